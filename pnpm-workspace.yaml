@@ -1,0 +1,6 @@
+packages:
+  - packages/*
+  - examples
+  - tools
+engineStrict: true
+ignoredBuiltDependencies: [esbuild, protobufjs]
