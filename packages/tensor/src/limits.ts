@@ -1,0 +1,29 @@
+// Bounds on what an untrusted model can make us do.
+import { invalidArgument } from './errors.js';
+
+export interface Limits {
+  /** The most bytes that one tensor may take. Default: 2 GiB. */
+  maxTensorBytes: number;
+  /** How deep graph functions may call each other. Default: 200. */
+  maxCallDepth: number;
+}
+
+const current: Limits = { maxTensorBytes: 2 ** 31, maxCallDepth: 200 };
+
+/** The limits in force. Passing one gives a `RESOURCE_EXHAUSTED` error. */
+export const limits: Readonly<Limits> = current;
+
+/** Changes limits for the whole program, and returns the ones that were in force. */
+export function setLimits(changes: Partial<Limits>): Limits {
+  for (const [name, value] of Object.entries(changes)) {
+    if (!Object.hasOwn(current, name)) {
+      throw invalidArgument(`there is no limit "${name}"; the limits are ${Object.keys(current).join(', ')}`);
+    }
+    if (!(typeof value === 'number' && value > 0)) {
+      throw invalidArgument(`${name} must be a positive number, got ${String(value)}`);
+    }
+  }
+  const previous = { ...current };
+  Object.assign(current, changes);
+  return previous;
+}

@@ -1,0 +1,108 @@
+// How each dtype's elements are held in memory.
+import { type DType, dtypeKind } from './dtype.js';
+import { TensorweaveError } from './errors.js';
+import { limits } from './limits.js';
+
+/** A typed array of JavaScript numbers. */
+export type NumberArray =
+  Float32Array | Float64Array | Int8Array | Int16Array | Int32Array | Uint8Array | Uint16Array | Uint32Array;
+export type BigIntArray = BigInt64Array | BigUint64Array;
+export type TypedArray = NumberArray | BigIntArray;
+
+/**
+ * A tensor's elements, in row-major order. float16 and bfloat16 are held, already rounded, as float32;
+ * a complex number is its real part followed by its imaginary part; a bool is 0 or 1; a string is its
+ * bytes; a resource or variant is the object that it stands for.
+ */
+export type Storage = TypedArray | Uint8Array[] | object[];
+
+const ARRAY_TYPES = {
+  float16: Float32Array,
+  bfloat16: Float32Array,
+  float32: Float32Array,
+  float64: Float64Array,
+  complex64: Float32Array,
+  complex128: Float64Array,
+  int8: Int8Array,
+  int16: Int16Array,
+  int32: Int32Array,
+  int64: BigInt64Array,
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+  uint32: Uint32Array,
+  uint64: BigUint64Array,
+  qint8: Int8Array,
+  qint16: Int16Array,
+  qint32: Int32Array,
+  quint8: Uint8Array,
+  quint16: Uint16Array,
+  bool: Uint8Array,
+} as const;
+
+type ArrayTypes = typeof ARRAY_TYPES;
+
+/** The storage of dtype `D`. */
+export type StorageOf<D extends DType> = D extends keyof ArrayTypes
+  ? ArrayTypes[D]['prototype']
+  : D extends 'string'
+    ? Uint8Array[]
+    : object[];
+
+export interface TypedArrayType {
+  new (length: number): TypedArray;
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): TypedArray;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+/** Roughly what an array slot and the small object in it take. */
+const BYTES_PER_OBJECT = 64;
+const EMPTY_STRING = new Uint8Array(0);
+const EMPTY_HANDLE = Object.freeze({});
+
+/** The class of typed array that holds a numeric or bool dtype. */
+export function arrayTypeOf(dtype: DType): TypedArrayType {
+  const type = ARRAY_TYPES[dtype as keyof ArrayTypes];
+  if (type) return type;
+  throw new TensorweaveError('UNIMPLEMENTED', `values of dtype ${dtype} cannot be held as numbers`);
+}
+
+/** How many storage slots one element takes: 2 for a complex number, otherwise 1. */
+export function slotsPerElement(dtype: DType): 1 | 2 {
+  return dtype === 'complex64' || dtype === 'complex128' ? 2 : 1;
+}
+
+function holdsObjects(dtype: DType): boolean {
+  return dtype === 'string' || dtypeKind(dtype) === 'handle';
+}
+
+/** Throws `RESOURCE_EXHAUSTED` if `size` elements of `dtype` would pass `limits.maxTensorBytes`. */
+export function checkTensorSize(dtype: DType, size: number): void {
+  // No element takes more than an object, so most tensors are cleared at once.
+  if (size * BYTES_PER_OBJECT <= limits.maxTensorBytes) return;
+  const bytes =
+    size *
+    (holdsObjects(dtype) ? BYTES_PER_OBJECT : arrayTypeOf(dtype).BYTES_PER_ELEMENT * slotsPerElement(dtype));
+  if (bytes <= limits.maxTensorBytes) return;
+  throw new TensorweaveError(
+    'RESOURCE_EXHAUSTED',
+    `a ${dtype} tensor of ${size} elements needs ${bytes} bytes, over the limit of ${limits.maxTensorBytes}; ` +
+      'setLimits({ maxTensorBytes }) raises it',
+  );
+}
+
+/** Storage for `size` elements, each zero, false or the empty string. */
+export function allocate<D extends DType>(dtype: D, size: number): StorageOf<D>;
+export function allocate(dtype: DType, size: number): Storage {
+  checkTensorSize(dtype, size);
+  try {
+    if (dtype === 'float32') return new Float32Array(size);
+    if (holdsObjects(dtype))
+      return new Array<object>(size).fill(dtype === 'string' ? EMPTY_STRING : EMPTY_HANDLE);
+    return new (arrayTypeOf(dtype))(size * slotsPerElement(dtype));
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new TensorweaveError('RESOURCE_EXHAUSTED', `cannot allocate ${size} elements of ${dtype}`, {
+      cause,
+    });
+  }
+}
