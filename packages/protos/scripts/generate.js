@@ -1,0 +1,79 @@
+// Writes src/generated from proto/: the message classes with their types, and the schema of the text format.
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import protobuf from 'protobufjs';
+import pbjs from 'protobufjs-cli/pbjs.js';
+
+const path = (relative) => fileURLToPath(new URL(`../${relative}`, import.meta.url));
+const sources = readdirSync(path('proto'))
+  .sort()
+  .map((file) => path(`proto/${file}`));
+
+function rewrite(file, replacements) {
+  let text = readFileSync(file, 'utf8');
+  for (const [pattern, replacement] of replacements) {
+    if (text.search(pattern) < 0) throw new Error(`The output of pbjs no longer matches ${pattern}`);
+    text = text.replace(pattern, replacement);
+  }
+  writeFileSync(file, text);
+}
+
+async function writeMessages() {
+  const file = path('src/generated/messages.js');
+  const omitted = ['verify', 'convert', 'delimited', 'typeurl', 'create', 'service'];
+  await promisify(pbjs.main)([
+    ...['-t', 'static-module', '-w', 'esm', '--dts', '--force-message', '-o', file],
+    ...omitted.map((feature) => `--no-${feature}`),
+    ...sources,
+  ]);
+  rewrite(file, [
+    [/^ *\/\*\*[\s\S]*?\*\/\n/gm, ''],
+    // Messages name each other directly and not through a global root, so bundlers drop the unused ones.
+    [/ = \$root\.\w+ = \(/g, ' = /* @__PURE__ */ ('],
+    [/^const \$root = .*$|^export \{\s+\$root as default\s+\};/gm, ''],
+    [/\$root\./g, ''],
+    // Map entries are written in key order, so equal messages give equal bytes.
+    [/\$Object\.keys\(message\.\w+\)/g, '$&.sort()'],
+  ]);
+  rewrite(path('src/generated/messages.d.ts'), [
+    [/^import Long = .*$/m, "import type Long from 'long';"],
+    [/^ *\/\*\*[\s\S]*?\*\/\n/gm, ''],
+    [/^ *(export )?interface I[A-Z]\w* extends [^{]*\{\s*\}\n/gm, ''],
+  ]);
+}
+
+function writeTextSchema() {
+  const root = new protobuf.Root().loadSync(sources, { keepCase: true }).resolveAll();
+  const nameOf = (type) => type.fullName.slice(1);
+  const messages = {};
+  const enums = {};
+  const describe = (field) => {
+    const type = field.resolvedType ? nameOf(field.resolvedType) : field.type;
+    if (!field.map) return field.repeated ? [field.id, type, 1] : [field.id, type];
+    const entry = `map<${field.keyType},${type}>`;
+    messages[entry] = { key: [1, field.keyType], value: [2, type] };
+    return [field.id, entry, 1];
+  };
+  const visit = (type) => {
+    if (type instanceof protobuf.Enum) enums[nameOf(type)] = { ...type.values };
+    if (!(type instanceof protobuf.Type)) return;
+    messages[nameOf(type)] = Object.fromEntries(
+      type.fieldsArray.map((field) => [field.name, describe(field)]),
+    );
+    type.nestedArray.forEach(visit);
+  };
+  root.nestedArray.forEach(visit);
+  const names = root.nestedArray
+    .filter((type) => type instanceof protobuf.Type)
+    .map(({ name }) => `'${name}'`);
+  writeFileSync(
+    path('src/generated/text-schema.ts'),
+    `export type MessageName = ${names.join(' | ')};\n` +
+      `export const TEXT_SCHEMA: string = '${JSON.stringify({ messages, enums })}';\n`,
+  );
+}
+
+mkdirSync(path('src/generated'), { recursive: true });
+await writeMessages();
+writeTextSchema();

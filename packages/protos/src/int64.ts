@@ -1,0 +1,20 @@
+// Conversions for 64-bit fields, which protobufjs decodes to `Long` and would encode as 0 from a bigint.
+import Long from 'long';
+
+/** The value of a 64-bit field. */
+export type Int64 = number | Long;
+
+/** What to put in a signed or unsigned 64-bit field. */
+export function toInt64(value: number | bigint): Int64 {
+  return typeof value === 'number' ? value : Long.fromBigInt(value, value >= 2n ** 63n);
+}
+
+/** A 64-bit field's exact value. */
+export function int64ToBigInt(value: Int64): bigint {
+  return typeof value === 'number' ? BigInt(value) : value.toBigInt();
+}
+
+/** A 64-bit field's value, rounded beyond 2^53. */
+export function int64ToNumber(value: Int64): number {
+  return typeof value === 'number' ? value : value.toNumber();
+}
