@@ -1,0 +1,11 @@
+export { checkAttr } from './attr-value.js';
+export type { OpAttrs, OpName } from './attrs.generated.js';
+export * from './geometry/axes.js';
+export * from './geometry/einsum.js';
+export * from './geometry/strided-slice.js';
+export * from './geometry/window.js';
+export * from './op-def.js';
+export { OpRegistry, standardOps } from './op-registry.js';
+export { type RegisterOptions, Registry } from './registry.js';
+export { resolveAttrs } from './resolve-attrs.js';
+export { parseSignature } from './signature.js';

@@ -1,0 +1,52 @@
+// Registries are values: extend the standard one, add to it, and pass it where it should apply.
+import { TensorweaveError } from '@tensorweave/tensor';
+
+export interface RegisterOptions {
+  /** Take the place of an entry of the same name, which is otherwise an error. */
+  replace?: boolean;
+}
+
+/** Entries by op name. A registry that extends another sees its entries and never changes them. */
+export abstract class Registry<Entry> {
+  private readonly entries: Map<string, Entry>;
+  private edits = 0;
+
+  protected constructor(
+    /** What an entry is called in messages. */
+    private readonly entryName: string,
+    entries: Readonly<Record<string, Entry>>,
+    protected readonly parent?: Registry<Entry>,
+  ) {
+    this.entries = new Map(Object.entries(entries));
+  }
+
+  /** Rises with every registration here or in a registry that this one extends, so that caches can tell. */
+  get version(): number {
+    return this.edits + (this.parent?.version ?? 0);
+  }
+
+  get(op: string): Entry | undefined {
+    return this.entries.get(op) ?? this.parent?.get(op);
+  }
+
+  has(op: string): boolean {
+    return this.get(op) !== undefined;
+  }
+
+  /** The names of the ops that have an entry, sorted. */
+  list(): string[] {
+    return [...new Set([...(this.parent?.list() ?? []), ...this.entries.keys()])].sort();
+  }
+
+  protected add(op: string, entry: Entry, { replace = false }: RegisterOptions = {}): this {
+    if (!replace && this.has(op)) {
+      throw new TensorweaveError(
+        'ALREADY_EXISTS',
+        `op "${op}" already has a ${this.entryName}; pass { replace: true } to replace it`,
+      );
+    }
+    this.entries.set(op, entry);
+    this.edits++;
+    return this;
+  }
+}
