@@ -26,8 +26,7 @@ interface DumpedOp {
 }
 
 /** Ops that only TensorFlow's own rewrites and accelerators use. Graphs with them still import and export. */
-const LEFT_OUT =
-  /^_(?!Fused(Conv2D|MatMul|DepthwiseConv2dNative)$)|TPU|Tpu|^Xla|^Experimental|^Tfrt|^Ifrt|SparseCore|^Mlir|Mkl|^DTensor/;
+const LEFT_OUT = /^_(?!Fused(Conv2D|MatMul|DepthwiseConv2dNative)$)|TPU|^Xla|^Experimental|SparseCore/;
 
 /** Ops that only the TensorFlow.js converter writes. */
 const TFJS_SIGNATURES = [
@@ -101,9 +100,7 @@ function write(file: string, lines: string[]): void {
   );
 }
 
-const dumped = askTensorFlow<DumpedOp[]>({ ask: 'signatures' }).filter(
-  (op) => !LEFT_OUT.test(op.name) && /^\w+$/.test(op.name),
-);
+const dumped = askTensorFlow<DumpedOp[]>({ ask: 'signatures' }).filter((op) => !LEFT_OUT.test(op.name));
 const ops = [...dumped.map(signatureText), ...TFJS_SIGNATURES]
   .map((text) => ({ text, def: parseSignature(text) }))
   .sort((a, b) => (a.def.name < b.def.name ? -1 : 1));

@@ -143,7 +143,8 @@ def signature(op):
 
 def signatures():
     ops = op_def_pb2.OpList.FromString(pywrap_tf_session.TF_GetBuffer(pywrap_tf_session.TF_GetAllOpList()))
-    return [signature(op) for op in ops.op]
+    # The registry also holds TensorFlow's test ops and those of its own rewrites; converters save the fused ones.
+    return [signature(op) for op in ops.op if hasattr(tf.raw_ops, op.name) or op.name.startswith("_Fused")]
 
 
 if __name__ == "__main__":

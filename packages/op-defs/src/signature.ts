@@ -76,6 +76,6 @@ function parseAttr(text: string): AttrDef {
   const value = JSON.parse(json, (_, item) =>
     kind === 'float' && typeof item === 'string' ? Number(item) : item,
   );
-  const given = kind === 'tensor' && !def.isList ? tensor(value.values, value) : value;
+  const given = kind === 'tensor' ? tensor(value.values, value) : value;
   return { ...def, default: checkAttr({ ...def, allowed: undefined, minimum: undefined }, given) };
 }
