@@ -36,6 +36,18 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(tsx@4.23.16))
 
+  packages/handle-data:
+    dependencies:
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      long:
+        specifier: 5.3.2
+        version: 5.3.2
+      protobufjs:
+        specifier: 8.8.1
+        version: 8.8.1
+
   packages/op-defs:
     dependencies:
       '@tensorweave/tensor':
