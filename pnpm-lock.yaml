@@ -67,7 +67,11 @@ importers:
         specifier: 2.7.1
         version: 2.7.1(protobufjs@8.8.1)
 
+  packages/should-use: {}
+
   packages/tensor: {}
+
+  packages/trace-type: {}
 
   tools: {}
 

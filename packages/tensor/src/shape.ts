@@ -66,6 +66,11 @@ export class TensorShape {
     return this.dims === null || dims === null ? this.dims === dims : sameDims(this.dims, dims);
   }
 
+  /** The same for equal shapes. With `equals`, it lets a shape be an argument of a traced function. */
+  hashCode(): number {
+    return hashDims(this.dims);
+  }
+
   /** Whether some tensor could have both shapes. */
   isCompatibleWith(other: ShapeLike): boolean {
     const { dims } = TensorShape.from(other);
@@ -131,6 +136,14 @@ export function sameDims(a: readonly Dim[], b: readonly Dim[]): boolean {
   if (a.length !== b.length) return false;
   for (let axis = 0; axis < a.length; axis++) if (a[axis] !== b[axis]) return false;
   return true;
+}
+
+/** A hash in 30 bits, which engines store without allocating. */
+export function hashDims(dims: readonly Dim[] | null): number {
+  if (dims === null) return 0;
+  let hash = 1;
+  for (let axis = 0; axis < dims.length; axis++) hash = Math.imul(hash + (dims[axis] ?? -2), 0x9e3779b1);
+  return (hash ^ (hash >>> 15)) & 0x3fffffff;
 }
 
 /** Dims as messages show them: `[2,?]`, or `?` for an unknown rank. */

@@ -4,6 +4,7 @@ import { type DType, isComplex } from './dtype.js';
 import { invalidArgument } from './errors.js';
 import { formatTensor } from './format.js';
 import { formatDims, sizeOf, TensorShape } from './shape.js';
+import { type LeafCollector, specOfDims, type TensorSpec, TRACE_TYPE } from './spec.js';
 import {
   type NumberArray,
   type Storage,
@@ -125,6 +126,12 @@ export class Tensor {
 
   [Symbol.for('nodejs.util.inspect.custom')](): string {
     return this.toString();
+  }
+
+  /** As an argument of a traced function, a tensor has the type of its spec. */
+  [TRACE_TYPE](context: LeafCollector): TensorSpec {
+    context.addLeaf(this);
+    return specOfDims(this.dtype, this.dims);
   }
 
   get [TENSOR_TAG](): true {
