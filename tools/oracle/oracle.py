@@ -6,6 +6,7 @@
 A tensor is {dtype, shape, data}: base64 of its little-endian bytes, or a list of those for strings.
 """
 import base64
+import contextlib
 import json
 import math
 import sys
@@ -59,48 +60,58 @@ def inferred(tensor):
     return facts
 
 
-def gradients(graph, request):
-    ys, xs, grad_ys = ([graph.get_tensor_by_name(name) for name in request[key]] for key in ("ys", "xs", "gradYs"))
-    grads = tf.gradients(ys, xs, grad_ys=grad_ys)
+def run(session, tensors, feeds):
+    """The value of each tensor; None for a handle, which cannot be fetched, and for None."""
+    wanted = {i: t for i, t in enumerate(tensors) if t is not None and t.dtype not in (tf.resource, tf.variant)}
+    values = session.run(wanted, feeds) if wanted else {}
+    return [from_array(t.dtype, values[i]) if i in wanted else None for i, t in enumerate(tensors)]
+
+
+def gradients(fetches, values, xs):
+    """d(fetches)/d(xs), weighting element i of each float or complex fetch by (7i mod 11 - 4) / 4."""
+    pairs = [(y, value["shape"]) for y, value in zip(fetches, values) if y.dtype.is_floating or y.dtype.is_complex]
+    weights = [
+        tf.constant(((7 * np.arange(math.prod(shape)) % 11 - 4) / 4).reshape(shape).astype(y.dtype.as_numpy_dtype))
+        for y, shape in pairs
+    ]
+    grads = tf.gradients([y for y, _ in pairs], xs, grad_ys=weights)
     return [None if grad is None else tf.convert_to_tensor(grad) for grad in grads]
 
 
+def refusal(error):
+    return {"error": STATUS_NAMES[getattr(error, "error_code", tf.errors.INVALID_ARGUMENT)], "message": str(error)}
+
+
 def answer(case):
-    """Imports `graph`, runs each of `setup`, then `fetches` with `feeds`, and `gradients` if asked for.
+    """Imports `graph` and infers `fetches`. Given `feeds`, runs them too, and their gradients by each of `xs`.
 
     Gives `inferred` and `values` per fetch and `gradients` per x, or the `error` code of a refusal.
     """
-    result = {}
     with tf.Graph().as_default() as graph:
         try:
             tf.import_graph_def(tf.compat.v1.GraphDef.FromString(base64.b64decode(case["graph"])), name="")
         except (ValueError, tf.errors.OpError) as error:
-            return {"error": STATUS_NAMES[getattr(error, "error_code", tf.errors.INVALID_ARGUMENT)], "message": str(error)}
+            return refusal(error)
         fetches = [graph.get_tensor_by_name(name) for name in case["fetches"]]
-        result["inferred"] = [inferred(tensor) for tensor in fetches]
+        result = {"inferred": [inferred(tensor) for tensor in fetches]}
         if "feeds" not in case:
             return result
         feeds = {name: to_array(tensor) for name, tensor in case["feeds"].items()}
         # Grappler would answer for its rewritten graph, not for the ops under test.
         config = tf.compat.v1.ConfigProto()
         config.graph_options.rewrite_options.disable_meta_optimizer = True
-
-        with tf.compat.v1.Session(config=config) as session:
-
-            def run(tensors):
-                wanted = {i: t for i, t in enumerate(tensors) if t is not None and t.dtype not in (tf.resource, tf.variant)}
-                values = session.run(wanted, feeds) if wanted else {}
-                return [from_array(t.dtype, values[i]) if i in wanted else None for i, t in enumerate(tensors)]
-
-            try:
-                for target in case.get("setup", []):
-                    session.run(graph.get_operation_by_name(target), feeds)
-                result["values"] = run(fetches)
-                if "gradients" in case:
-                    result["gradients"] = run(gradients(graph, case["gradients"]))
-            except tf.errors.OpError as error:
-                return {"inferred": result["inferred"], "error": STATUS_NAMES[error.error_code], "message": error.message}
-    return result
+        try:
+            with tf.compat.v1.Session(config=config) as session:
+                result["values"] = run(session, fetches, feeds)
+        except tf.errors.OpError as error:
+            return result | refusal(error)
+        if case.get("xs"):
+            # Where TensorFlow has no gradient, or none for this dtype, there is nothing to record.
+            with contextlib.suppress(LookupError, NotImplementedError, TypeError, ValueError, tf.errors.OpError):
+                grads = gradients(fetches, result["values"], [graph.get_tensor_by_name(x) for x in case["xs"]])
+                with tf.compat.v1.Session(config=config) as session:
+                    result["gradients"] = run(session, grads, feeds) if any(g is not None for g in grads) else None
+        return result
 
 
 def default_value(attr):

@@ -1,0 +1,1 @@
+export { variablesKernels } from './variables.js';

@@ -1,0 +1,4 @@
+export type { Kernel, KernelContext, KernelTable } from './kernel.js';
+export { KernelRegistry } from './registry.js';
+export { handleTo, ResourceManager, targetOf, VariableResource, variableOf } from './resources.js';
+export { isBuiltInKernel, standardKernels } from './standard.js';

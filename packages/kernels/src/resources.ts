@@ -1,0 +1,52 @@
+// State that outlives a run. A resource tensor holds the object itself, so it is collected like any other.
+import { type DType, invalidArgument, Tensor, TensorShape, TensorweaveError } from '@tensorweave/tensor';
+
+/** A variable: a slot that holds an immutable tensor. Assigning puts another tensor in the slot. */
+export class VariableResource {
+  /** Undefined until the variable is initialized. */
+  value: Tensor | undefined;
+
+  constructor(
+    readonly name: string,
+    readonly dtype: DType,
+    /** The shape that it was declared with, which may be partly unknown. */
+    readonly shape: TensorShape = TensorShape.UNKNOWN,
+  ) {}
+
+  read(): Tensor {
+    if (this.value) return this.value;
+    throw new TensorweaveError('FAILED_PRECONDITION', `variable "${this.name}" is not initialized`);
+  }
+}
+
+/** The resources that graph nodes share by name. */
+export class ResourceManager {
+  private readonly containers = new Map<string, Map<string, object>>();
+
+  getOrCreate(container: string, name: string, create: () => object): object {
+    const resources = this.containers.get(container) ?? new Map<string, object>();
+    const resource = resources.get(name) ?? create();
+    this.containers.set(container, resources.set(name, resource));
+    return resource;
+  }
+
+  clear(): void {
+    this.containers.clear();
+  }
+}
+
+/** A scalar tensor that stands for an object. */
+export function handleTo(target: object, dtype: 'resource' | 'variant' = 'resource'): Tensor {
+  return new Tensor(dtype, [], [target]);
+}
+
+/** The object that a handle stands for. `what` names the expected class in the error: 'a variable'. */
+export function targetOf<Target>(handle: Tensor, type: abstract new (...args: never[]) => Target, what: string): Target {
+  const target = handle.values[0];
+  if (handle.size === 1 && target instanceof type) return target;
+  throw invalidArgument(`expected the handle of ${what}, got another ${handle.dtype} tensor, of shape ${handle.shape}`);
+}
+
+export function variableOf(handle: Tensor): VariableResource {
+  return targetOf(handle, VariableResource, 'a variable');
+}

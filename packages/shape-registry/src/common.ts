@@ -1,0 +1,16 @@
+// Shape functions that many ops share.
+import { TensorShape } from '@tensorweave/tensor';
+import type { ShapeFunction } from './shape-function.js';
+import { broadcastShapes } from './vocabulary.js';
+
+/** One output, shaped like the first input. */
+export const unchangedShape: ShapeFunction<unknown> = (c) => [c.input(0)];
+
+/** One output: the first two inputs, broadcast together. */
+export const broadcastShape: ShapeFunction<unknown> = (c) => [broadcastShapes(c.input(0), c.input(1))];
+
+/** Every output, if there is any, is a scalar. */
+export const scalarShapes: ShapeFunction<unknown> = (c) => new Array<TensorShape>(c.outputCount).fill(TensorShape.SCALAR);
+
+/** Nothing is known of any output. */
+export const unknownShapes: ShapeFunction<unknown> = (c) => new Array<TensorShape>(c.outputCount).fill(TensorShape.UNKNOWN);

@@ -1,0 +1,1 @@
+export { matmulShapes } from './matmul.js';
