@@ -48,6 +48,15 @@ importers:
         specifier: 8.8.1
         version: 8.8.1
 
+  packages/kernels:
+    dependencies:
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../op-defs
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+
   packages/op-defs:
     dependencies:
       '@tensorweave/tensor':
@@ -66,6 +75,18 @@ importers:
       protobufjs-cli:
         specifier: 2.7.1
         version: 2.7.1(protobufjs@8.8.1)
+
+  packages/shape-registry:
+    dependencies:
+      '@tensorweave/handle-data':
+        specifier: workspace:*
+        version: link:../handle-data
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../op-defs
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
 
   packages/should-use: {}
 

@@ -1,7 +1,17 @@
 // The language of test cases. A case says what to compute; the oracle records what TensorFlow answers.
 import { Graph, type GraphTensor, type Operation } from '@tensorweave/graph-core';
 import type { AttrsLike } from '@tensorweave/op-defs';
-import { type DType, dtypeKind, formatDims, isTensor, type Scalar, sizeOf, type Tensor, type TensorValue, tensor } from '@tensorweave/tensor';
+import {
+  type DType,
+  dtypeKind,
+  formatDims,
+  isTensor,
+  type Scalar,
+  sizeOf,
+  type Tensor,
+  type TensorValue,
+  tensor,
+} from '@tensorweave/tensor';
 
 /** An input that reaches the graph through a placeholder, so that nothing is known of its value. */
 export class Fed {
@@ -24,10 +34,16 @@ export interface Case {
 }
 
 const describe = (value: unknown): string =>
-  JSON.stringify(value, (_, item) => (typeof item === 'bigint' || (typeof item === 'number' && !Number.isFinite(item)) ? String(item) : item));
+  JSON.stringify(value, (_, item) =>
+    typeof item === 'bigint' || (typeof item === 'number' && !Number.isFinite(item)) ? String(item) : item,
+  );
 
 const labelOf = (input: Input): string =>
-  input instanceof Fed ? input.label : isTensor(input) ? `${input.dtype}${formatDims(input.dims)} ${describe(input)}` : describe(input);
+  input instanceof Fed
+    ? input.label
+    : isTensor(input)
+      ? `${input.dtype}${formatDims(input.dims)} ${describe(input)}`
+      : describe(input);
 
 /** One op. @example op('Sum', [f32([2, 3]), -1], { keep_dims: true }) */
 export function op(type: string, inputs: readonly Input[], attrs?: AttrsLike): Case {
@@ -63,7 +79,13 @@ export function any(dtype: DType, dims: number[], range?: [low: number, high: nu
       return low + (state / 2_147_483_647) * (high - low);
     };
     const element = (): Scalar =>
-      kind === 'float' ? next() : kind === 'complex' ? { re: next(), im: next() } : kind === 'bool' ? next() > 0 : Math.floor(next());
+      kind === 'float'
+        ? next()
+        : kind === 'complex'
+          ? { re: next(), im: next() }
+          : kind === 'bool'
+            ? next() > 0
+            : Math.floor(next());
     return tensor(Array.from({ length: sizeOf(dims) }, element), { dtype, shape: dims });
   });
 }
@@ -100,7 +122,8 @@ export function buildCase({ build }: Case, knowledge: Knowledge): BuiltCase {
       return placeholder;
     }
     if (typeof input === 'object' && 'op' in input) return input;
-    const isNumbers = !isTensor(input) && [input as unknown].flat(8).every((item) => typeof item === 'number');
+    const isNumbers =
+      !isTensor(input) && [input as unknown].flat(8).every((item) => typeof item === 'number');
     const value = tensor(input, isNumbers ? { dtype: 'int32' } : {});
     return graph.createOp('Const', [], { attrs: { value } }).outputs[0];
   }

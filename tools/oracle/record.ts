@@ -4,7 +4,15 @@ import { exportGraphDef } from '@tensorweave/graph-core';
 import { isComplex, isFloating } from '@tensorweave/tensor';
 import { askTensorFlow } from './ask.js';
 import { buildCase, type Case, KNOWLEDGE, type Knowledge } from './cases.js';
-import { FAMILIES, type Inferred, loadCases, type Recorded, recordedFile, store, toBase64 } from './recorded.js';
+import {
+  FAMILIES,
+  type Inferred,
+  loadCases,
+  type Recorded,
+  recordedFile,
+  store,
+  toBase64,
+} from './recorded.js';
 
 type Answer = Omit<Recorded, 'inferred'> & { inferred?: Inferred[]; message?: string };
 
@@ -23,8 +31,16 @@ function question(testCase: Case, knowledge: Knowledge): object {
 function toRecorded(label: string, answers: Answer[]): Recorded {
   const [{ error, message, values, gradients }] = answers;
   // A case that is refused by mistake tests nothing, so each refusal is shown.
-  if (error) console.log(`${label}\n    ${error}: ${message?.match(/^[^\n]*(?=\n\t \[\[)/m)?.[0] ?? message?.slice(0, 200)}`);
-  return { inferred: Object.fromEntries(DEGREES.map((degree, i) => [degree, answers[i].inferred])), error, values, gradients: gradients ?? undefined };
+  if (error)
+    console.log(
+      `${label}\n    ${error}: ${message?.match(/^[^\n]*(?=\n\t \[\[)/m)?.[0] ?? message?.slice(0, 200)}`,
+    );
+  return {
+    inferred: Object.fromEntries(DEGREES.map((degree, i) => [degree, answers[i].inferred])),
+    error,
+    values,
+    gradients: gradients ?? undefined,
+  };
 }
 
 const families = process.argv.length > 2 ? process.argv.slice(2) : FAMILIES;
@@ -33,6 +49,9 @@ const cases = suites.flat().flatMap((testCase) => DEGREES.map((degree) => questi
 const answers = askTensorFlow<Answer[]>({ ask: 'cases', cases });
 
 for (const [i, suite] of suites.entries()) {
-  const lines = suite.map(({ label }) => `${JSON.stringify(label)}: ${JSON.stringify(toRecorded(label, answers.splice(0, DEGREES.length)))}`);
+  const lines = suite.map(
+    ({ label }) =>
+      `${JSON.stringify(label)}: ${JSON.stringify(toRecorded(label, answers.splice(0, DEGREES.length)))}`,
+  );
   writeFileSync(recordedFile(families[i]), `{\n${lines.join(',\n')}\n}\n`);
 }

@@ -29,7 +29,9 @@ export interface Recorded {
 const folder = fileURLToPath(new URL('../integration/ops/', import.meta.url));
 const CASES_SUFFIX = '.cases.ts';
 
-export const FAMILIES: string[] = readdirSync(folder).filter((file) => file.endsWith(CASES_SUFFIX)).map((file) => file.slice(0, -CASES_SUFFIX.length));
+export const FAMILIES: string[] = readdirSync(folder)
+  .filter((file) => file.endsWith(CASES_SUFFIX))
+  .map((file) => file.slice(0, -CASES_SUFFIX.length));
 
 export const recordedFile = (family: string): string => `${folder}${family}.recorded.json`;
 
@@ -41,7 +43,11 @@ export const toBase64 = (bytes: Uint8Array): string => Buffer.from(bytes).toStri
 
 export function store(value: Tensor): StoredTensor {
   const bytes = value.bytes();
-  return { dtype: value.dtype, shape: value.dims, data: Array.isArray(bytes) ? bytes.map(toBase64) : toBase64(bytes) };
+  return {
+    dtype: value.dtype,
+    shape: value.dims,
+    data: Array.isArray(bytes) ? bytes.map(toBase64) : toBase64(bytes),
+  };
 }
 
 export function restore({ dtype, shape, data }: StoredTensor): Tensor {

@@ -19,7 +19,11 @@ export interface KernelContext {
  * and values, and its caller adds the node's name to any error. It never writes to an input, so an output
  * may share an input's storage. An input or output that is a TF1 reference is the variable's handle.
  */
-export type Kernel<A = Attrs> = (inputs: readonly Tensor[], attrs: A, context: KernelContext) => Tensor | readonly Tensor[];
+export type Kernel<A = Attrs> = (
+  inputs: readonly Tensor[],
+  attrs: A,
+  context: KernelContext,
+) => Tensor | readonly Tensor[];
 
 /** The kernels of a family of ops. Each sees its own op's attrs, typed. */
 export type KernelTable = { readonly [Op in OpName]?: Kernel<OpAttrs[Op]> };

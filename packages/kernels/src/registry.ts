@@ -8,8 +8,13 @@ export class KernelRegistry extends Registry<Kernel> {
     super('kernel', kernels as Record<string, Kernel>, base);
   }
 
-  register<Op extends string>(op: Op, kernel: Kernel<Op extends OpName ? OpAttrs[Op] : Attrs>, options?: RegisterOptions): this {
-    if (typeof kernel !== 'function') throw invalidArgument(`a kernel must be a function, got ${String(kernel)}`);
+  register<Op extends string>(
+    op: Op,
+    kernel: Kernel<Op extends OpName ? OpAttrs[Op] : Attrs>,
+    options?: RegisterOptions,
+  ): this {
+    if (typeof kernel !== 'function')
+      throw invalidArgument(`a kernel must be a function, got ${String(kernel)}`);
     return this.add(op, kernel as Kernel, options);
   }
 

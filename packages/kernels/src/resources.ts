@@ -41,10 +41,16 @@ export function handleTo(target: object, dtype: 'resource' | 'variant' = 'resour
 }
 
 /** The object that a handle stands for. `what` names the expected class in the error: 'a variable'. */
-export function targetOf<Target>(handle: Tensor, type: abstract new (...args: never[]) => Target, what: string): Target {
+export function targetOf<Target>(
+  handle: Tensor,
+  type: abstract new (...args: never[]) => Target,
+  what: string,
+): Target {
   const target = handle.values[0];
   if (handle.size === 1 && target instanceof type) return target;
-  throw invalidArgument(`expected the handle of ${what}, got another ${handle.dtype} tensor, of shape ${handle.shape}`);
+  throw invalidArgument(
+    `expected the handle of ${what}, got another ${handle.dtype} tensor, of shape ${handle.shape}`,
+  );
 }
 
 export function variableOf(handle: Tensor): VariableResource {

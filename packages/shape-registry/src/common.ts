@@ -10,7 +10,9 @@ export const unchangedShape: ShapeFunction<unknown> = (c) => [c.input(0)];
 export const broadcastShape: ShapeFunction<unknown> = (c) => [broadcastShapes(c.input(0), c.input(1))];
 
 /** Every output, if there is any, is a scalar. */
-export const scalarShapes: ShapeFunction<unknown> = (c) => new Array<TensorShape>(c.outputCount).fill(TensorShape.SCALAR);
+export const scalarShapes: ShapeFunction<unknown> = (c) =>
+  new Array<TensorShape>(c.outputCount).fill(TensorShape.SCALAR);
 
 /** Nothing is known of any output. */
-export const unknownShapes: ShapeFunction<unknown> = (c) => new Array<TensorShape>(c.outputCount).fill(TensorShape.UNKNOWN);
+export const unknownShapes: ShapeFunction<unknown> = (c) =>
+  new Array<TensorShape>(c.outputCount).fill(TensorShape.UNKNOWN);

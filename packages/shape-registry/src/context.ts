@@ -1,7 +1,15 @@
 // What a shape function may ask about the node that it is given.
 import type { HandleData } from '@tensorweave/handle-data';
 import type { Attrs, FunctionRef } from '@tensorweave/op-defs';
-import { type Dim, formatDims, type GraphDType, invalidArgument, type Tensor, TensorShape, type TypedArray } from '@tensorweave/tensor';
+import {
+  type Dim,
+  formatDims,
+  type GraphDType,
+  invalidArgument,
+  type Tensor,
+  TensorShape,
+  type TypedArray,
+} from '@tensorweave/tensor';
 import { withRank } from './vocabulary.js';
 
 /** What inference knows about one tensor. */
@@ -86,7 +94,8 @@ export class InferenceContext<A = Attrs> {
   /** The one element of an integer input, if it is known. */
   int(index: number): number | undefined {
     const { size } = this.input(index);
-    if (size !== null && size !== 1) throw invalidArgument(`input ${index} must have one element, got shape ${this.input(index)}`);
+    if (size !== null && size !== 1)
+      throw invalidArgument(`input ${index} must have one element, got shape ${this.input(index)}`);
     return this.ints(index)?.[0];
   }
 
@@ -94,14 +103,17 @@ export class InferenceContext<A = Attrs> {
   partialInts(index: number): readonly (number | null)[] | undefined {
     const known = this.ints(index) ?? this.at(index).partialValue?.();
     const { size } = this.input(index);
-    return known ?? (size === null || size > MAX_PARTIAL_LENGTH ? undefined : new Array<Dim>(size).fill(null));
+    return (
+      known ?? (size === null || size > MAX_PARTIAL_LENGTH ? undefined : new Array<Dim>(size).fill(null))
+    );
   }
 
   /** The shape that an integer vector input holds, as for `Fill`. -1 stands for an unknown dim. */
   inputAsShape(index: number): TensorShape {
     withRank(this.input(index), 1, 'a shape');
     const dims = this.partialInts(index) ?? null;
-    if (dims?.some((dim) => dim !== null && dim < -1)) throw invalidArgument(`a shape cannot be ${formatDims(dims)}`);
+    if (dims?.some((dim) => dim !== null && dim < -1))
+      throw invalidArgument(`a shape cannot be ${formatDims(dims)}`);
     return new TensorShape(dims);
   }
 

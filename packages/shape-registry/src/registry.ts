@@ -1,27 +1,62 @@
 // Shape functions by op name.
-import { argDTypes, type Attrs, type AttrsLike, type OpAttrs, type OpName, type OpRegistry, type RegisterOptions, Registry, resolveAttrs, standardOps } from '@tensorweave/op-defs';
-import { errorAt, invalidArgument, isTensor, type ShapeLike, type Tensor, TensorShape, TensorweaveError, type GraphDType } from '@tensorweave/tensor';
+
 import type { HandleData } from '@tensorweave/handle-data';
+import {
+  type Attrs,
+  type AttrsLike,
+  argDTypes,
+  type OpAttrs,
+  type OpName,
+  type OpRegistry,
+  type RegisterOptions,
+  Registry,
+  resolveAttrs,
+  standardOps,
+} from '@tensorweave/op-defs';
+import {
+  errorAt,
+  type GraphDType,
+  invalidArgument,
+  isTensor,
+  type ShapeLike,
+  type Tensor,
+  TensorShape,
+  TensorweaveError,
+} from '@tensorweave/tensor';
 import type { InputFacts, TensorFacts } from './context.js';
 import { inferOutputs, type ShapeFunction, type ShapeTable } from './shape-function.js';
 
 /** An input to `infer`: a shape; a tensor, whose value is then known too; or a shape with more facts. */
-export type InputLike = ShapeLike | Tensor | { readonly shape: ShapeLike; readonly dtype?: GraphDType; readonly handleData?: HandleData | undefined };
+export type InputLike =
+  | ShapeLike
+  | Tensor
+  | { readonly shape: ShapeLike; readonly dtype?: GraphDType; readonly handleData?: HandleData | undefined };
 
 function toInputFacts(input: InputLike): InputFacts {
   if (isTensor(input)) return { dtype: input.dtype, shape: input.shape, value: () => input };
   if (input === null || !('shape' in input)) return { dtype: 'unknown', shape: TensorShape.from(input) };
-  return { dtype: input.dtype ?? 'unknown', shape: TensorShape.from(input.shape), handleData: input.handleData };
+  return {
+    dtype: input.dtype ?? 'unknown',
+    shape: TensorShape.from(input.shape),
+    handleData: input.handleData,
+  };
 }
 
 export class ShapeRegistry extends Registry<ShapeFunction> {
   private fallback: ShapeFunction | undefined;
 
-  constructor(functions: ShapeTable = {}, private readonly base?: ShapeRegistry) {
+  constructor(
+    functions: ShapeTable = {},
+    private readonly base?: ShapeRegistry,
+  ) {
     super('shape function', functions as Record<string, ShapeFunction>, base);
   }
 
-  register<Op extends string>(op: Op, shapeFunction: ShapeFunction<Op extends OpName ? OpAttrs[Op] : Attrs>, options?: RegisterOptions): this {
+  register<Op extends string>(
+    op: Op,
+    shapeFunction: ShapeFunction<Op extends OpName ? OpAttrs[Op] : Attrs>,
+    options?: RegisterOptions,
+  ): this {
     return this.add(op, checkFunction(shapeFunction), options);
   }
 
@@ -52,12 +87,27 @@ export class ShapeRegistry extends Registry<ShapeFunction> {
    *
    * @example standardShapes.infer('MatMul', [[null, 3], [5, 3]], { attrs: { transpose_b: true } })
    */
-  infer(op: string, inputs: readonly InputLike[], { attrs: given = {}, ops = standardOps }: { attrs?: AttrsLike; ops?: OpRegistry } = {}): TensorFacts[] {
+  infer(
+    op: string,
+    inputs: readonly InputLike[],
+    { attrs: given = {}, ops = standardOps }: { attrs?: AttrsLike; ops?: OpRegistry } = {},
+  ): TensorFacts[] {
     const facts = inputs.map(toInputFacts);
     const def = ops.get(op);
     try {
-      const attrs = def ? resolveAttrs(def, facts.map((input) => input.dtype), given) : (given as Attrs);
-      return inferOutputs(this.lookup(op), { op, attrs, inputs: facts, outputCount: def && argDTypes(def.outputs, attrs).length });
+      const attrs = def
+        ? resolveAttrs(
+            def,
+            facts.map((input) => input.dtype),
+            given,
+          )
+        : (given as Attrs);
+      return inferOutputs(this.lookup(op), {
+        op,
+        attrs,
+        inputs: facts,
+        outputCount: def && argDTypes(def.outputs, attrs).length,
+      });
     } catch (cause) {
       const details = `\n  input shapes: ${facts.map((input) => input.shape).join(', ')}`;
       throw errorAt(op, cause, { details, fallback: 'INVALID_ARGUMENT' });

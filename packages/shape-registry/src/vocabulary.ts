@@ -43,7 +43,9 @@ export function sumOfDims(dims: readonly Dim[]): Dim {
 
 /** Known as soon as one factor is 0. */
 export function productOfDims(dims: readonly Dim[]): Dim {
-  return dims.includes(0) ? 0 : dims.reduce((product, dim) => (product === null || dim === null ? null : product * dim), 1);
+  return dims.includes(0)
+    ? 0
+    : dims.reduce((product, dim) => (product === null || dim === null ? null : product * dim), 1);
 }
 
 /** A dim that must be a multiple of `divisor`, divided by it. */

@@ -6,26 +6,38 @@ import { buildCase } from '../../oracle/cases.js';
 import { FAMILIES, loadCases, recordedFile, restore } from '../../oracle/recorded.js';
 
 /** Both relative and absolute. Other dtypes must match exactly. */
-const TOLERANCE = { bfloat16: 4e-2, float16: 5e-3, float32: 1e-5, complex64: 1e-5, float64: 1e-11, complex128: 1e-11 };
+const TOLERANCE = {
+  bfloat16: 4e-2,
+  float16: 5e-3,
+  float32: 1e-5,
+  complex64: 1e-5,
+  float64: 1e-11,
+  complex128: 1e-11,
+};
 
 function expectValue(actual, expected) {
   expect([actual.dtype, actual.dims]).toEqual([expected.dtype, expected.dims]);
   const tolerance = TOLERANCE[expected.dtype];
   if (!tolerance) return expect(actual.bytes()).toEqual(expected.bytes());
   const wanted = [...expected.values];
-  const isClose = (value, i) => value === wanted[i] || (Number.isFinite(wanted[i]) && Math.abs(value - wanted[i]) <= tolerance * (1 + Math.abs(wanted[i])));
+  const isClose = (value, i) =>
+    value === wanted[i] ||
+    (Number.isFinite(wanted[i]) && Math.abs(value - wanted[i]) <= tolerance * (1 + Math.abs(wanted[i])));
   expect([...actual.values].map((value, i) => (isClose(value, i) ? wanted[i] : value))).toEqual(wanted);
 }
 
 function expectShape(shape, looser, tighter) {
   expect(shape.isSubtypeOf(looser), `inferred ${shape}, TensorFlow ${JSON.stringify(looser)}`).toBe(true);
-  if (tighter) expect(shape.isCompatibleWith(tighter), `inferred ${shape}, but it is [${tighter}]`).toBe(true);
+  if (tighter)
+    expect(shape.isCompatibleWith(tighter), `inferred ${shape}, but it is [${tighter}]`).toBe(true);
 }
 
 /** Our shapes are TensorFlow's or tighter, and admit the real ones. */
 function checkInference(testCase, { inferred, error, values }) {
   if (!inferred.full) {
-    expect(() => buildCase(testCase, 'full').fetches.map(({ shape }) => shape)).toThrow(expect.objectContaining({ code: error }));
+    expect(() => buildCase(testCase, 'full').fetches.map(({ shape }) => shape)).toThrow(
+      expect.objectContaining({ code: error }),
+    );
   }
   // We may refuse sooner than TensorFlow what it refuses only when it runs.
   for (const [knowledge, facts] of Object.entries(error ? {} : inferred)) {

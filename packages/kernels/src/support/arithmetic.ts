@@ -1,6 +1,17 @@
 // Arithmetic on any numeric dtype, so that a sum, product or scatter is written once for numbers, bigints
 // and complex numbers. Floats are worked in float64 and rounded at the end; integers wrap.
-import { allocate, type Complex, checkTensorSize, type DType, dtypeKind, integerRange, type NumberArray, Tensor, TensorweaveError, type TypedArray } from '@tensorweave/tensor';
+import {
+  allocate,
+  type Complex,
+  checkTensorSize,
+  type DType,
+  dtypeKind,
+  integerRange,
+  type NumberArray,
+  Tensor,
+  TensorweaveError,
+  type TypedArray,
+} from '@tensorweave/tensor';
 import { isBigInt, numbersOf } from './operands.js';
 import { fromNumbers } from './results.js';
 

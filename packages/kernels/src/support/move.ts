@@ -30,7 +30,10 @@ export function copyStrided(dims: readonly number[], source: StridedView, target
   // Trailing axes that are contiguous on both sides move as one run.
   let outer = dims.length;
   let run = 1;
-  while (outer > 0 && (dims[outer - 1] === 1 || (source.strides[outer - 1] === run && target.strides[outer - 1] === run))) {
+  while (
+    outer > 0 &&
+    (dims[outer - 1] === 1 || (source.strides[outer - 1] === run && target.strides[outer - 1] === run))
+  ) {
     run *= dims[--outer];
   }
   const index = new Array<number>(outer).fill(0);
@@ -48,7 +51,12 @@ export function copyStrided(dims: readonly number[], source: StridedView, target
 }
 
 /** A tensor of `dims` read from `x` with any strides, which may be negative or 0. */
-export function readStrided(x: Tensor, dims: readonly number[], strides: readonly number[], offset = 0): Tensor {
+export function readStrided(
+  x: Tensor,
+  dims: readonly number[],
+  strides: readonly number[],
+  offset = 0,
+): Tensor {
   const result = new Tensor(x.dtype, dims, allocate(x.dtype, sizeOf(dims)));
   copyStrided(dims, { tensor: x, offset, strides }, { tensor: result, offset: 0, strides: stridesOf(dims) });
   return result;
@@ -58,7 +66,11 @@ export function readStrided(x: Tensor, dims: readonly number[], strides: readonl
 export function transposed(x: Tensor, permutation: readonly number[]): Tensor {
   if (permutation.every((axis, i) => axis === i)) return x;
   const strides = stridesOf(x.dims);
-  return readStrided(x, permutation.map((axis) => x.dims[axis]), permutation.map((axis) => strides[axis]));
+  return readStrided(
+    x,
+    permutation.map((axis) => x.dims[axis]),
+    permutation.map((axis) => strides[axis]),
+  );
 }
 
 /** `x` must be broadcastable to `dims`. */
@@ -67,7 +79,12 @@ export function broadcastTo(x: Tensor, dims: readonly number[]): Tensor {
 }
 
 /** A tensor of `dims` whose `i`th block of `blockSize` elements is block `blocks[i]` of `x`, or zeros for -1. */
-export function takeBlocks(x: Tensor, dims: readonly number[], blocks: ArrayLike<number>, blockSize = 1): Tensor {
+export function takeBlocks(
+  x: Tensor,
+  dims: readonly number[],
+  blocks: ArrayLike<number>,
+  blockSize = 1,
+): Tensor {
   const result = new Tensor(x.dtype, dims, allocate(x.dtype, sizeOf(dims)));
   for (let i = 0; i < blocks.length; i++) {
     if (blocks[i] >= 0) copyElements(x, blocks[i] * blockSize, result, i * blockSize, blockSize);

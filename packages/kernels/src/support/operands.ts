@@ -1,5 +1,16 @@
 // Reads and checks a kernel's inputs. `what` names the input in an error.
-import { type BigIntArray, checkTensorSize, type DType, formatDims, invalidArgument, type NumberArray, sameDims, sizeOf, type Tensor, type TypedArray } from '@tensorweave/tensor';
+import {
+  type BigIntArray,
+  checkTensorSize,
+  type DType,
+  formatDims,
+  invalidArgument,
+  type NumberArray,
+  sameDims,
+  sizeOf,
+  type Tensor,
+  type TypedArray,
+} from '@tensorweave/tensor';
 
 /** The storage of a real tensor that is not of 64-bit integers, or the parts of a complex one. */
 export const numbersOf = (x: Tensor): NumberArray => x.values as NumberArray;
@@ -32,7 +43,8 @@ export function requireMinRank(x: Tensor, rank: number, what = 'the input'): rea
 }
 
 export function requireDims(x: Tensor, dims: readonly number[], what = 'the input'): void {
-  if (!sameDims(x.dims, dims)) throw invalidArgument(`${what} must have shape ${formatDims(dims)}, got ${x.shape}`);
+  if (!sameDims(x.dims, dims))
+    throw invalidArgument(`${what} must have shape ${formatDims(dims)}, got ${x.shape}`);
 }
 
 /** The value of a real scalar. */
@@ -45,7 +57,8 @@ export function scalarOf(x: Tensor, what: string): number {
 export function dimsFrom(shape: Tensor, dtype: DType, what = 'the shape'): number[] {
   requireRank(shape, 1, what);
   const dims = intsOf(shape);
-  if (dims.some((dim) => dim < 0)) throw invalidArgument(`${what} must not be negative, got ${formatDims(dims)}`);
+  if (dims.some((dim) => dim < 0))
+    throw invalidArgument(`${what} must not be negative, got ${formatDims(dims)}`);
   checkTensorSize(dtype, sizeOf(dims));
   return dims;
 }

@@ -1,5 +1,14 @@
 // Makes a kernel's outputs. Allocate through `allocate`, which enforces the size limit.
-import { allocate, type BigIntArray, type DType, isHalf, type NumberArray, roundToHalf, sizeOf, Tensor } from '@tensorweave/tensor';
+import {
+  allocate,
+  type BigIntArray,
+  type DType,
+  isHalf,
+  type NumberArray,
+  roundToHalf,
+  sizeOf,
+  Tensor,
+} from '@tensorweave/tensor';
 import { isBigInt } from './operands.js';
 
 /**
@@ -7,10 +16,14 @@ import { isBigInt } from './operands.js';
  * wrapped, or made bigints. Complex numbers come as their parts. `numbers` may become the tensor's storage.
  */
 export function fromNumbers(dtype: DType, dims: readonly number[], numbers: ArrayLike<number>): Tensor {
-  const isStorage = dtype === 'float32' ? numbers instanceof Float32Array : dtype === 'float64' && numbers instanceof Float64Array;
+  const isStorage =
+    dtype === 'float32'
+      ? numbers instanceof Float32Array
+      : dtype === 'float64' && numbers instanceof Float64Array;
   if (isStorage) return new Tensor(dtype, dims, numbers as NumberArray);
   const values = allocate(dtype, sizeOf(dims));
-  if (isBigInt(dtype)) for (let i = 0; i < values.length; i++) (values as BigIntArray)[i] = BigInt(numbers[i]);
+  if (isBigInt(dtype))
+    for (let i = 0; i < values.length; i++) (values as BigIntArray)[i] = BigInt(numbers[i]);
   else (values as NumberArray).set(numbers);
   if (isHalf(dtype)) roundToHalf(dtype, values as Float32Array);
   return new Tensor(dtype, dims, values);

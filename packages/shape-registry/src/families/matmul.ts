@@ -17,7 +17,9 @@ const matMul: ShapeFunction<{ transpose_a: boolean; transpose_b: boolean }> = (c
 };
 
 const batchMatMul =
-  (combine: (a: Dim[] | null, b: Dim[] | null) => readonly Dim[] | null): ShapeFunction<{ adj_x: boolean; adj_y: boolean }> =>
+  (
+    combine: (a: Dim[] | null, b: Dim[] | null) => readonly Dim[] | null,
+  ): ShapeFunction<{ adj_x: boolean; adj_y: boolean }> =>
   (c) => {
     const [x, y] = c.inputs.map((shape) => withMinRank(shape, 2)?.slice(0, -2) ?? null);
     return [concatDims(combine(x, y), productDims(c.input(0), c.attrs.adj_x, c.input(1), c.attrs.adj_y))];
@@ -34,7 +36,9 @@ export const matmulShapes: ShapeTable = {
 
   Einsum(c) {
     const { inputs, output } = parseEinsum(c.attrs.equation, c.inputs.length);
-    const operands = c.inputs.map((shape, i) => shape.dims ?? withRank(shape, inputs[i].replace('...', '').length));
+    const operands = c.inputs.map(
+      (shape, i) => shape.dims ?? withRank(shape, inputs[i].replace('...', '').length),
+    );
     const { dims } = resolveEinsum(c.attrs.equation, operands);
     const hasOpenEllipsis = c.inputs.some((shape, i) => shape.rank === null && inputs[i].includes('...'));
     return [hasOpenEllipsis && output.includes('...') ? null : dims];
