@@ -54,11 +54,11 @@ const RENAMED_ELEMENTS: Partial<Record<DType, FullTypeId>> = {
   float16: 'TFT_HALF',
   float32: 'TFT_FLOAT',
   float64: 'TFT_DOUBLE',
-  variant: 'TFT_LEGACY_VARIANT',
 };
 
 /** The full type of a TensorList with elements of this dtype. */
 export function tensorListType(dtype: DType): FullType {
+  if (dtype === 'variant') return { typeId: 'TFT_ARRAY', args: [] };
   const name = RENAMED_ELEMENTS[dtype] ?? `TFT_${dtype.toUpperCase()}`;
   const typeId = name in FULL_TYPE_IDS ? (name as FullTypeId) : 'TFT_UNSET';
   return { typeId: 'TFT_ARRAY', args: [{ typeId: 'TFT_TENSOR', args: [{ typeId, args: [] }] }] };
