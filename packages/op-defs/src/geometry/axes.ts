@@ -35,6 +35,14 @@ export function broadcastDims<D extends Dim>(a: readonly D[], b: readonly D[]): 
   return dims;
 }
 
+/** Whether the dims broadcast together, whatever the unknown ones turn out to be. */
+export function canBroadcast(a: readonly Dim[], b: readonly Dim[]): boolean {
+  return a.every((x, axis) => {
+    const y = b[axis + b.length - a.length];
+    return y === undefined || x === 1 || y === 1 || (x === y && x !== null);
+  });
+}
+
 /** The strides that read a tensor of `dims` as if it were broadcast to `rank` axes: 0 along a stretched axis. */
 export function broadcastStrides(dims: readonly number[], rank: number): number[] {
   const strides = stridesOf(dims).map((stride, axis) => (dims[axis] === 1 ? 0 : stride));

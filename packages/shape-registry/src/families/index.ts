@@ -1,1 +1,2 @@
+export { elementwiseShapes } from './elementwise.js';
 export { matmulShapes } from './matmul.js';
