@@ -1,7 +1,10 @@
 export { checkAttr } from './attr-value.js';
 export type { OpAttrs, OpName } from './attrs.generated.js';
+export * from './geometry/array.js';
 export * from './geometry/axes.js';
 export * from './geometry/einsum.js';
+export * from './geometry/indexing.js';
+export * from './geometry/range.js';
 export * from './geometry/strided-slice.js';
 export * from './geometry/window.js';
 export * from './op-def.js';

@@ -1,6 +1,7 @@
 // Shape functions that many ops share.
-import { TensorShape } from '@tensorweave/tensor';
-import type { ShapeFunction } from './shape-function.js';
+import { type ShapeLike, TensorShape } from '@tensorweave/tensor';
+import type { InferenceContext } from './context.js';
+import type { InferredOutput, ShapeFunction } from './shape-function.js';
 import { broadcastShapes } from './vocabulary.js';
 
 /** One output, shaped like the first input. */
@@ -16,3 +17,8 @@ export const scalarShapes: ShapeFunction<unknown> = (c) =>
 /** Nothing is known of any output. */
 export const unknownShapes: ShapeFunction<unknown> = (c) =>
   new Array<TensorShape>(c.outputCount).fill(TensorShape.UNKNOWN);
+
+/** An output of `shape` made of an input's elements: if they are handles, they point at the same things. */
+export function sameElements(c: InferenceContext<unknown>, shape: ShapeLike, input = 0): InferredOutput {
+  return { shape, handleData: c.handleData(input) };
+}

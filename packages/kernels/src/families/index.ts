@@ -1,3 +1,7 @@
+export { arrayKernels } from './array.js';
+export { arrayDebugKernels } from './array-debug.js';
+export { arrayLayoutKernels } from './array-layout.js';
+export { arraySliceKernels } from './array-slice.js';
 export { elementwiseBinaryKernels } from './elementwise-binary.js';
 export { elementwiseCastKernels } from './elementwise-cast.js';
 export { elementwiseLogicKernels } from './elementwise-logic.js';

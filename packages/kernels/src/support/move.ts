@@ -5,15 +5,52 @@ import { allocate, type NumberArray, sameDims, sizeOf, slotsPerElement, Tensor }
 /** Below this, a loop beats making the view that `set` needs. */
 const MIN_BULK_COPY = 32;
 
+/** Copies `count` elements that lie a step apart, into a tensor that the kernel is still building. */
+function copyLine(
+  source: Tensor,
+  from: number,
+  fromStep: number,
+  target: Tensor,
+  to: number,
+  toStep: number,
+  count: number,
+): void {
+  const input = source.values as NumberArray;
+  const output = target.values as NumberArray;
+  if (source.dtype === 'float32') {
+    // A loop that only ever sees one type of array runs several times faster.
+    for (let i = 0; i < count; i++) output[to + i * toStep] = input[from + i * fromStep];
+    return;
+  }
+  const slots = slotsPerElement(source.dtype);
+  for (let slot = 0; slot < slots; slot++) {
+    for (let i = 0; i < count; i++)
+      output[(to + i * toStep) * slots + slot] = input[(from + i * fromStep) * slots + slot];
+  }
+}
+
 /** Copies a run of elements into a tensor that the kernel is still building. */
 export function copyElements(source: Tensor, from: number, target: Tensor, to: number, count: number): void {
-  const slots = slotsPerElement(source.dtype);
-  const [input, output] = [source.values as NumberArray, target.values as NumberArray];
   if (count < MIN_BULK_COPY || Array.isArray(source.values)) {
-    for (let i = 0; i < count * slots; i++) output[to * slots + i] = input[from * slots + i];
+    copyLine(source, from, 1, target, to, 1, count);
   } else {
-    output.set(input.subarray(from * slots, (from + count) * slots), to * slots);
+    const slots = slotsPerElement(source.dtype);
+    const run = (source.values as NumberArray).subarray(from * slots, (from + count) * slots);
+    (target.values as NumberArray).set(run, to * slots);
   }
+}
+
+/** A copy that the kernel may write to before it returns it. */
+export function copyOf(x: Tensor): Tensor {
+  return new Tensor(x.dtype, x.dims, x.values.slice());
+}
+
+/** A new tensor of `dims`, every element of which is the first of `value`. */
+export function filled(value: Tensor, dims: readonly number[]): Tensor {
+  const result = new Tensor(value.dtype, dims, allocate(value.dtype, sizeOf(dims)));
+  if (slotsPerElement(value.dtype) === 1) (result.values as NumberArray).fill(value.values[0] as number);
+  else copyLine(value, 0, 0, result, 0, 1, result.size);
+  return result;
 }
 
 /** Elements at `offset + sum(index[axis] * strides[axis])`, for each index below some dims. */
@@ -36,10 +73,15 @@ export function copyStrided(dims: readonly number[], source: StridedView, target
   ) {
     run *= dims[--outer];
   }
+  // With no such run, the last axis moves as a line of spaced elements.
+  const isSpaced = run === 1 && outer > 0;
+  if (isSpaced) run = dims[--outer];
+  const [fromStep, toStep] = [source.strides[outer], target.strides[outer]];
   const index = new Array<number>(outer).fill(0);
   let [from, to] = [source.offset, target.offset];
   for (let copied = 0; copied < size; copied += run) {
-    copyElements(source.tensor, from, target.tensor, to, run);
+    if (isSpaced) copyLine(source.tensor, from, fromStep, target.tensor, to, toStep, run);
+    else copyElements(source.tensor, from, target.tensor, to, run);
     for (let axis = outer - 1; axis >= 0; axis--) {
       const step = ++index[axis] < dims[axis] ? 1 : 1 - dims[axis];
       from += step * source.strides[axis];

@@ -23,12 +23,23 @@ export function isBigInt(dtype: DType): boolean {
 
 /** The elements of any real tensor as numbers, without a copy where it holds them so. For indices. */
 export function indicesOf(x: Tensor): NumberArray {
-  return isBigInt(x.dtype) ? Float64Array.from(bigintsOf(x), Number) : numbersOf(x);
+  if (!isBigInt(x.dtype)) return numbersOf(x);
+  const [bigints, numbers] = [bigintsOf(x), new Float64Array(x.size)];
+  for (let i = 0; i < numbers.length; i++) numbers[i] = Number(bigints[i]);
+  return numbers;
 }
 
 /** The elements of a small integer tensor, such as axes or paddings. */
 export function intsOf(x: Tensor): number[] {
-  return Array.from<number | bigint, number>(x.values as TypedArray, Number);
+  const ints: number[] = [];
+  for (let i = 0; i < x.size; i++) ints.push(Number((x.values as TypedArray)[i]));
+  return ints;
+}
+
+/** The elements of a small integer tensor that must be a vector. */
+export function intVectorOf(x: Tensor, what: string): number[] {
+  requireRank(x, 1, what);
+  return intsOf(x);
 }
 
 /** The dims of a tensor that must have this rank. */
@@ -51,6 +62,12 @@ export function requireDims(x: Tensor, dims: readonly number[], what = 'the inpu
 export function scalarOf(x: Tensor, what: string): number {
   requireRank(x, 0, what);
   return Number(x.values[0]);
+}
+
+/** The value of a real tensor that has one element, whatever its rank. */
+export function soleValueOf(x: Tensor, what: string): number {
+  if (x.size === 1) return Number(x.values[0]);
+  throw invalidArgument(`${what} must have one element, got shape ${x.shape}`);
 }
 
 /** The dims that an integer vector holds, for an output of `dtype`: none negative, and not too many elements. */
