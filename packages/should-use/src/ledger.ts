@@ -1,6 +1,6 @@
 // Keeps the records of values not yet used, and decides when each one is reported.
 import { type Evidence, report } from './reporter.js';
-import type { Scope } from './scopes.js';
+import { openScopes, type Scope } from './scopes.js';
 
 /** Records that belong to no scope: reported when their wrapper is collected, or else at exit. */
 const unscoped = new Set<Evidence>();
@@ -17,10 +17,8 @@ export class Obligation {
     this.evidence = evidence;
     this.#ledger = owner?.unused ?? unscoped;
     if (owner?.state !== 'threw') this.#ledger.add(evidence);
-    if (!owner) {
-      collector ??= startCollecting();
-      collector.register(wrapper, evidence, evidence);
-    }
+    collector ??= startCollecting();
+    if (!owner) collector.register(wrapper, evidence, evidence);
   }
 
   isOwedTo(scope: Scope): boolean {
@@ -35,12 +33,18 @@ export class Obligation {
 }
 
 function startCollecting(): FinalizationRegistry<Evidence> {
-  globalThis.process?.on?.('exit', () => {
-    for (const evidence of unscoped) reportOnce(evidence, true);
+  globalThis.process?.on?.('exit', reportRemaining);
+  return new FinalizationRegistry((evidence) => {
+    if (unscoped.delete(evidence)) report(evidence, false);
   });
-  return new FinalizationRegistry((evidence) => reportOnce(evidence, false));
 }
 
-function reportOnce(evidence: Evidence, exiting: boolean): void {
-  if (unscoped.delete(evidence)) report(evidence, exiting);
+/** A scope that is still open at exit will never end, so its records are due too. */
+function reportRemaining(): void {
+  for (const ledger of [unscoped, ...openScopes().map((scope) => scope.unused)]) {
+    for (const evidence of ledger) {
+      ledger.delete(evidence);
+      report(evidence, true);
+    }
+  }
 }

@@ -17,6 +17,10 @@ export function currentScope(): Scope | undefined {
   return running ?? open.at(-1);
 }
 
+export function openScopes(): readonly Scope[] {
+  return open;
+}
+
 export function openScope(): Scope {
   const scope: Scope = { parent: currentScope(), unused: new Set(), state: 'open' };
   open.push(scope);

@@ -36,7 +36,7 @@ export class TensorSpec {
 
   /** Whether every tensor of this spec also fits `other`: `float32[2,3]` is a subtype of `float32[?,3]`. */
   isSubtypeOf(other: unknown): boolean {
-    return this.#hasDTypeOf(other) && this.shape.isSubtypeOf(other.shape);
+    return other === this || (this.#hasDTypeOf(other) && this.shape.isSubtypeOf(other.shape));
   }
 
   /** The narrowest spec that this and all of `others` fit; undefined unless they are specs of this dtype. */
@@ -85,7 +85,8 @@ function hashSpec(dtype: DType, dims: TensorShape['dims']): number {
 }
 
 const RECENT_SPECS = 1024;
-const recentSpecs = new Array<TensorSpec | undefined>(RECENT_SPECS);
+// Each has its own copy of the dims, since V8 reads a frozen array, such as a shape's, several times slower.
+const recentSpecs = new Array<{ spec: TensorSpec; dims: readonly number[] } | undefined>(RECENT_SPECS);
 
 /**
  * The spec of a tensor with these dims. A traced function asks on every call, and mostly about the same few
@@ -94,8 +95,8 @@ const recentSpecs = new Array<TensorSpec | undefined>(RECENT_SPECS);
 export function specOfDims(dtype: DType, dims: readonly number[]): TensorSpec {
   const slot = hashSpec(dtype, dims) % RECENT_SPECS;
   const recent = recentSpecs[slot];
-  if (recent?.dtype === dtype && sameDims(recent.shape.dims as readonly number[], dims)) return recent;
+  if (recent?.spec.dtype === dtype && sameDims(recent.dims, dims)) return recent.spec;
   const spec = new TensorSpec(dims, dtype);
-  recentSpecs[slot] = spec;
+  recentSpecs[slot] = { spec, dims: [...dims] };
   return spec;
 }

@@ -1,5 +1,6 @@
 // The type of a whole call: its arguments, what the function captures, and the setting it runs in.
 import { DeletionObserver } from './deletion-observer.js';
+import { mix } from './hash.js';
 import { PlaceholderContext } from './placeholder-context.js';
 import type { TraceType } from './protocol.js';
 import { TracingContext } from './tracing-context.js';
@@ -44,12 +45,27 @@ export class CacheKey extends StructureType {
     return [...new Set(visible.concat(this.#references ?? []))];
   }
 
-  protected hasSkeletonOf(other: this): boolean {
-    return this.callContext.equals(other.callContext);
+  // This and `hashCode` run on every call, so they skip the captures and call context that most keys lack.
+  override equals(other: TraceType): boolean {
+    return (
+      other instanceof CacheKey &&
+      this.hasSkeletonOf(other) &&
+      this.args.equals(other.args) &&
+      areEqual(this.captures, other.captures)
+    );
+  }
+
+  override hashCode(): number {
+    const hash = mix(this.skeletonHash(), hashOf(this.args));
+    return this.captures === NOTHING ? hash : mix(hash, hashOf(this.captures));
+  }
+
+  protected hasSkeletonOf(other: CacheKey): boolean {
+    return areEqual(this.callContext, other.callContext);
   }
 
   protected skeletonHash(): number {
-    return hashOf(this.callContext);
+    return this.callContext === NOTHING ? 0 : hashOf(this.callContext);
   }
 
   protected withComponents(components: readonly TraceType[]): TraceType {
@@ -99,6 +115,10 @@ export function makeCacheKey(args: unknown, captures?: unknown, callContext?: un
   const components = [argsType, capturesType === NOTHING || isEmpty(capturesType) ? NOTHING : capturesType];
   const key = new CacheKey(components, contextType, context.references);
   return { key, deletionObserver: new DeletionObserver(key), leaves };
+}
+
+function areEqual(a: TraceType, b: TraceType): boolean {
+  return a === NOTHING ? b === NOTHING : a.equals(b);
 }
 
 function typeOfPart(context: TracingContext, name: string, value: unknown): TraceType {
