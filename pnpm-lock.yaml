@@ -94,7 +94,11 @@ importers:
 
   packages/trace-type: {}
 
-  tools: {}
+  tools:
+    devDependencies:
+      esbuild:
+        specifier: 0.27.7
+        version: 0.27.7
 
 packages:
 

@@ -9,7 +9,8 @@ describe.each([
   {
     name: 'should-use',
     maxBytes: 6000,
-    program: 'try { lib.checkUsage(() => void lib.addShouldUseWarning({})); } catch (error) { error.message; }',
+    program:
+      'try { lib.checkUsage(() => void lib.addShouldUseWarning({})); } catch (error) { error.message; }',
     output: 'Object was never used',
   },
   {

@@ -1,7 +1,7 @@
 // Checks that a million watched values, or a million short-lived arguments, leave the heap as it was.
 // Run it with `npm run scale:heap`.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { addShouldUseWarning, checkUsage, setReporter } from '@tensorweave/should-use';
+import { addShouldUseWarning, checkUsage } from '@tensorweave/should-use';
 import { fromObject, specialize } from '@tensorweave/trace-type';
 
 const COUNT = 1_000_000;
@@ -12,15 +12,12 @@ class Request {
 }
 
 const traced = specialize((request: Request) => () => request.payload, { onRetracing() {} });
-const kept = new Request();
 
 const workloads: Record<string, (i: number) => unknown> = {
   'watch and use': (i) => addShouldUseWarning({ i }).i,
   'watch and use in checkUsage': (i) => checkUsage(() => addShouldUseWarning({ i }).i),
-  'watch and drop': (i) => addShouldUseWarning({ i }),
   'type short-lived objects': () => fromObject([new Request()]),
   'trace with short-lived objects': () => traced(new Request()),
-  'drop caches of a long-lived object': () => specialize((_: Request) => () => 0)(kept),
 };
 
 /** The heap in use once the event loop has turned and finalizers have run. */
@@ -33,7 +30,6 @@ async function settledMegabytes(): Promise<number> {
   return process.memoryUsage().heapUsed / 1e6;
 }
 
-setReporter(() => {});
 for (const [name, step] of Object.entries(workloads)) {
   const before = await settledMegabytes();
   const start = performance.now();

@@ -4,7 +4,8 @@ import type { Obligation } from './ledger.js';
 type Method = (...args: unknown[]) => unknown;
 
 const NODE_INSPECT = Symbol.for('nodejs.util.inspect.custom');
-const watchers = new WeakMap<object, Watcher>();
+/** Asks a wrapper for its watcher. A WeakMap would do, but its table stays large after a burst of values. */
+const WATCHER = Symbol('watcher');
 const forwarders = new WeakMap<Method, Method>();
 
 /** The handler of one wrapper. There is no `getPrototypeOf` trap, so `instanceof` is not use. */
@@ -19,7 +20,6 @@ export class Watcher implements ProxyHandler<object> {
     // console.log looks behind one proxy for a custom inspector, then calls it on the proxy, which has no
     // #private fields. With a second layer it finds a forwarder.
     this.wrapper = NODE_INSPECT in value ? new Proxy(proxy, {}) : proxy;
-    watchers.set(this.wrapper, this);
   }
 
   /** Counts as use, and gives the value. */
@@ -30,6 +30,7 @@ export class Watcher implements ProxyHandler<object> {
   }
 
   get(value: object, key: PropertyKey, receiver: unknown): unknown {
+    if (key === WATCHER) return this;
     if (key !== 'then') this.use();
     const property: unknown = Reflect.get(value, key, receiver === this.wrapper ? value : receiver);
     if (typeof property !== 'function') return key === 'markUsed' && !(key in value) ? doNothing : property;
@@ -103,7 +104,9 @@ function forwarderOf(method: Method): Method {
 
 /** The watcher behind a wrapper; undefined for anything else. */
 export function watcherOf(value: unknown): Watcher | undefined {
-  return watchers.get(value as object);
+  const watcher = (value as { [WATCHER]?: unknown } | null | undefined)?.[WATCHER];
+  // An object that inherits from a wrapper, or someone else's proxy, may answer too.
+  return watcher instanceof Watcher && watcher.wrapper === value ? watcher : undefined;
 }
 
 /** Whether this is an async function's result. Awaiting a watched promise on the user's behalf would use it. */

@@ -12,9 +12,13 @@ afterAll(() => rmSync(folder, { recursive: true }));
 function run(program: string) {
   const file = join(folder, 'program.mts');
   const entry = JSON.stringify(new URL('../src/index.ts', import.meta.url).href);
-  const names = 'addShouldUseWarning as watch, checkUsage, mustUseResultOrFatal, setReporter, shouldUseResult';
+  const names =
+    'addShouldUseWarning as watch, checkUsage, mustUseResultOrFatal, setReporter, shouldUseResult';
   writeFileSync(file, `import { ${names} } from ${entry};\n${program}`);
-  return spawnSync(process.execPath, ['--expose-gc', '--import', 'tsx', file], { encoding: 'utf8', timeout: 30_000 });
+  return spawnSync(process.execPath, ['--expose-gc', '--import', 'tsx', file], {
+    encoding: 'utf8',
+    timeout: 30_000,
+  });
 }
 
 test('warns on stderr at exit, once per call site, and lets the process end', () => {

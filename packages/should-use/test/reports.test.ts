@@ -206,7 +206,13 @@ describe('no leaks', () => {
     function call() {
       const closedOver = tracked();
       const make = shouldUseResult((_argument) => closedOver && tracked());
-      Reflect.apply(function caller(this: object) { make.call(this, tracked()); }, tracked(), []);
+      Reflect.apply(
+        function caller(this: object) {
+          make.call(this, tracked());
+        },
+        tracked(),
+        [],
+      );
     }
     const checked = checkUsage(async () => {
       call();

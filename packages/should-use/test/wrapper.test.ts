@@ -115,14 +115,26 @@ describe('the wrapper behaves as the value', () => {
     const add = watch(function add(this: { base: number }, n: number) {
       return this.base + n;
     });
-    expect([add.name, add.length, add.call({ base: 1 }, 2), { base: 2, add }.add(2)]).toEqual(['add', 1, 3, 4]);
+    expect([add.name, add.length, add.call({ base: 1 }, 2), { base: 2, add }.add(2)]).toEqual([
+      'add',
+      1,
+      3,
+      4,
+    ]);
     const Watched = watch(Account);
     class Savings extends Watched {}
     expect([Watched.opened(), new Watched().balance, new Savings() instanceof Savings]).toEqual([7, 1, true]);
   });
 
   test('frozen objects', () => {
-    const frozen = watch(Object.freeze({ a: 1, read() { return this.a; } }));
+    const frozen = watch(
+      Object.freeze({
+        a: 1,
+        read() {
+          return this.a;
+        },
+      }),
+    );
     expect([frozen.read(), Object.isFrozen(frozen), Reflect.set(frozen, 'a', 2)]).toEqual([1, true, false]);
     expect(watch(Object.freeze(new Account())).deposit(1)).toBe(2);
   });

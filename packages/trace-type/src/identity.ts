@@ -7,7 +7,7 @@ export interface Identity {
 
 const SAMPLING_INTERVAL = 4096;
 
-const identities = new WeakMap<object, Identity>();
+const identities = new WeakMap<object, Identity | undefined>();
 let count = 0;
 let sampled: FinalizationRegistry<undefined> | undefined;
 
@@ -25,11 +25,11 @@ export function identityOf(object: object): Identity {
 }
 
 /**
- * V8 resizes a WeakMap when a key is deleted, but not when keys are collected. Without this, one burst of a
- * million objects would leave 32 MB of empty table behind.
+ * V8 shrinks a WeakMap when a key is deleted and at least 16 remain, but not when keys are collected. Without
+ * this, one burst of a million objects would leave 32 MB of empty table behind.
  */
 function shrinkTable(): void {
-  const key = {};
-  identities.set(key, { serial: 0, ref: new WeakRef(key) });
-  identities.delete(key);
+  const keys = Array.from({ length: 32 }, () => ({}));
+  for (const key of keys) identities.set(key, undefined);
+  for (const key of keys) identities.delete(key);
 }

@@ -27,7 +27,21 @@ function expectAllDiffer(values: unknown[]): void {
 }
 
 test('primitives go by value: 1, 1n, true, "1", 0 and -0 all differ, and NaN equals itself', () => {
-  expectAllDiffer([1, 1n, true, '1', 0, -0, false, '', null, undefined, Number.NaN, Symbol('a'), Symbol('a')]);
+  expectAllDiffer([
+    1,
+    1n,
+    true,
+    '1',
+    0,
+    -0,
+    false,
+    '',
+    null,
+    undefined,
+    Number.NaN,
+    Symbol('a'),
+    Symbol('a'),
+  ]);
 });
 
 describe('structures', () => {
@@ -106,7 +120,10 @@ describe('other objects', () => {
   ])('%s goes by identity', (_, make) => expectAllDiffer([make(), make()]));
 
   test('one with equals and hashCode is compared by those', () => {
-    expect([sameType(new Money(1), new Money(1)), sameType(new Money(1), new Money(2))]).toEqual([true, false]);
+    expect([sameType(new Money(1), new Money(1)), sameType(new Money(1), new Money(2))]).toEqual([
+      true,
+      false,
+    ]);
   });
 
   test('identity comes first, and an equals that throws passes its error on', () => {
@@ -123,7 +140,11 @@ describe('other objects', () => {
     const types = [new Opaque(), new Money(1), [() => 1]].map((value) => fromObject(value));
     await collect();
     for (const type of types) {
-      expect([type.equals(type), type.isSubtypeOf(type), type.equals(fromObject(new Money(1)))]).not.toContain(true);
+      expect([
+        type.equals(type),
+        type.isSubtypeOf(type),
+        type.equals(fromObject(new Money(1))),
+      ]).not.toContain(true);
       expect(type.mostSpecificCommonSupertype([type])).toBeUndefined();
       expect(String(type)).toContain('<collected object>');
       expect(() => type.placeholderValue()).toThrow('was collected');
@@ -144,7 +165,9 @@ describe('errors', () => {
   ])('equals with no hashCode is a TypeError that says where and what to do (%#)', (args, path) => {
     const attempt = () => makeCacheKey(args);
     expect(attempt).toThrow(TypeError);
-    expect(attempt).toThrow(`Unhashable at ${path} could not be represented through the generic tracing type`);
+    expect(attempt).toThrow(
+      `Unhashable at ${path} could not be represented through the generic tracing type`,
+    );
     expect(attempt).toThrow('Add a hashCode()');
   });
 
@@ -173,7 +196,9 @@ describe('errors', () => {
     class Vague extends Point {
       static [TRACE_FIELDS] = 'x';
     }
-    expect(() => fromObject([new Vague(1, 2)])).toThrow('Vague at value[0] must declare its fields as an array');
+    expect(() => fromObject([new Vague(1, 2)])).toThrow(
+      'Vague at value[0] must declare its fields as an array',
+    );
     expect(() => fromObject({ [TRACE_TYPE]() {} })).toThrow('returned no trace type');
     expect(() => fromObject(1, {})).toThrow('takes a TracingContext');
   });
@@ -183,8 +208,16 @@ describe.each(['Variable', 'Iterator'])('aliasing of a %s', (kind) => {
   const [a, b, c, d, e, f] = Array.from({ length: 6 }, () => new Resource(kind, spec(2)));
 
   test('the pattern counts, and which resources fill it does not', () => {
-    expectAllDiffer([[a, b, c], [a, a, a], [a, b, a]]);
-    expect([sameType([a, b, c], [d, e, f]), sameType([a, a, a], [d, d, d]), sameType([a, b], [b, a])]).not.toContain(false);
+    expectAllDiffer([
+      [a, b, c],
+      [a, a, a],
+      [a, b, a],
+    ]);
+    expect([
+      sameType([a, b, c], [d, e, f]),
+      sameType([a, a, a], [d, d, d]),
+      sameType([a, b], [b, a]),
+    ]).not.toContain(false);
   });
 
   test('so do the kind and the spec', () => {
@@ -241,13 +274,24 @@ describe('every type', () => {
     const written = new ListType([
       new TupleType([one]),
       new ObjectType({ b: two, a: spec(3) }),
-      new MapType([[two, one], [one, two]]),
+      new MapType([
+        [two, one],
+        [one, two],
+      ]),
       new SetType([two, one]),
       new RecordType(Point, { x: one, y: two }),
       new ReferenceType(Math.max),
       new ResourceType('Variable', spec(2), 0),
     ]);
-    const value = [Object.freeze([1]), { a: spec(3), b: 2 }, mapOf([1, 2], [2, 1]), new Set([1, 2]), new Point(1, 2), Math.max, variable(2)];
+    const value = [
+      Object.freeze([1]),
+      { a: spec(3), b: 2 },
+      mapOf([1, 2], [2, 1]),
+      new Set([1, 2]),
+      new Point(1, 2),
+      Math.max,
+      variable(2),
+    ];
     expect(fromObject(value).equals(written)).toBe(true);
   });
 });

@@ -1,5 +1,12 @@
 // Keys, dispatch, eviction, and the explanations of misses.
-import { FunctionCache, fromObject, makeCacheKey, PlaceholderContext, specialize, TRACE_TYPE } from '@tensorweave/trace-type';
+import {
+  FunctionCache,
+  fromObject,
+  makeCacheKey,
+  PlaceholderContext,
+  specialize,
+  TRACE_TYPE,
+} from '@tensorweave/trace-type';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { collect, keyOf, Money, mapOf, Opaque, Point, spec, variable } from './support.js';
@@ -29,7 +36,11 @@ describe('makeCacheKey', () => {
   test('keys whose callContext differs never match', () => {
     const key = (context) => makeCacheKey([1], undefined, context).key;
     expect(key({ device: 'cpu' }).equals(key({ device: 'cpu' }))).toBe(true);
-    for (const [a, b] of [['cpu', 'gpu'], [undefined, 'cpu'], [spec(1), spec(null)]]) {
+    for (const [a, b] of [
+      ['cpu', 'gpu'],
+      [undefined, 'cpu'],
+      [spec(1), spec(null)],
+    ]) {
       expect([key(a).equals(key(b)), key(a).isSubtypeOf(key(b))]).toEqual([false, false]);
       expect(key(a).mostSpecificCommonSupertype([key(b)])).toBeUndefined();
     }
@@ -41,7 +52,10 @@ describe('makeCacheKey', () => {
     expect(leaves).toEqual([x, y, v, w]);
     let next = 0;
     const context = new PlaceholderContext(() => next++);
-    expect([key.placeholderValue(context), key.captures.placeholderValue(context)]).toEqual([[{ x: 0, y: 1 }, 2, 2], [2, 3]]);
+    expect([key.placeholderValue(context), key.captures.placeholderValue(context)]).toEqual([
+      [{ x: 0, y: 1 }, 2, 2],
+      [2, 3],
+    ]);
   });
 
   test('its deletion observer calls a listener once, when a weakly held object goes', async () => {
@@ -63,14 +77,24 @@ describe('FunctionCache', () => {
     const cache = cacheOf([1], [2], [spec(null)]);
     cache.add(keyOf(1), 'again');
     expect([cache.size, cache.lookup(keyOf(1)), cache.lookup(keyOf(3))]).toEqual([3, 'again', undefined]);
-    expect([cache.delete(keyOf(2)), cache.delete(keyOf(2)), cache.delete(keyOf(spec(1)))]).toEqual([true, false, false]);
+    expect([cache.delete(keyOf(2)), cache.delete(keyOf(2)), cache.delete(keyOf(spec(1)))]).toEqual([
+      true,
+      false,
+      false,
+    ]);
     expect(cache.values()).toEqual(['again', '[f32[?]]']);
     cache.clear();
     expect([cache.size, cache.lookup(keyOf(spec(1)))]).toEqual([0, undefined]);
   });
 
   test('the most specific compatible entry wins, in whatever order entries were added', () => {
-    const entries = [spec(null, null, null), spec(1, null, null), spec(1, 2, null), spec(1, 2, 3), spec(null, 5, null)];
+    const entries = [
+      spec(null, null, null),
+      spec(1, null, null),
+      spec(1, 2, null),
+      spec(1, 2, 3),
+      spec(null, 5, null),
+    ];
     const calls = [spec(1, 2, 3), spec(1, 2, 4), spec(1, 3, 3), spec(2, 2, 3), spec(1, 5, 1), spec(1)];
     const winners = ['1,2,3', '1,2,?', '1,?,?', '?,?,?', '1,?,?'].map((dims) => `[f32[${dims}]]`);
     const check = (order) => {
@@ -125,7 +149,8 @@ describe('FunctionCache', () => {
   });
 
   test('refuses a bad bound or key', () => {
-    for (const maxSize of [0, 1.5, Number.NaN]) expect(() => new FunctionCache({ maxSize })).toThrow('positive integer');
+    for (const maxSize of [0, 1.5, Number.NaN])
+      expect(() => new FunctionCache({ maxSize })).toThrow('positive integer');
     expect(() => cacheOf().lookup(makeCacheKey([]))).toThrow('const { key } = makeCacheKey(args)');
   });
 });
@@ -137,7 +162,11 @@ describe('a miss explains itself', () => {
     [[spec(null), spec(2)], [spec(7), spec(3)], 'args[1] changed from f32[2] to f32[3]'],
     [[1, 2], ['1', 3], 'args[0] changed from 1 to "1"\nargs[1] changed from 2 to 3'],
     [[[1]], [[1, 2]], 'args[0] changed from [1] to [1, 2]'],
-    [[mapOf(['k', new Point(1, 2)])], [mapOf(['k', new Point(1, 3)])], 'args[0].get("k").y changed from 2 to 3'],
+    [
+      [mapOf(['k', new Point(1, 2)])],
+      [mapOf(['k', new Point(1, 3)])],
+      'args[0].get("k").y changed from 2 to 3',
+    ],
     [[mapOf(['k', 1])], [mapOf(['j', 1])], 'args[0] changed from Map {"k" => 1} to Map {"j" => 1}'],
     [[v, w], [v, v], 'args[1] changed from Variable#1<f32[1]> to Variable#0<f32[1]>'],
   ])('with the path and the old and new type (%#)', (before, after, text) => {
@@ -147,7 +176,9 @@ describe('a miss explains itself', () => {
   test('against the nearest entry', () => {
     const cache = cacheOf([1, 2, 3], [1, 5, 6], [7], [8, 8, 8]);
     expect(cache.explainMiss(keyOf(1, 2, 4))).toBe('args[2] changed from 3 to 4');
-    expect(cache.explainMiss(makeCacheKey([7], [], 'gpu').key)).toBe('callContext changed from undefined to "gpu"');
+    expect(cache.explainMiss(makeCacheKey([7], [], 'gpu').key)).toBe(
+      'callContext changed from undefined to "gpu"',
+    );
     expect(cache.explainMiss(keyOf(7))).toBeUndefined();
     expect(cacheOf().explainMiss(keyOf(7))).toBe('nothing is cached yet for [7]');
   });
@@ -160,7 +191,9 @@ describe('a miss explains itself', () => {
     for (let i = 0; i < 30; i++) step({ i });
     const { calls } = warn.mock;
     warn.mockRestore();
-    expect(calls).toEqual([[expect.stringMatching(/^step keeps retracing.*\n {2}args\[0\]\.i changed from 3 to 4\n/)]]);
+    expect(calls).toEqual([
+      [expect.stringMatching(/^step keeps retracing.*\n {2}args\[0\]\.i changed from 3 to 4\n/)],
+    ]);
   });
 
   test('occasional retracing does not warn', () => {

@@ -57,7 +57,10 @@ export class Pair {
     readonly second: unknown,
   ) {}
   [TRACE_TYPE](context) {
-    return new CompositeType(Pair.kind, [context.typeOf(this.first, 'first'), context.typeOf(this.second, 'second')]);
+    return new CompositeType(Pair.kind, [
+      context.typeOf(this.first, 'first'),
+      context.typeOf(this.second, 'second'),
+    ]);
   }
 }
 

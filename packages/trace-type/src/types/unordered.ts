@@ -53,12 +53,25 @@ function mayHaveLeaves(type: TraceType): boolean {
 abstract class UnorderedType extends StructureType {
   /** For each component, its position in the order of insertion. */
   protected readonly positions: readonly number[];
+  // Remembered because sorting and pairing ask for them at every level of nesting.
+  #hash: number | undefined;
+  #familyHash: number | undefined;
 
   /** `members` are in the order of insertion, unless `positions` says that they are sorted already. */
   constructor(members: readonly TraceType[], positions: readonly number[] | undefined) {
     const order = positions ?? sortedOrder(members);
     super(positions ? members : order.map((index) => members[index]));
     this.positions = order;
+  }
+
+  override hashCode(): number {
+    this.#hash ??= super.hashCode();
+    return this.#hash;
+  }
+
+  override familyHash(): number {
+    this.#familyHash ??= super.familyHash();
+    return this.#familyHash;
   }
 
   protected hasSkeletonOf(): boolean {
