@@ -6,9 +6,15 @@ export interface Limits {
   maxTensorBytes: number;
   /** How deep graph functions may call each other. Default: 200. */
   maxCallDepth: number;
+  /** The most bytes in a file that is read whole: a graph, an index, an asset or a NumPy file. Default: 2 GiB. */
+  maxFileBytes: number;
+  /** The most bytes of weights that one model, checkpoint or `.npz` may load. Default: 16 GiB. */
+  maxWeightBytes: number;
+  /** How deep the messages of a model file may nest. Default: 100. */
+  maxNesting: number;
 }
 
-const current: Limits = { maxTensorBytes: 2 ** 31, maxCallDepth: 200 };
+const current: Limits = { maxTensorBytes: 2 ** 31, maxCallDepth: 200, maxFileBytes: 2 ** 31, maxWeightBytes: 2 ** 34, maxNesting: 100 };
 
 /** The limits in force. Passing one gives a `RESOURCE_EXHAUSTED` error. */
 export const limits: Readonly<Limits> = current;

@@ -1,0 +1,73 @@
+// Recognizes files that we do not read, and says how to get one that we do.
+import { invalidArgument } from '@tensorweave/tensor';
+import { hasMagic, toByteString } from '../bytes.js';
+import { TABLE_MAGIC } from '../checkpoint/table-format.js';
+
+const EXPORT_FROM_KERAS =
+  'In Python, run keras.models.load_model(path).export("folder") with the TensorFlow backend, and load that folder';
+const VIA_ONNX = 'Export it to ONNX and convert that to a SavedModel, with onnx2tf for example';
+
+const FOREIGN_FORMATS = {
+  keras: `a Keras .keras file, which holds layers and no graph. ${EXPORT_FROM_KERAS}`,
+  hdf5: `an HDF5 file, such as a Keras .h5 model, which holds layers and no graph. ${EXPORT_FROM_KERAS}`,
+  layers:
+    'a TensorFlow.js layers model, which holds layers and no graph. Convert it to a graph model with ' +
+    '"tensorflowjs_converter --input_format=tfjs_layers_model --output_format=tfjs_graph_model model.json folder"',
+  tflite:
+    'a TensorFlow Lite (TFLite) model. Load the SavedModel that it was converted from, or convert it back, ' +
+    'with tflite2tensorflow for example',
+  onnx: 'an ONNX model. Convert it to a SavedModel, with onnx2tf for example, or load the model that it came from',
+  pytorch: `a PyTorch file or another Python pickle. ${VIA_ONNX}`,
+  safetensors: 'a safetensors file, which holds weights and no graph. Export the model as a SavedModel',
+  checkpoint: 'the index of a checkpoint, which holds weights and no graph. Read it with loadCheckpoint()',
+  npy: 'a NumPy array, not a model. Read it with loadNpy()',
+  npz: 'a NumPy archive, not a model. Read it with loadNpz()',
+  archive: 'a compressed archive. Unpack it and load the folder',
+  html: 'a web page, not a model. Use the address of the raw file',
+  lfs: 'a Git LFS pointer, not the file itself. Run "git lfs install && git lfs pull" in its repository',
+  annex: 'a git-annex pointer, not the file itself. Run "git annex get" in its repository',
+} as const;
+
+export type ForeignFormat = keyof typeof FOREIGN_FORMATS;
+
+export function foreignFormatError(name: string, format: ForeignFormat): Error {
+  return invalidArgument(`${name} is ${FOREIGN_FORMATS[format]}`);
+}
+
+function pointerFormat(bytes: Uint8Array): ForeignFormat | undefined {
+  if (hasMagic(bytes, 'version https://git-lfs')) return 'lfs';
+  return hasMagic(bytes, '/annex/objects/') ? 'annex' : undefined;
+}
+
+export function refusePointer(name: string, bytes: Uint8Array): void {
+  const format = pointerFormat(bytes);
+  if (format) throw foreignFormatError(name, format);
+}
+
+/** A zip file lists its members at its end. */
+const ZIP_DIRECTORY_BYTES = 1 << 16;
+
+function zipFormat(bytes: Uint8Array): ForeignFormat {
+  const names = toByteString(bytes.subarray(0, 256)) + toByteString(bytes.subarray(-ZIP_DIRECTORY_BYTES));
+  if (names.includes('saved_model.pb') || names.includes('model.json')) return 'archive';
+  if (/config\.json|metadata\.json|model\.weights\./.test(names)) return 'keras';
+  if (names.includes('data.pkl')) return 'pytorch';
+  return names.includes('.npy') ? 'npz' : 'archive';
+}
+
+export function isWebPage(bytes: Uint8Array): boolean {
+  return /^\s*<(!doctype|html|head|body|\?xml)/i.test(toByteString(bytes.subarray(0, 64)));
+}
+
+/** The format that the file's magic bytes give away. */
+export function foreignFormatOf(bytes: Uint8Array): ForeignFormat | undefined {
+  if (hasMagic(bytes, '\x89HDF\r\n')) return 'hdf5';
+  if (hasMagic(bytes, 'TFL3', 4)) return 'tflite';
+  if (hasMagic(bytes, 'PK\x03\x04')) return zipFormat(bytes);
+  if (hasMagic(bytes, '\x1f\x8b') || hasMagic(bytes, 'ustar\0', 257) || hasMagic(bytes, 'ustar  \0', 257)) return 'archive';
+  if (hasMagic(bytes, '\x93NUMPY')) return 'npy';
+  if (hasMagic(bytes, '\0\0\0\0{"', 4)) return 'safetensors';
+  if (bytes[0] === 0x80 && bytes[1] >= 2 && bytes[1] <= 5) return 'pytorch';
+  if (hasMagic(bytes, TABLE_MAGIC, bytes.length - TABLE_MAGIC.length)) return 'checkpoint';
+  return isWebPage(bytes) ? 'html' : pointerFormat(bytes);
+}

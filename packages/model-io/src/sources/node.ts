@@ -1,0 +1,54 @@
+// Node's built-in modules, reached at the time of use so that a browser bundle needs no stand-ins.
+import type * as Fs from 'node:fs';
+import type * as Path from 'node:path';
+import { type ErrorCode, errorAt, type TensorweaveError } from '@tensorweave/tensor';
+import { unimplemented } from '../errors.js';
+
+export function hasFileSystem(): boolean {
+  return globalThis.process?.getBuiltinModule?.('node:fs') !== undefined;
+}
+
+export function fileSystem(): { fs: typeof Fs; paths: typeof Path } {
+  if (!hasFileSystem()) throw unimplemented('there is no file system here: paths need Node 20.16 or later');
+  return { fs: process.getBuiltinModule('node:fs'), paths: process.getBuiltinModule('node:path') };
+}
+
+/** The path that a string or a `file:` URL stands for. */
+export function toPath(location: string | URL): string {
+  if (typeof location === 'string' && !location.startsWith('file://')) return location;
+  fileSystem();
+  try {
+    return process.getBuiltinModule('node:url').fileURLToPath(location);
+  } catch (cause) {
+    throw errorAt(String(location), cause, { fallback: 'INVALID_ARGUMENT' });
+  }
+}
+
+const SYSTEM_ERRORS = new Map<unknown, ErrorCode>([
+  ['ENOENT', 'NOT_FOUND'],
+  ['EACCES', 'PERMISSION_DENIED'],
+  ['EPERM', 'PERMISSION_DENIED'],
+  ['EROFS', 'PERMISSION_DENIED'],
+  ['ENOSPC', 'RESOURCE_EXHAUSTED'],
+  ['EDQUOT', 'RESOURCE_EXHAUSTED'],
+  ['EFBIG', 'RESOURCE_EXHAUSTED'],
+  ['EMFILE', 'RESOURCE_EXHAUSTED'],
+  ['ENAMETOOLONG', 'INVALID_ARGUMENT'],
+  ['ERR_INVALID_ARG_VALUE', 'INVALID_ARGUMENT'],
+]);
+
+/** Gives an error of the operating system TensorFlow's code for it. */
+export function systemError(where: string, cause: unknown): TensorweaveError {
+  const fallback = SYSTEM_ERRORS.get((cause as NodeJS.ErrnoException).code) ?? 'FAILED_PRECONDITION';
+  return errorAt(where, cause, { fallback });
+}
+
+/** What is at the end of the path's links, or undefined if nothing is. */
+export function statOf(path: string): Fs.Stats | undefined {
+  try {
+    return fileSystem().fs.statSync(path, { throwIfNoEntry: false });
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+    throw systemError(path, cause);
+  }
+}
