@@ -57,6 +57,21 @@ importers:
         specifier: workspace:*
         version: link:../tensor
 
+  packages/model-io:
+    dependencies:
+      '@tensorweave/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../op-defs
+      '@tensorweave/protos':
+        specifier: workspace:*
+        version: link:../protos
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+
   packages/op-defs:
     dependencies:
       '@tensorweave/tensor':
