@@ -4,6 +4,7 @@ export * from './geometry/array.js';
 export * from './geometry/axes.js';
 export * from './geometry/einsum.js';
 export * from './geometry/indexing.js';
+export * from './geometry/optimizer.js';
 export * from './geometry/range.js';
 export * from './geometry/strided-slice.js';
 export * from './geometry/window.js';

@@ -1,4 +1,5 @@
 // Ops that make a tensor, pass one on, describe its shape or give it another.
+
 import {
   broadcastDims,
   insertedDims,
@@ -18,6 +19,7 @@ import {
   type TensorShape,
   type TypedArray,
 } from '@tensorweave/tensor';
+import { zerosLike } from '../containers/variants.js';
 import type { Kernel, KernelTable } from '../kernel.js';
 import { broadcastTo, filled } from '../support/move.js';
 import { dimsFrom, intsOf, requireRank, scalarOf, soleValueOf } from '../support/operands.js';
@@ -79,7 +81,7 @@ export const arrayKernels: KernelTable = {
   Snapshot: passOn,
   DeepCopy: passOn,
 
-  ZerosLike: ([x]) => zeros(x.dtype, x.dims),
+  ZerosLike: ([x]) => zerosLike(x),
   OnesLike: ([x]) => filled(fromNumbers(x.dtype, [], isComplex(x.dtype) ? [1, 0] : [1]), x.dims),
   Empty: ([shape], { dtype }) => zeros(dtype, dimsFrom(shape, dtype)),
   Fill([shape, value]) {

@@ -1,6 +1,7 @@
 // Arithmetic on two operands, which broadcast.
 import { allocate, invalidArgument, isFloating } from '@tensorweave/tensor';
 import * as complex from '../algorithms/complex.js';
+import { addVariants } from '../containers/variants.js';
 import type { KernelTable } from '../kernel.js';
 import { binary, type ElementwiseKernel, unary } from '../support/elementwise.js';
 import { requireDims } from '../support/operands.js';
@@ -197,6 +198,6 @@ export const elementwiseBinaryKernels: KernelTable = {
   AddN: (terms) =>
     terms.reduce((sum, term, i) => {
       requireDims(term, sum.dims, `input ${i}`);
-      return add([sum, term]);
+      return sum.dtype === 'variant' ? addVariants(sum, term, add) : add([sum, term]);
     }),
 };

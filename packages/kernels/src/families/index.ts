@@ -6,4 +6,7 @@ export { elementwiseBinaryKernels } from './elementwise-binary.js';
 export { elementwiseCastKernels } from './elementwise-cast.js';
 export { elementwiseLogicKernels } from './elementwise-logic.js';
 export { elementwiseUnaryKernels } from './elementwise-unary.js';
+export { optimizersKernels } from './optimizers.js';
+export { tensorListKernels } from './tensor-list.js';
+export { tf1Kernels } from './tf1.js';
 export { variablesKernels } from './variables.js';

@@ -3,3 +3,7 @@ export { arrayLayoutShapes } from './array-layout.js';
 export { arraySliceShapes } from './array-slice.js';
 export { elementwiseShapes } from './elementwise.js';
 export { matmulShapes } from './matmul.js';
+export { optimizersShapes } from './optimizers.js';
+export { tensorListShapes } from './tensor-list.js';
+export { tf1Shapes } from './tf1.js';
+export { variablesShapes } from './variables.js';
