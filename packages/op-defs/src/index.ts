@@ -2,6 +2,7 @@ export { checkAttr } from './attr-value.js';
 export type { OpAttrs, OpName } from './attrs.generated.js';
 export * from './geometry/array.js';
 export * from './geometry/axes.js';
+export * from './geometry/convolution.js';
 export * from './geometry/einsum.js';
 export * from './geometry/indexing.js';
 export * from './geometry/optimizer.js';

@@ -1,5 +1,6 @@
 // Where the window of a convolution or a pooling goes, for any number of spatial axes.
 import { type Dim, formatDims, invalidArgument } from '@tensorweave/tensor';
+import { mergeDims } from './axes.js';
 
 /** The attrs that place a window. Each list has an item (for paddings, a pair) per axis of the input. */
 export interface WindowAttrs {
@@ -127,4 +128,30 @@ export function windowOutputDims<D extends Dim>(
 ): D[] {
   const spatial = window.axes.map((axis) => axis.output);
   return window.channelsFirst ? [window.batch, channels, ...spatial] : [window.batch, ...spatial, channels];
+}
+
+/** Whether a MaxPool takes its maximum over runs of channels, in place of over pixels. */
+export function poolsChannels(attrs: WindowAttrs & { readonly ksize: readonly number[] }): boolean {
+  return attrs.ksize.length === 4 && attrs.ksize[isChannelsFirst(attrs) ? 1 : 3] > 1;
+}
+
+/** The attrs of the image ops that call their dilations `rates`. */
+type RatedAttrs = Pick<WindowAttrs, 'strides' | 'padding'> & { readonly rates: readonly number[] };
+
+/** The window of ExtractImagePatches. */
+export function patchWindow<D extends Dim>(
+  input: readonly D[],
+  { ksizes, strides, rates, padding }: RatedAttrs & { readonly ksizes: readonly number[] },
+): SlidingWindow<D> {
+  return poolingWindow(input, { ksize: ksizes, strides, dilations: rates, padding });
+}
+
+/** The window of Dilation2D, whose filter has a height, a width and the input's channels. */
+export function dilationWindow<D extends Dim>(
+  input: readonly D[],
+  [height, width, channels]: readonly D[],
+  { strides, rates, padding }: RatedAttrs,
+): SlidingWindow<D> {
+  const window = slidingWindow(input, [height, width], { strides, dilations: rates, padding });
+  return { ...window, channels: mergeDims(window.channels, channels, 'the channels of the input and the filter') };
 }

@@ -10,7 +10,7 @@ function productDims(a: TensorShape, transposeA: boolean, b: TensorShape, transp
   return [a.dim(transposeA ? -1 : -2), b.dim(transposeB ? -2 : -1)];
 }
 
-const matMul: ShapeFunction<{ transpose_a: boolean; transpose_b: boolean }> = (c) => {
+export const matMulShape: ShapeFunction<{ transpose_a: boolean; transpose_b: boolean }> = (c) => {
   withRank(c.input(0), 2, 'a');
   withRank(c.input(1), 2, 'b');
   return [productDims(c.input(0), c.attrs.transpose_a, c.input(1), c.attrs.transpose_b)];
@@ -28,8 +28,7 @@ const batchMatMul =
 const broadcastingMatMul = batchMatMul((x, y) => x && y && broadcastDims(x, y));
 
 export const matmulShapes: ShapeTable = {
-  MatMul: matMul,
-  _FusedMatMul: matMul,
+  MatMul: matMulShape,
   BatchMatMul: batchMatMul((x, y) => new TensorShape(x).merge(y).dims),
   BatchMatMulV2: broadcastingMatMul,
   BatchMatMulV3: broadcastingMatMul,

@@ -1,0 +1,134 @@
+// Resizes images one axis at a time. Coordinates are worked out in float32, step by step as TensorFlow does,
+// since a last-bit difference would pick another pixel.
+import { allocate, type NumberArray } from '@tensorweave/tensor';
+
+const { fround } = Math;
+
+export interface ResizeAttrs {
+  readonly align_corners: boolean;
+  readonly half_pixel_centers?: boolean;
+}
+
+/** One axis of a resize. */
+export interface ResizeAxis extends ResizeAttrs {
+  readonly input: number;
+  readonly output: number;
+  /** Input pixels per output pixel. */
+  readonly scale: number;
+}
+
+export function resizeAxis(input: number, output: number, attrs: ResizeAttrs): ResizeAxis {
+  const { align_corners, half_pixel_centers = false } = attrs;
+  const scale = fround(align_corners && output > 1 ? (input - 1) / (output - 1) : input / output);
+  return { input, output, scale, align_corners, half_pixel_centers };
+}
+
+/** Says which input pixels an output pixel is the weighted sum of. Pixels past an edge stand for the edge. */
+export type Interpolation = (axis: ResizeAxis, output: number, use: (pixel: number, weight: number) => void) => void;
+
+function sourceOf({ scale, half_pixel_centers }: ResizeAxis, output: number): number {
+  return half_pixel_centers ? fround(fround((output + 0.5) * scale) - 0.5) : fround(output * scale);
+}
+
+export function nearestPixel(axis: ResizeAxis, output: number): number {
+  const source = fround((axis.half_pixel_centers ? output + 0.5 : output) * axis.scale);
+  return Math.min(axis.align_corners ? Math.round(source) : Math.floor(source), axis.input - 1);
+}
+
+export const nearest: Interpolation = (axis, output, use) => use(nearestPixel(axis, output), 1);
+
+export const linear: Interpolation = (axis, output, use) => {
+  const source = sourceOf(axis, output);
+  const fraction = source - Math.floor(source);
+  use(Math.floor(source), 1 - fraction);
+  if (fraction > 0) use(Math.ceil(source), fraction);
+};
+
+/** TensorFlow looks cubic weights up in a table with this many steps between two pixels. */
+const CUBIC_STEPS = 1024;
+
+/** Keys's cubic convolution kernel. */
+function cubicWeight(distance: number, a: number): number {
+  return distance <= 1
+    ? ((a + 2) * distance - (a + 3)) * distance * distance + 1
+    : ((a * distance - 5 * a) * distance + 8 * a) * distance - 4 * a;
+}
+
+/** With half-pixel centers, pixels past an edge are left out and the others are weighted up. */
+export const cubic: Interpolation = (axis, output, use) => {
+  const source = sourceOf(axis, output);
+  const base = Math.floor(source);
+  const steps = fround(source - base) * CUBIC_STEPS;
+  const fraction = (steps % 2 === 0.5 ? Math.floor(steps) : Math.round(steps)) / CUBIC_STEPS;
+  const pixels = [base - 1, base, base + 1, base + 2].filter(
+    (pixel) => !axis.half_pixel_centers || (pixel >= 0 && pixel < axis.input),
+  );
+  const a = axis.half_pixel_centers ? -0.5 : -0.75;
+  const weights = pixels.map((pixel) => cubicWeight(Math.abs(pixel - base - fraction), a));
+  const total = axis.half_pixel_centers ? weights.reduce((sum, weight) => sum + weight, 0) : 1;
+  for (const [i, pixel] of pixels.entries()) use(pixel, weights[i] / total);
+};
+
+/** Weights each pixel by how much of it the output pixel covers. */
+export const area: Interpolation = ({ scale }, output, use) => {
+  // Aligning the corners of one pixel leaves nothing to cover, and TensorFlow's average is 0 / 0.
+  if (scale === 0) use(0, Number.NaN);
+  const [start, end] = [fround(output * scale), fround((output + 1) * scale)];
+  for (let pixel = Math.floor(start); pixel < end; pixel++) {
+    const isInside = pixel < start && pixel + 1 > end;
+    use(pixel, isInside ? 1 : (Math.min(pixel + 1, end) - Math.max(pixel, start)) / scale);
+  }
+};
+
+/** A sparse matrix: entry `i` adds `weights[i]` of pixel `sources[i]` to pixel `targets[i]`. */
+export interface Resampling {
+  readonly sourceCount: number;
+  readonly targetCount: number;
+  readonly sources: Int32Array;
+  readonly targets: Int32Array;
+  readonly weights: Float64Array;
+}
+
+export function resampling(axis: ResizeAxis, interpolation: Interpolation): Resampling {
+  // An interpolation takes four pixels at most, or those that it covers and a part of one at each end.
+  const capacity = 4 * axis.output + axis.input;
+  const weights = allocate('float64', capacity);
+  const [sources, targets] = [allocate('int32', capacity), allocate('int32', capacity)];
+  let count = 0;
+  for (let output = 0; output < axis.output; output++) {
+    interpolation(axis, output, (pixel, weight) => {
+      sources[count] = Math.max(0, Math.min(pixel, axis.input - 1));
+      targets[count] = output;
+      weights[count++] = weight;
+    });
+  }
+  return { sourceCount: axis.input, targetCount: axis.output, sources, targets, weights: weights.subarray(0, count) };
+}
+
+/** The transposed matrix, which takes gradients back. */
+export function reversed({ sourceCount, targetCount, sources, targets, weights }: Resampling): Resampling {
+  return { sourceCount: targetCount, targetCount: sourceCount, sources: targets, targets: sources, weights };
+}
+
+/** Resamples the axis whose pixels are `run` elements apart. */
+function resampleAxis(input: NumberArray, matrix: Resampling, run: number): Float64Array {
+  const { sourceCount, targetCount, sources, targets, weights } = matrix;
+  const lines = input.length / (sourceCount * run);
+  const output = allocate('float64', lines * targetCount * run);
+  for (let line = 0; line < lines; line++) {
+    for (let entry = 0; entry < weights.length; entry++) {
+      const from = (line * sourceCount + sources[entry]) * run;
+      const to = (line * targetCount + targets[entry]) * run;
+      const weight = weights[entry];
+      for (let i = 0; i < run; i++) output[to + i] += weight * input[from + i];
+    }
+  }
+  return output;
+}
+
+/** Resamples a batch of channels-last images that is not empty, in the order that keeps the middle step small. */
+export function resampleImages(images: NumberArray, rows: Resampling, columns: Resampling, channels: number): Float64Array {
+  return rows.targetCount * columns.sourceCount < rows.sourceCount * columns.targetCount
+    ? resampleAxis(resampleAxis(images, rows, columns.sourceCount * channels), columns, channels)
+    : resampleAxis(resampleAxis(images, columns, channels), rows, columns.targetCount * channels);
+}

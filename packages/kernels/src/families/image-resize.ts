@@ -1,0 +1,98 @@
+// Resizing a batch of images, and its gradients.
+import { allocate, checkTensorSize, type DType, formatDims, invalidArgument, sameDims, sizeOf, type Tensor } from '@tensorweave/tensor';
+import {
+  area,
+  cubic,
+  type Interpolation,
+  linear,
+  nearest,
+  nearestPixel,
+  type ResizeAttrs,
+  type ResizeAxis,
+  resampleImages,
+  resampling,
+  resizeAxis,
+  reversed,
+} from '../algorithms/resample.js';
+import type { Kernel, KernelTable } from '../kernel.js';
+import { takeBlocks } from '../support/move.js';
+import { indicesOf, intsOf, numbersOf, requireDims, requireRank } from '../support/operands.js';
+import { fromNumbers, zeros } from '../support/results.js';
+
+/** The dims of `images` with the height and width that `size` holds. */
+export function resizedDims(images: Tensor, size: Tensor, dtype: DType, what = 'size'): number[] {
+  const [batch, , , channels] = requireRank(images, 4, 'the images');
+  requireDims(size, [2], what);
+  const sides = intsOf(size);
+  if (sides.some((side) => side <= 0)) throw invalidArgument(`${what} must be positive, got ${formatDims(sides)}`);
+  const dims = [batch, ...sides, channels];
+  checkTensorSize(dtype, sizeOf(dims));
+  return dims;
+}
+
+function axesOf(input: readonly number[], output: readonly number[], attrs: ResizeAttrs): ResizeAxis[] {
+  if (attrs.align_corners && attrs.half_pixel_centers)
+    throw invalidArgument('align_corners and half_pixel_centers cannot both be true');
+  if (input.includes(0, 1))
+    throw invalidArgument(`an image must have pixels and channels, got shape ${formatDims(input)}`);
+  return [1, 2].map((axis) => resizeAxis(input[axis], output[axis], attrs));
+}
+
+const resize =
+  (interpolation: Interpolation): Kernel<ResizeAttrs> =>
+  ([images, size], attrs) => {
+    const dims = resizedDims(images, size, 'float32');
+    const axes = axesOf(images.dims, dims, attrs);
+    if (images.size === 0) return zeros('float32', dims);
+    const [rows, columns] = axes.map((axis) => resampling(axis, interpolation));
+    return fromNumbers('float32', dims, resampleImages(indicesOf(images), rows, columns, dims[3]));
+  };
+
+/** Takes the gradient of resized images back to images of `dims`. */
+function resizeGradient(
+  interpolation: Interpolation,
+  gradient: Tensor,
+  { dtype, dims }: Pick<Tensor, 'dtype' | 'dims'>,
+  attrs: ResizeAttrs,
+): Tensor {
+  const axes = axesOf(dims, gradient.dims, attrs);
+  if (gradient.size === 0) return zeros(dtype, dims);
+  const [rows, columns] = axes.map((axis) => reversed(resampling(axis, interpolation)));
+  return fromNumbers(dtype, dims, resampleImages(numbersOf(gradient), rows, columns, dims[3]));
+}
+
+const resizeGrad =
+  (interpolation: Interpolation): Kernel<ResizeAttrs> =>
+  ([gradient, original], attrs) => {
+    const [batch, , , channels] = requireRank(original, 4, 'original_image');
+    const [, height, width] = requireRank(gradient, 4, 'grads');
+    requireDims(gradient, [batch, height, width, channels], 'grads');
+    return resizeGradient(interpolation, gradient, original, attrs);
+  };
+
+export const imageResizeKernels: KernelTable = {
+  ResizeBilinear: resize(linear),
+  ResizeBicubic: resize(cubic),
+  ResizeArea: resize(area),
+  ResizeBilinearGrad: resizeGrad(linear),
+  ResizeBicubicGrad: resizeGrad(cubic),
+
+  ResizeNearestNeighbor([images, size], attrs) {
+    const dims = resizedDims(images, size, images.dtype);
+    const [rows, columns] = axesOf(images.dims, dims, attrs);
+    if (sameDims(dims, images.dims)) return images;
+    const pixels = allocate('int32', sizeOf(dims.slice(0, 3)));
+    for (let image = 0, to = 0; image < dims[0]; image++) {
+      for (let y = 0; y < rows.output; y++) {
+        const row = (image * rows.input + nearestPixel(rows, y)) * columns.input;
+        for (let x = 0; x < columns.output; x++) pixels[to++] = row + nearestPixel(columns, x);
+      }
+    }
+    return takeBlocks(images, dims, pixels, dims[3]);
+  },
+
+  ResizeNearestNeighborGrad([gradient, size], attrs) {
+    const { dtype } = gradient;
+    return resizeGradient(nearest, gradient, { dtype, dims: resizedDims(gradient, size, dtype) }, attrs);
+  },
+};
