@@ -41,7 +41,11 @@ export function addProduct(
     return;
   }
   const isThin = size.rows < TILE || size.columns < TILE;
-  const add = !isThin ? addTiledProduct : b.columnStride === 1 && size.columns >= TILE ? addByRows : addByDots;
+  const add = !isThin
+    ? addTiledProduct
+    : b.columnStride === 1 && size.columns >= TILE
+      ? addByRows
+      : addByDots;
   add(size, a as FloatView, b as FloatView, sums as SumView, context);
 }
 

@@ -1,6 +1,7 @@
 // Resizes images one axis at a time. Coordinates are worked out in float32, step by step as TensorFlow does,
 // since a last-bit difference would pick another pixel.
 import { allocate, type NumberArray } from '@tensorweave/tensor';
+import { roundHalfToEven } from '../support/rounding.js';
 
 const { fround } = Math;
 
@@ -24,7 +25,11 @@ export function resizeAxis(input: number, output: number, attrs: ResizeAttrs): R
 }
 
 /** Says which input pixels an output pixel is the weighted sum of. Pixels past an edge stand for the edge. */
-export type Interpolation = (axis: ResizeAxis, output: number, use: (pixel: number, weight: number) => void) => void;
+export type Interpolation = (
+  axis: ResizeAxis,
+  output: number,
+  use: (pixel: number, weight: number) => void,
+) => void;
 
 function sourceOf({ scale, half_pixel_centers }: ResizeAxis, output: number): number {
   return half_pixel_centers ? fround(fround((output + 0.5) * scale) - 0.5) : fround(output * scale);
@@ -58,8 +63,7 @@ function cubicWeight(distance: number, a: number): number {
 export const cubic: Interpolation = (axis, output, use) => {
   const source = sourceOf(axis, output);
   const base = Math.floor(source);
-  const steps = fround(source - base) * CUBIC_STEPS;
-  const fraction = (steps % 2 === 0.5 ? Math.floor(steps) : Math.round(steps)) / CUBIC_STEPS;
+  const fraction = roundHalfToEven(fround(source - base) * CUBIC_STEPS) / CUBIC_STEPS;
   const pixels = [base - 1, base, base + 1, base + 2].filter(
     (pixel) => !axis.half_pixel_centers || (pixel >= 0 && pixel < axis.input),
   );
@@ -102,7 +106,13 @@ export function resampling(axis: ResizeAxis, interpolation: Interpolation): Resa
       weights[count++] = weight;
     });
   }
-  return { sourceCount: axis.input, targetCount: axis.output, sources, targets, weights: weights.subarray(0, count) };
+  return {
+    sourceCount: axis.input,
+    targetCount: axis.output,
+    sources,
+    targets,
+    weights: weights.subarray(0, count),
+  };
 }
 
 /** The transposed matrix, which takes gradients back. */
@@ -127,7 +137,12 @@ function resampleAxis(input: NumberArray, matrix: Resampling, run: number): Floa
 }
 
 /** Resamples a batch of channels-last images that is not empty, in the order that keeps the middle step small. */
-export function resampleImages(images: NumberArray, rows: Resampling, columns: Resampling, channels: number): Float64Array {
+export function resampleImages(
+  images: NumberArray,
+  rows: Resampling,
+  columns: Resampling,
+  channels: number,
+): Float64Array {
   return rows.targetCount * columns.sourceCount < rows.sourceCount * columns.targetCount
     ? resampleAxis(resampleAxis(images, rows, columns.sourceCount * channels), columns, channels)
     : resampleAxis(resampleAxis(images, columns, channels), rows, columns.targetCount * channels);

@@ -1,25 +1,11 @@
 // Ops that pad, repeat, permute or reverse a tensor.
 import { distinctAxes, normalizeAxis, paddedDims, replacedDims, stridesOf } from '@tensorweave/op-defs';
-import {
-  checkTensorSize,
-  formatDims,
-  invalidArgument,
-  isComplex,
-  sizeOf,
-  type Tensor,
-} from '@tensorweave/tensor';
+import { checkTensorSize, formatDims, invalidArgument, sizeOf, type Tensor } from '@tensorweave/tensor';
 import type { KernelTable } from '../kernel.js';
 import { takeAlong } from '../support/gather.js';
 import { copyOf, copyStrided, filled, readStrided, transposed } from '../support/move.js';
-import {
-  intsOf,
-  intVectorOf,
-  numbersOf,
-  requireDims,
-  requireMinRank,
-  requireRank,
-} from '../support/operands.js';
-import { reshaped, zeros } from '../support/results.js';
+import { intsOf, intVectorOf, requireDims, requireMinRank, requireRank } from '../support/operands.js';
+import { conjugated, reshaped, zeros } from '../support/results.js';
 import { combineBlocks } from '../support/scatter.js';
 import { concatenated, placed, split } from '../support/slice.js';
 
@@ -119,13 +105,7 @@ export const arrayLayoutKernels: KernelTable = {
   },
 
   Transpose: transpose,
-  ConjugateTranspose(inputs, { T }) {
-    if (!isComplex(T)) return transpose(inputs);
-    const result = copyOf(transpose(inputs));
-    const parts = numbersOf(result);
-    for (let i = 1; i < parts.length; i += 2) parts[i] = -parts[i];
-    return result;
-  },
+  ConjugateTranspose: (inputs) => conjugated(transpose(inputs)),
 
   Reverse([x, flags]) {
     requireDims(flags, [x.rank], 'dims');

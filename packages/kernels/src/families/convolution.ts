@@ -37,10 +37,15 @@ function kernelsOf(rank: number, rule: ConvolutionRule, convolver: Convolver) {
     if (filter.size === 0 && rule === convolution)
       throw invalidArgument(`the filter must not be empty, got shape ${filter.shape}`);
     const job = { dtype: input.dtype, geometry, context };
-    return computeImage(input, geometry, channelsLastDims(geometry, 'output', geometry.outputChannels), (sums) => {
-      if (input.size > 0 && filter.size > 0)
-        convolver.output(job, numbersOf(toChannelsLast(input, geometry)), numbersOf(filter), sums);
-    });
+    return computeImage(
+      input,
+      geometry,
+      channelsLastDims(geometry, 'output', geometry.outputChannels),
+      (sums) => {
+        if (input.size > 0 && filter.size > 0)
+          convolver.output(job, numbersOf(toChannelsLast(input, geometry)), numbersOf(filter), sums);
+      },
+    );
   };
 
   function inputGradient(
@@ -80,11 +85,16 @@ export const conv2D = kernelsOf(4, convolution, denseConvolver);
 export const depthwise = kernelsOf(4, depthwiseConvolution, depthwiseConvolver);
 const conv3D = kernelsOf(5, convolution, denseConvolver);
 
-const inputSizes = ([sizes, filter]: readonly Tensor[]): number[] => dimsFrom(sizes, filter.dtype, 'input_sizes');
-const filterSizes = ([input, sizes]: readonly Tensor[]): number[] => dimsFrom(sizes, input.dtype, 'filter_sizes');
+const inputSizes = ([sizes, filter]: readonly Tensor[]): number[] =>
+  dimsFrom(sizes, filter.dtype, 'input_sizes');
+const filterSizes = ([input, sizes]: readonly Tensor[]): number[] =>
+  dimsFrom(sizes, input.dtype, 'filter_sizes');
 
 function conv2DInputSizes(inputs: readonly Tensor[], attrs: WindowAttrs): readonly number[] {
-  const [filter, gradient] = [requireRank(inputs[1], 4, 'the filter'), requireRank(inputs[2], 4, 'out_backprop')];
+  const [filter, gradient] = [
+    requireRank(inputs[1], 4, 'the filter'),
+    requireRank(inputs[2], 4, 'out_backprop'),
+  ];
   return backpropInputDims(inputSizes(inputs), filter, gradient, isChannelsFirst(attrs));
 }
 

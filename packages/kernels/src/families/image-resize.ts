@@ -1,5 +1,14 @@
 // Resizing a batch of images, and its gradients.
-import { allocate, checkTensorSize, type DType, formatDims, invalidArgument, sameDims, sizeOf, type Tensor } from '@tensorweave/tensor';
+import {
+  allocate,
+  checkTensorSize,
+  type DType,
+  formatDims,
+  invalidArgument,
+  sameDims,
+  sizeOf,
+  type Tensor,
+} from '@tensorweave/tensor';
 import {
   area,
   cubic,
@@ -24,7 +33,8 @@ export function resizedDims(images: Tensor, size: Tensor, dtype: DType, what = '
   const [batch, , , channels] = requireRank(images, 4, 'the images');
   requireDims(size, [2], what);
   const sides = intsOf(size);
-  if (sides.some((side) => side <= 0)) throw invalidArgument(`${what} must be positive, got ${formatDims(sides)}`);
+  if (sides.some((side) => side <= 0))
+    throw invalidArgument(`${what} must be positive, got ${formatDims(sides)}`);
   const dims = [batch, ...sides, channels];
   checkTensorSize(dtype, sizeOf(dims));
   return dims;

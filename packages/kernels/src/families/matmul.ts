@@ -1,23 +1,22 @@
 // Matrix products, and Einsum, which rearranges its operands into one.
 import { broadcastDims, type Einsum, mergeDims, resolveEinsum, stridesOf } from '@tensorweave/op-defs';
-import {
-  type DType,
-  invalidArgument,
-  isComplex,
-  sameDims,
-  sizeOf,
-  type Tensor,
-  TensorweaveError,
-} from '@tensorweave/tensor';
+import { invalidArgument, sameDims, sizeOf, type Tensor } from '@tensorweave/tensor';
 import { addProduct, type MatrixView, matrixView, transposedView } from '../algorithms/matrix-product.js';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
 import { arithmeticOf } from '../support/arithmetic.js';
 import { broadcastPositions, copyStrided, readStrided } from '../support/move.js';
-import { indicesOf, requireMinRank, requireRank } from '../support/operands.js';
-import { fromNumbers, reshaped, zeros } from '../support/results.js';
+import { requireMinRank, requireRank } from '../support/operands.js';
+import { conjugated, reshaped, zeros } from '../support/results.js';
+import { cast } from './elementwise-cast.js';
 
 /** Multiplies the matrices in the last two axes, broadcasting the other axes. */
-function multiply(a: Tensor, transposeA: boolean, b: Tensor, transposeB: boolean, context: KernelContext): Tensor {
+function multiply(
+  a: Tensor,
+  transposeA: boolean,
+  b: Tensor,
+  transposeB: boolean,
+  context: KernelContext,
+): Tensor {
   const [heightA, widthA] = a.dims.slice(-2);
   const [heightB, widthB] = b.dims.slice(-2);
   const rows = transposeA ? widthA : heightA;
@@ -68,14 +67,6 @@ const batchMatMul: Kernel<{ adj_x: boolean; adj_y: boolean }> = ([x, y], { adj_x
   return multiply(adj_x ? conjugated(x) : x, adj_x, adj_y ? conjugated(y) : y, adj_y, context);
 };
 
-/** An operand of BatchMatMulV3 in the dtype of the result. */
-function promoted(x: Tensor, dtype: DType): Tensor {
-  if (x.dtype === dtype) return x;
-  if (isComplex(x.dtype) || isComplex(dtype))
-    throw new TensorweaveError('UNIMPLEMENTED', `a product of ${x.dtype} matrices cannot be ${dtype}`);
-  return fromNumbers(dtype, x.dims, indicesOf(x));
-}
-
 /** A tensor with a label for each axis. A label that repeats stands for the diagonal of its axes. */
 interface Term {
   readonly tensor: Tensor;
@@ -86,7 +77,10 @@ interface Term {
 function labelStrides({ tensor, labels: own }: Term, labels: readonly string[]): number[] {
   const strides = stridesOf(tensor.dims);
   return labels.map((label) =>
-    own.reduce((sum, other, axis) => (other === label && tensor.dims[axis] > 1 ? sum + strides[axis] : sum), 0),
+    own.reduce(
+      (sum, other, axis) => (other === label && tensor.dims[axis] > 1 ? sum + strides[axis] : sum),
+      0,
+    ),
   );
 }
 
@@ -94,13 +88,15 @@ const distinct = (labels: readonly string[]): string[] => [...new Set(labels)];
 
 function einsum(operands: readonly Tensor[], equation: Einsum, context: KernelContext): Tensor {
   const { dtype } = operands[0];
-  const dimsOf = (labels: readonly string[]): number[] => labels.map((label) => equation.sizes.get(label) ?? 1);
+  const dimsOf = (labels: readonly string[]): number[] =>
+    labels.map((label) => equation.sizes.get(label) ?? 1);
 
   /** The term with an axis for each group of labels. */
   function arrange(term: Term, groups: readonly (readonly string[])[]): Tensor {
     const labels = groups.flat();
     const dims = dimsOf(labels);
-    const isInOrder = sameDims(dims, term.tensor.dims) && labels.every((label, i) => label === term.labels[i]);
+    const isInOrder =
+      sameDims(dims, term.tensor.dims) && labels.every((label, i) => label === term.labels[i]);
     return reshaped(
       isInOrder ? term.tensor : readStrided(term.tensor, dims, labelStrides(term, labels)),
       groups.map((group) => sizeOf(dimsOf(group))),
@@ -122,7 +118,9 @@ function einsum(operands: readonly Tensor[], equation: Einsum, context: KernelCo
     const shared = distinct(a.labels).filter((label) => b.labels.includes(label));
     const batch = shared.filter((label) => equation.output.includes(label));
     const inner = shared.filter((label) => !batch.includes(label));
-    const [rows, columns] = [a, b].map((term) => distinct(term.labels).filter((label) => !shared.includes(label)));
+    const [rows, columns] = [a, b].map((term) =>
+      distinct(term.labels).filter((label) => !shared.includes(label)),
+    );
     const [left, right] = [arrange(a, [batch, rows, inner]), arrange(b, [batch, inner, columns])];
     const labels = [...batch, ...rows, ...columns];
     return { tensor: reshaped(multiply(left, false, right, false, context), dimsOf(labels)), labels };
@@ -148,7 +146,7 @@ export const matmulKernels: KernelTable = {
   BatchMatMulV2: batchMatMul,
   BatchMatMulV3: (inputs, attrs, context) =>
     batchMatMul(
-      inputs.map((x) => promoted(x, attrs.Tout)),
+      inputs.map((x) => cast(x, attrs.Tout)),
       attrs,
       context,
     ),

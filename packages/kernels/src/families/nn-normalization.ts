@@ -22,7 +22,11 @@ function perChannel(x: Tensor, { channels }: ChannelLayout, what: string): Float
 }
 
 /** The sum over each channel of `term`, which takes an element's position and its channel. */
-function sumByChannel(x: Tensor, layout: ChannelLayout, term: (i: number, c: number) => number): Float64Array {
+function sumByChannel(
+  x: Tensor,
+  layout: ChannelLayout,
+  term: (i: number, c: number) => number,
+): Float64Array {
   const { channels, run } = layout;
   const sums = allocate('float64', channels);
   for (let i = 0; i < x.size; ) {
@@ -63,7 +67,10 @@ export function batchNorm(
     return rescale(x, layout, mean, factors, offsets);
   };
   if (!attrs.is_training) {
-    const y = normalize(perChannel(runningMean, layout, 'mean'), perChannel(runningVariance, layout, 'variance'));
+    const y = normalize(
+      perChannel(runningMean, layout, 'mean'),
+      perChannel(runningVariance, layout, 'variance'),
+    );
     return [y, runningMean, runningVariance, runningMean, runningVariance];
   }
 
@@ -74,13 +81,23 @@ export function batchNorm(
   const unbiased = variance.map((value) => (value * count) / Math.max(count - 1, 1));
   const weight = Math.fround(attrs.exponential_avg_factor ?? 1);
   const blend = (running: Tensor, batch: Float64Array, what: string): Float64Array =>
-    weight === 1 ? batch : perChannel(running, layout, what).map((old, c) => (1 - weight) * old + weight * batch[c]);
-  const statistics = [blend(runningMean, mean, 'mean'), blend(runningVariance, unbiased, 'variance'), mean, variance];
+    weight === 1
+      ? batch
+      : perChannel(running, layout, what).map((old, c) => (1 - weight) * old + weight * batch[c]);
+  const statistics = [
+    blend(runningMean, mean, 'mean'),
+    blend(runningVariance, unbiased, 'variance'),
+    mean,
+    variance,
+  ];
   return [normalize(mean, variance), ...statistics.map((values) => vector(scale.dtype, values))];
 }
 
 /** The last inputs are the mean and variance that x was normalized by. */
-function batchNormGrad([gradient, x, scale, savedMean, savedVariance]: readonly Tensor[], attrs: BatchNormAttrs): Tensor[] {
+function batchNormGrad(
+  [gradient, x, scale, savedMean, savedVariance]: readonly Tensor[],
+  attrs: BatchNormAttrs,
+): Tensor[] {
   const layout = layoutOf(x, attrs);
   requireDims(gradient, x.dims, 'y_backprop');
   const scales = perChannel(scale, layout, 'scale');
@@ -95,12 +112,20 @@ function batchNormGrad([gradient, x, scale, savedMean, savedVariance]: readonly 
   for (let i = 0, c = 0; i < x.size; c = (c + 1) % channels) {
     for (const end = i + run; i < end; i++) {
       // In training, x also reaches y through the mean and the variance.
-      const indirect = attrs.is_training ? (dOffset[c] + (input[i] - mean[c]) * inverse[c] * dScale[c]) / count : 0;
+      const indirect = attrs.is_training
+        ? (dOffset[c] + (input[i] - mean[c]) * inverse[c] * dScale[c]) / count
+        : 0;
       dx[i] = scales[c] * inverse[c] * (dy[i] - indirect);
     }
   }
   const unused = zeros('float32', [0]);
-  return [fromNumbers(x.dtype, x.dims, dx), vector('float32', dScale), vector('float32', dOffset), unused, unused];
+  return [
+    fromNumbers(x.dtype, x.dims, dx),
+    vector('float32', dScale),
+    vector('float32', dOffset),
+    unused,
+    unused,
+  ];
 }
 
 interface LrnAttrs {
@@ -111,7 +136,12 @@ interface LrnAttrs {
 }
 
 /** For each element, the sum of `values` over the channels within `radius` of its own. */
-function neighbourSums(values: NumberArray, channels: number, radius: number, context: KernelContext): Float64Array {
+function neighbourSums(
+  values: NumberArray,
+  channels: number,
+  radius: number,
+  context: KernelContext,
+): Float64Array {
   if (radius < 0) throw invalidArgument(`depth_radius must not be negative, got ${radius}`);
   const sums = allocate('float64', values.length);
   for (let row = 0; row < values.length; row += channels) {

@@ -4,7 +4,14 @@ import { allocate, invalidArgument, isFloating, type NumberArray, sizeOf, Tensor
 import type { KernelTable } from '../kernel.js';
 import { arithmeticOf } from '../support/arithmetic.js';
 import { broadcastTo } from '../support/move.js';
-import { indicesOf, numbersOf, requireDims, requireMinRank, requireRank, scalarOf } from '../support/operands.js';
+import {
+  indicesOf,
+  numbersOf,
+  requireDims,
+  requireMinRank,
+  requireRank,
+  scalarOf,
+} from '../support/operands.js';
 import { fromNumbers, resultsFor, scalar, vector } from '../support/results.js';
 
 /** Element `i` of a tensor is in channel `floor(i / run) % channels`. */

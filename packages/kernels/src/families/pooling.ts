@@ -29,14 +29,23 @@ import {
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
 import { arithmeticOf } from '../support/arithmetic.js';
 import { takeBlocks } from '../support/move.js';
-import { dimsFrom, indicesOf, intsOf, isBigInt, numbersOf, requireDims, requireRank } from '../support/operands.js';
+import {
+  dimsFrom,
+  indicesOf,
+  intsOf,
+  isBigInt,
+  numbersOf,
+  requireDims,
+  requireRank,
+} from '../support/operands.js';
 import { fromNumbers, reshaped } from '../support/results.js';
 
 type PoolAttrs = WindowAttrs & { readonly ksize: readonly number[] };
 type PoolKernel = (inputs: readonly Tensor[], attrs: PoolAttrs, context: KernelContext) => Tensor;
 
 function windowOf(dims: readonly number[], rank: number, attrs: PoolAttrs): SlidingWindow {
-  if (dims.length !== rank) throw invalidArgument(`the input must have rank ${rank}, got shape ${formatDims(dims)}`);
+  if (dims.length !== rank)
+    throw invalidArgument(`the input must have rank ${rank}, got shape ${formatDims(dims)}`);
   if (attrs.data_format === 'NCHW_VECT_C')
     throw new TensorweaveError('UNIMPLEMENTED', 'the NCHW_VECT_C layout is for quantized GPU kernels');
   const window = poolingWindow(dims, attrs);
@@ -135,14 +144,17 @@ const maxPool =
     const image = toChannelsLast(x, window);
     if (isBigInt(x.dtype)) return takeAt(image, argmaxOf(image, window, context), window);
     const input = numbersOf(image);
-    const lowest = isFloating(x.dtype) ? (LOWEST_FLOAT[x.dtype] ?? -Number.MAX_VALUE) : arithmeticOf(x.dtype).lowest;
+    const lowest = isFloating(x.dtype)
+      ? (LOWEST_FLOAT[x.dtype] ?? -Number.MAX_VALUE)
+      : arithmeticOf(x.dtype).lowest;
     return computeImage(x, window, channelsLastDims(window, 'output'), (maxima) => {
       maxima.fill(Number(lowest));
       forEachWindow(window, context, (output, count, pixels) => {
         const to = output * channels;
         for (let i = 0; i < count; i++) {
           const from = pixels[i] * channels;
-          for (let c = 0; c < channels; c++) if (input[from + c] > maxima[to + c]) maxima[to + c] = input[from + c];
+          for (let c = 0; c < channels; c++)
+            if (input[from + c] > maxima[to + c]) maxima[to + c] = input[from + c];
         }
       });
     });
@@ -249,7 +261,11 @@ export const poolingKernels: KernelTable = {
 
   MaxPoolGradWithArgmax([x, grad, argmax], attrs) {
     const window = windowOf(x.dims, 4, attrs);
-    return addAt(pooled(grad, window, 'grad'), positionsOf(argmax, x, window, attrs.include_batch_in_index), window);
+    return addAt(
+      pooled(grad, window, 'grad'),
+      positionsOf(argmax, x, window, attrs.include_batch_in_index),
+      window,
+    );
   },
 
   MaxPoolGradGradWithArgmax([x, grad, argmax], attrs) {

@@ -133,3 +133,9 @@ export function takeBlocks(
   }
   return result;
 }
+
+/** For each element of a tensor of `dims` broadcast to `target`, its position in the tensor. */
+export function broadcastPositions(dims: readonly number[], target: readonly number[]): Int32Array {
+  const positions = allocate('int32', sizeOf(dims)).map((_, i) => i);
+  return broadcastTo(new Tensor('int32', dims, positions), target).values as Int32Array;
+}

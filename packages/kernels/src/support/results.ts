@@ -3,13 +3,14 @@ import {
   allocate,
   type BigIntArray,
   type DType,
+  isComplex,
   isHalf,
   type NumberArray,
   roundToHalf,
   sizeOf,
   Tensor,
 } from '@tensorweave/tensor';
-import { isBigInt } from './operands.js';
+import { isBigInt, numbersOf } from './operands.js';
 
 /**
  * A tensor from numbers that were computed in any precision, converted as the dtype demands: rounded,
@@ -45,4 +46,17 @@ export function zeros(dtype: DType, dims: readonly number[]): Tensor {
 /** The same elements under other dims, with no copy. */
 export function reshaped(x: Tensor, dims: readonly number[]): Tensor {
   return new Tensor(x.dtype, dims, x.values);
+}
+
+/** Room for a result per element of a float tensor, to be given to `fromNumbers`. */
+export function resultsFor(x: Tensor): NumberArray {
+  return allocate(x.dtype === 'float64' ? 'float64' : 'float32', x.size);
+}
+
+/** The complex conjugate; any other tensor is its own. */
+export function conjugated(x: Tensor): Tensor {
+  if (!isComplex(x.dtype)) return x;
+  const parts = numbersOf(x).slice();
+  for (let i = 1; i < parts.length; i += 2) parts[i] = -parts[i];
+  return new Tensor(x.dtype, x.dims, parts);
 }

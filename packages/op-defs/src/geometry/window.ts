@@ -153,5 +153,8 @@ export function dilationWindow<D extends Dim>(
   { strides, rates, padding }: RatedAttrs,
 ): SlidingWindow<D> {
   const window = slidingWindow(input, [height, width], { strides, dilations: rates, padding });
-  return { ...window, channels: mergeDims(window.channels, channels, 'the channels of the input and the filter') };
+  return {
+    ...window,
+    channels: mergeDims(window.channels, channels, 'the channels of the input and the filter'),
+  };
 }

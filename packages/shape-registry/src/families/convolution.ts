@@ -55,7 +55,11 @@ export const convolutionShapes: ShapeTable = {
     const channelsFirst = isChannelsFirst(c.attrs);
     const filter = withRank(c.input(1), 4, 'the filter');
     const gradient = withRank(c.input(2), 4, 'out_backprop');
-    mergeDims(gradient[channelsFirst ? 1 : 3], filter[3], 'the output channels of out_backprop and the filter');
+    mergeDims(
+      gradient[channelsFirst ? 1 : 3],
+      filter[3],
+      'the output channels of out_backprop and the filter',
+    );
     const sizes = c.inputAsShape(0).dims ?? [null, null, null, null];
     const [batch, ...rest] = backpropInputDims(sizes, filter, gradient, channelsFirst);
     return [[mergeDims(batch, gradient[0], 'the batch sizes of input_sizes and out_backprop'), ...rest]];

@@ -27,7 +27,9 @@ const resizeGrad: ShapeFunction<unknown> = (c) => [withRank(c.input(1), 4, 'orig
 
 const colorSpace: ShapeFunction<unknown> = (c) => {
   const dims = withMinRank(c.input(0), 1, 'the images');
-  return [dims && [...dims.slice(0, -1), mergeDims(c.input(0).dim(-1), 3, 'the channels and those of a colour')]];
+  return [
+    dims && [...dims.slice(0, -1), mergeDims(c.input(0).dim(-1), 3, 'the channels and those of a colour')],
+  ];
 };
 
 const adjustColor: ShapeFunction<unknown> = (c) => [withMinRank(c.input(0), 3, 'the images')];
@@ -45,7 +47,8 @@ function selection(c: InferenceContext<object>): Dim[] {
   requireScalars(c.inputs.slice(2), 'max_output_size and each threshold');
   const isPadded = 'pad_to_max_output_size' in c.attrs && c.attrs.pad_to_max_output_size;
   const size = isPadded ? c.int(2) : undefined;
-  if (size !== undefined && size < 0) throw invalidArgument(`max_output_size must not be negative, got ${size}`);
+  if (size !== undefined && size < 0)
+    throw invalidArgument(`max_output_size must not be negative, got ${size}`);
   return [size ?? null];
 }
 

@@ -1,9 +1,14 @@
 export { arrayShapes } from './array.js';
 export { arrayLayoutShapes } from './array-layout.js';
 export { arraySliceShapes } from './array-slice.js';
+export { convolutionShapes } from './convolution.js';
 export { elementwiseShapes } from './elementwise.js';
+export { fusedShapes } from './fused.js';
+export { imageShapes } from './image.js';
 export { matmulShapes } from './matmul.js';
+export { nnShapes } from './nn.js';
 export { optimizersShapes } from './optimizers.js';
+export { poolingShapes } from './pooling.js';
 export { tensorListShapes } from './tensor-list.js';
 export { tf1Shapes } from './tf1.js';
 export { variablesShapes } from './variables.js';

@@ -22,7 +22,8 @@ function withChannels(dims: readonly Dim[], vectors: readonly TensorShape[], att
   return merged;
 }
 
-const biasedDims = (shape: TensorShape, attrs: LayoutAttrs) => withMinRank(shape, isChannelsFirst(attrs) ? 3 : 2);
+const biasedDims = (shape: TensorShape, attrs: LayoutAttrs) =>
+  withMinRank(shape, isChannelsFirst(attrs) ? 3 : 2);
 
 function biasAddDims([value, bias]: readonly TensorShape[], attrs: LayoutAttrs): Dim[] | null {
   const dims = biasedDims(value, attrs);
@@ -34,7 +35,9 @@ function biasAddDims([value, bias]: readonly TensorShape[], attrs: LayoutAttrs):
 const imageDims = (shape: TensorShape, { data_format = 'NHWC' }: LayoutAttrs) =>
   withRank(shape, data_format.length, 'x');
 
-const batchNorm: ShapeFunction<LayoutAttrs & { is_training: boolean; exponential_avg_factor: number }> = (c) => {
+const batchNorm: ShapeFunction<LayoutAttrs & { is_training: boolean; exponential_avg_factor: number }> = (
+  c,
+) => {
   const usesRunningStatistics = !c.attrs.is_training || c.attrs.exponential_avg_factor !== 1;
   const vectors = c.inputs.slice(1, usesRunningStatistics ? 5 : 3);
   const y = withChannels(imageDims(c.input(0), c.attrs), vectors, c.attrs);
@@ -96,7 +99,11 @@ export const nnShapes: ShapeTable = {
     // As in TensorFlow, logits and labels that could be of one shape are taken to be.
     const [logits, labels] = c.inputs;
     const isSame = logits.isCompatibleWith(labels) && logits.merge(labels).isCompatibleWith([null, null]);
-    const dims = withRank(isSame ? logits.merge(labels) : broadcastShapes(logits, labels), 2, 'the logits and labels');
+    const dims = withRank(
+      isSame ? logits.merge(labels) : broadcastShapes(logits, labels),
+      2,
+      'the logits and labels',
+    );
     return [dims.slice(0, 1), dims];
   },
 

@@ -24,7 +24,11 @@ function maxPooledDims(input: TensorShape, attrs: PoolAttrs): Dim[] {
   // With a batch and a channel axis of 1 added, the channels are one more spatial axis.
   const [batch, ...rest] = withRank(input, 4);
   const { ksize, strides, padding } = attrs;
-  const window = poolingWindow([batch, ...rest, 1], { ksize: [...ksize, 1], strides: [...strides, 1], padding });
+  const window = poolingWindow([batch, ...rest, 1], {
+    ksize: [...ksize, 1],
+    strides: [...strides, 1],
+    padding,
+  });
   return windowOutputDims(fittingWindow(window)).slice(0, -1);
 }
 
