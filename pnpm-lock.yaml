@@ -36,6 +36,24 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(tsx@4.23.16))
 
+  packages/graph-core:
+    dependencies:
+      '@tensorweave/handle-data':
+        specifier: workspace:*
+        version: link:../handle-data
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../op-defs
+      '@tensorweave/protos':
+        specifier: workspace:*
+        version: link:../protos
+      '@tensorweave/shape-registry':
+        specifier: workspace:*
+        version: link:../shape-registry
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+
   packages/handle-data:
     dependencies:
       '@tensorweave/tensor':

@@ -78,6 +78,11 @@ export class InferenceContext<A = Attrs> {
     return { shape, handleData };
   }
 
+  /** The inputs from `start` on, as arguments for `inferFunction`, whose body can then see their values too. */
+  arguments(start = 0): readonly InputFacts[] {
+    return this.node.inputs.slice(start);
+  }
+
   /** An input's value, if it is known before the graph runs. */
   constant(index: number): Tensor | undefined {
     return this.at(index).value?.();

@@ -5,6 +5,7 @@ export { convolutionShapes } from './convolution.js';
 export { elementwiseShapes } from './elementwise.js';
 export { fusedShapes } from './fused.js';
 export { imageShapes } from './image.js';
+export { functionsShapes } from './functions.js';
 export { matmulShapes } from './matmul.js';
 export { nnShapes } from './nn.js';
 export { optimizersShapes } from './optimizers.js';

@@ -1,0 +1,83 @@
+// Exports a graph as a GraphDef. The same graph always gives the same bytes.
+import {
+  binaryToText,
+  decodeMessage,
+  encodeMessage,
+  type FunctionDefLibrary,
+  GraphDef,
+  type MessageInit,
+} from '@tensorweave/protos';
+import { errorAt, invalidArgument, type TensorShape } from '@tensorweave/tensor';
+import type { FunctionLibrary } from '../function-library.js';
+import { Graph } from '../graph.js';
+import type { Operation } from '../operation.js';
+import { LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS, NO_VERSIONS } from '../proto/versions.js';
+import { type NodeStyle, nodeToProto } from './node.js';
+
+export interface ExportOptions {
+  /** Records the inferred shape of every tensor in `_output_shapes`. By default only declared shapes are recorded. */
+  addShapes?: boolean;
+}
+
+/** The graph as a binary GraphDef. What an import did not understand is written back as it was read. */
+export function exportGraphDef(graph: Graph, options?: ExportOptions): Uint8Array {
+  const graphDef = graphToProto(graph, options);
+  try {
+    return encodeMessage(GraphDef, graphDef);
+  } catch (cause) {
+    throw errorAt('cannot encode the GraphDef', cause, { fallback: 'INVALID_ARGUMENT' });
+  }
+}
+
+/** The graph in the text format (`.pbtxt`). Unknown ops and attrs are kept; unknown protobuf fields have no text. */
+export function exportGraphDefText(graph: Graph, options?: ExportOptions): string {
+  const bytes = exportGraphDef(graph, options);
+  try {
+    return binaryToText('GraphDef', bytes);
+  } catch (cause) {
+    throw errorAt('cannot write the GraphDef as text', cause, { fallback: 'RESOURCE_EXHAUSTED' });
+  }
+}
+
+/** The graph as a decoded GraphDef, which shares nothing with it. */
+export function toGraphDef(graph: Graph, options?: ExportOptions): GraphDef {
+  return decodeMessage(GraphDef, exportGraphDef(graph, options));
+}
+
+/** The fields of the GraphDef, for encoding at once: they share memory with the graph. */
+export function graphToProto(graph: Graph, { addShapes = false }: ExportOptions = {}): MessageInit<GraphDef> {
+  if (!(graph instanceof Graph)) throw invalidArgument(`expected a Graph, got ${String(graph)}`);
+  const { versions, unknownFields } = graph.fileInfo;
+  // Under an old version, only a recorded shape can say that a Placeholder is a scalar.
+  const isOld = versions.producer <= LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS;
+  const needsShape = ({ type, attrs }: Operation): boolean =>
+    isOld && type === 'Placeholder' && (attrs.shape as TensorShape).rank === 0;
+  const style: NodeStyle = {
+    nameOfTensor: (tensor) => (tensor.index === 0 ? tensor.op.name : tensor.name),
+    nameOfOp: (op) => op.name,
+    shapesOf: (op) => (addShapes || needsShape(op) ? op.outputs.map(({ shape }) => shape) : undefined),
+  };
+  return {
+    node: graph.operations.map((op) => nodeToProto(op, style)),
+    library: libraryToProto(graph.library),
+    versions: versions === NO_VERSIONS ? undefined : versions,
+    $unknowns: unknownFields,
+  };
+}
+
+function libraryToProto({
+  entries,
+  size,
+  others,
+}: FunctionLibrary): MessageInit<FunctionDefLibrary> | undefined {
+  if (size === 0 && others.length === 0) return undefined;
+  const distinct = <Item>(items: Item[]): Item[] => [
+    ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
+  ];
+  return {
+    function: Array.from(entries, (entry) => entry.toProto()),
+    gradient: distinct(others.flatMap((other) => other.gradient)),
+    registeredGradients: distinct(others.flatMap((other) => other.registeredGradients)),
+    $unknowns: others.flatMap((other) => other.$unknowns ?? []),
+  };
+}

@@ -1,0 +1,130 @@
+// The functions that a graph's ops can call.
+import type { Attrs, OpDef, OpRegistry } from '@tensorweave/op-defs';
+import { encodeMessage, FunctionDef, type FunctionDefLibrary, type MessageInit } from '@tensorweave/protos';
+import { invalidArgument } from '@tensorweave/tensor';
+import { BuiltFunction } from './built-function.js';
+import type { Graph } from './graph.js';
+import type { GraphTensor } from './graph-tensor.js';
+import type { Operation } from './operation.js';
+import { bytesKey } from './proto/bytes.js';
+
+/** A graph that is called like an op. */
+export interface GraphFunction {
+  readonly name: string;
+  /** The body. Its `getFunction` finds the functions that it calls. */
+  readonly graph: Graph;
+  /** The parameters, each the output of a Placeholder in the body. */
+  readonly inputs: readonly GraphTensor[];
+  readonly outputs: readonly GraphTensor[];
+  /** Ops that every call runs, even if no output needs them. */
+  readonly controlOutputs: readonly Operation[];
+}
+
+/** A function as libraries hold it, whether it was built or imported. Several libraries may share one. */
+export interface LibraryEntry {
+  readonly name: string;
+  readonly signature: OpDef;
+  /** Where the functions that it calls are found. */
+  readonly home: FunctionLibrary;
+  /** How many edits its body has had. */
+  readonly edits: number;
+  instantiate(attrs?: Attrs): GraphFunction;
+  /** Its op types and the functions named in its attrs: all that could be the name of a callee. */
+  mentionedNames(): Iterable<string>;
+  toProto(): MessageInit<FunctionDef>;
+}
+
+const entryOfFunction = new WeakMap<GraphFunction, LibraryEntry>();
+const bodies = new WeakSet<Graph>();
+/** Rises when any body is edited. Libraries watch it, so a body need not keep its callers alive to tell them. */
+let bodyEdits = 0;
+
+export function registerBody(fn: GraphFunction, entry: LibraryEntry): void {
+  entryOfFunction.set(fn, entry);
+  bodies.add(fn.graph);
+}
+
+export function recordBodyEdit(graph: Graph): void {
+  if (bodies.has(graph)) bodyEdits++;
+}
+
+export class FunctionLibrary {
+  /** What imported libraries held besides functions, kept for export. */
+  readonly others: Pick<FunctionDefLibrary, 'gradient' | 'registeredGradients' | '$unknowns'>[] = [];
+  readonly #entries = new Map<string, LibraryEntry>();
+  /** Names that inference asked for in vain. */
+  readonly #missed = new Set<string>();
+  #lateArrivals = 0;
+  #editsOfEntries = 0;
+  #bodyEditsSeen = bodyEdits;
+
+  /** The entry of a function, followed by those of all that it calls. */
+  static entriesFor(fn: GraphFunction): Set<LibraryEntry> {
+    const entries = new Set([entryOfFunction.get(fn) ?? new BuiltFunction(fn)]);
+    for (const entry of entries) {
+      for (const name of entry.mentionedNames()) {
+        const callee = entry.home.get(name);
+        if (callee) entries.add(callee);
+      }
+    }
+    return entries;
+  }
+
+  get size(): number {
+    return this.#entries.size;
+  }
+
+  get names(): string[] {
+    return [...this.#entries.keys()];
+  }
+
+  get entries(): Iterable<LibraryEntry> {
+    return this.#entries.values();
+  }
+
+  /** Rises whenever something inferred from the library may no longer hold. */
+  get revision(): number {
+    if (this.#bodyEditsSeen !== bodyEdits) {
+      this.#bodyEditsSeen = bodyEdits;
+      this.#editsOfEntries = 0;
+      for (const entry of this.#entries.values()) this.#editsOfEntries += entry.edits;
+    }
+    return this.#lateArrivals + this.#editsOfEntries;
+  }
+
+  get(name: string): LibraryEntry | undefined {
+    return this.#entries.get(name);
+  }
+
+  /** Like `get`, and if the function is absent, its arrival will raise the revision. */
+  watch(name: string): LibraryEntry | undefined {
+    const entry = this.#entries.get(name);
+    if (!entry) this.#missed.add(name);
+    return entry;
+  }
+
+  /** The entries that are new, by name. Throws if one clashes with an op or with a different function. */
+  newAmong(entries: Iterable<LibraryEntry>, ops: OpRegistry): Map<string, LibraryEntry> {
+    const added = new Map<string, LibraryEntry>();
+    const definition = (entry: LibraryEntry): string => bytesKey(encodeMessage(FunctionDef, entry.toProto()));
+    for (const entry of entries) {
+      const { name } = entry;
+      const existing = this.#entries.get(name) ?? added.get(name);
+      if (ops.has(name)) throw invalidArgument(`function "${name}" has the name of an op`);
+      if (!existing) added.set(name, entry);
+      else if (existing !== entry && definition(existing) !== definition(entry)) {
+        throw invalidArgument(`the library already has a different function named "${name}"`);
+      }
+    }
+    return added;
+  }
+
+  /** Adds all of the entries, or none. */
+  add(entries: Iterable<LibraryEntry>, ops: OpRegistry): void {
+    for (const [name, entry] of this.newAmong(entries, ops)) {
+      this.#entries.set(name, entry);
+      this.#editsOfEntries += entry.edits;
+      if (this.#missed.delete(name)) this.#lateArrivals++;
+    }
+  }
+}

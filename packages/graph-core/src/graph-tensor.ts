@@ -1,0 +1,171 @@
+// A symbolic tensor: one output of an operation.
+import {
+  createHandleData,
+  decodeHandleData,
+  encodeHandleData,
+  type HandleData,
+  type HandleDataLike,
+} from '@tensorweave/handle-data';
+import type { TensorFacts } from '@tensorweave/shape-registry';
+import {
+  errorAt,
+  type GraphDType,
+  invalidArgument,
+  type ShapeLike,
+  type Tensor,
+  TensorShape,
+} from '@tensorweave/tensor';
+import type { Graph } from './graph.js';
+import type { Operation } from './operation.js';
+import { OUTPUT_HANDLE_DATA, OUTPUT_SHAPES } from './proto/declared.js';
+
+const GRAPH_TENSOR_TAG = Symbol.for('tensorweave.graphTensor');
+
+/** One output of an operation. It has a dtype and a shape, but no value until the graph runs. */
+export class GraphTensor {
+  readonly op: Operation;
+  readonly index: number;
+  readonly dtype: GraphDType;
+  /** @internal What a person or a file says of this tensor, as opposed to what is inferred. */
+  declared: Partial<TensorFacts> | undefined = undefined;
+  /** @internal The ops that read this tensor, once for each input. */
+  readers: Operation[] | undefined = undefined;
+
+  /** @internal */
+  constructor(op: Operation, index: number, dtype: GraphDType) {
+    this.op = op;
+    this.index = index;
+    this.dtype = dtype;
+  }
+
+  get graph(): Graph {
+    return this.op.graph;
+  }
+
+  /** Such as `dense/MatMul:0`. */
+  get name(): string {
+    return `${this.op.name}:${this.index}`;
+  }
+
+  /** Inferred on first request, together with the handle data. Throws if this op or an ancestor is invalid. */
+  get shape(): TensorShape {
+    return this.facts.shape;
+  }
+
+  /** What a resource or variant points at; undefined if nothing is known. */
+  get handleData(): HandleData | undefined {
+    const { handleData } = this.facts;
+    return handleData?.isSet ? handleData : undefined;
+  }
+
+  /** The ops that take this tensor as an input, each once. */
+  get consumers(): Operation[] {
+    return [...new Set(this.original.readers)];
+  }
+
+  /** @internal The tensor that the op holds, of which this one may be a clone. */
+  get original(): GraphTensor {
+    return this.op.outputs[this.index];
+  }
+
+  private get facts(): TensorFacts {
+    return this.graph.inference.factsOf(this.op)[this.index];
+  }
+
+  /** Adds to what is known of the shape. A shape that conflicts with it is refused, and nothing changes. */
+  setShape(shape: ShapeLike): void {
+    const known = this.shape;
+    const { original } = this;
+    let declared: TensorShape;
+    try {
+      this.graph.checkEditable();
+      known.merge(shape);
+      declared = TensorShape.from(shape).merge(original.declared?.shape ?? null);
+    } catch (cause) {
+      throw errorAt(`cannot set the shape of "${this.name}"`, cause);
+    }
+    original.declared = { ...original.declared, shape: declared };
+    this.op.forgetEncoded(OUTPUT_SHAPES);
+    this.graph.inference.refine(this, known.merge(declared));
+    this.graph.recordEdit();
+  }
+
+  /** Says what the handle points at, as data or as its bytes. Inference never overwrites it; `undefined` withdraws it. */
+  setHandleData(handleData: HandleDataLike | Uint8Array | undefined): void {
+    this.graph.checkEditable();
+    const checked =
+      handleData instanceof Uint8Array
+        ? decodeHandleData(handleData)
+        : handleData && createHandleData(handleData);
+    this.original.declared = { ...this.original.declared, handleData: checked };
+    this.op.forgetEncoded(OUTPUT_HANDLE_DATA);
+    this.graph.inference.forget(this.op);
+    this.graph.recordEdit();
+  }
+
+  /** Another object for the same output, made after its shape and handle data are computed. */
+  clone(): GraphTensor {
+    this.graph.inference.factsOf(this.op);
+    return new GraphTensor(this.op, this.index, this.dtype);
+  }
+
+  /** Chains ops: `x.pipe(matMul, w).pipe(relu)` is `relu(matMul(x, w))`. */
+  pipe<Args extends unknown[], Result>(fn: (x: this, ...args: Args) => Result, ...args: Args): Result {
+    return fn(this, ...args);
+  }
+
+  /** The name and dtype, and the shape if it has been computed: printing runs no shape function. */
+  toString(): string {
+    const shape = this.op.inferred?.[this.index].shape;
+    return `GraphTensor "${this.name}" ${this.dtype}${shape ? ` ${shape}` : ''}`;
+  }
+
+  /** Refuses `x + 1` and `x < 1`, which would silently work on text. */
+  [Symbol.toPrimitive](hint: string): string {
+    if (hint === 'string') return this.toString();
+    throw invalidArgument(
+      `graph tensor "${this.name}" has no value until the graph runs: call an op such as add(a, b) or less(a, b)`,
+    );
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return this.toString();
+  }
+
+  get [GRAPH_TENSOR_TAG](): true {
+    return true;
+  }
+}
+
+/** Like `instanceof GraphTensor`, and true also for one from another copy of this package. */
+export function isGraphTensor(value: unknown): value is GraphTensor {
+  return (
+    value instanceof GraphTensor || (typeof value === 'object' && value !== null && GRAPH_TENSOR_TAG in value)
+  );
+}
+
+function checkGraphTensor(value: unknown): GraphTensor {
+  if (isGraphTensor(value)) return value;
+  throw invalidArgument(`expected a graph tensor, got ${String(value)}`);
+}
+
+/** A tensor's handle data as TensorFlow serializes it; no bytes if it has none. */
+export function resourceHandleShapeAndType(tensor: GraphTensor): Uint8Array {
+  const { handleData } = checkGraphTensor(tensor);
+  if (!handleData) return new Uint8Array(0);
+  if (tensor.original.declared?.handleData) return encodeHandleData(handleData);
+  // TensorFlow writes a full type for every entry that it infers, even an empty one.
+  const type = { typeId: 'TFT_UNSET', args: [] } as const;
+  const shapeAndType = handleData.shapeAndType.map((entry) => ({ ...entry, type: entry.type ?? type }));
+  return encodeHandleData({ ...handleData, shapeAndType });
+}
+
+/**
+ * A tensor's value, if it follows from constants and known shapes alone. By itself this package works out
+ * constants and the integer arithmetic of shapes; with the runtime's kernels, any stateless op.
+ */
+export function tryEvaluateConstant(tensor: GraphTensor): Tensor | undefined {
+  const { inference } = checkGraphTensor(tensor).graph;
+  inference.factsOf(tensor.op);
+  return inference.values.of(tensor).value;
+}

@@ -1,0 +1,325 @@
+// A graph of operations, with the scopes that apply while it is built.
+import {
+  type Attrs,
+  type AttrsLike,
+  type OpDef,
+  type OpRegistry,
+  resolveAttrs,
+  standardOps,
+} from '@tensorweave/op-defs';
+import { type ShapeRegistry, standardShapes } from '@tensorweave/shape-registry';
+import { errorAt, invalidArgument, isTensor, TensorweaveError } from '@tensorweave/tensor';
+import { FunctionLibrary, type GraphFunction, recordBodyEdit } from './function-library.js';
+import { type GraphTensor, isGraphTensor } from './graph-tensor.js';
+import { GraphInference } from './inference/graph-inference.js';
+import { checkName, outputIndex, splitReference, UniqueNames } from './names.js';
+import { checkDevice, NO_OPERATIONS, Operation } from './operation.js';
+import { declareShapes, OUTPUT_SHAPES } from './proto/declared.js';
+import { CURRENT_VERSIONS, type GraphVersions } from './proto/versions.js';
+
+export interface GraphOptions {
+  /** The signatures of the ops that the graph may hold. Default: `standardOps`. */
+  ops?: OpRegistry;
+  /** Default: `standardShapes`. */
+  shapes?: ShapeRegistry;
+  /** Makes an op with no shape function an error, where by default its shapes are unknown. */
+  requireShapeInferenceFns?: boolean;
+}
+
+export interface CreateOpOptions {
+  /** Default: the op's type. The name scope is put before it, and `_1`, `_2`... after it if it is taken. */
+  name?: string;
+  /** Type and length attrs that the inputs determine may be left out, as may any with a default. */
+  attrs?: AttrsLike;
+  device?: string;
+  controlInputs?: readonly (Operation | GraphTensor)[];
+  /** The line of the user's program to show in errors, or a function that works it out when needed. */
+  createdAt?: string | (() => string | undefined);
+  /** Infers the op's shapes at once, so that an invalid op is never added. */
+  checkShapes?: boolean;
+}
+
+/** What the enclosing `nameScope`, `device` and `controlDependencies` calls give to new ops. */
+interface Scope {
+  /** Empty, or ending in a slash. */
+  readonly prefix: string;
+  readonly device: string;
+  readonly controlInputs: readonly Operation[];
+}
+
+/** A TensorFlow graph: operations joined by tensors, and a library of the functions that they call. */
+export class Graph {
+  readonly ops: OpRegistry;
+  readonly shapes: ShapeRegistry;
+  /** Whether an op with no shape function is an error. Otherwise its shapes are unknown. */
+  requireShapeInferenceFns: boolean;
+  /** @internal The body of an imported function shares the library that it came from. */
+  library: FunctionLibrary = new FunctionLibrary();
+  /** @internal */
+  readonly inference: GraphInference = new GraphInference(this);
+  /** @internal */
+  readonly names: UniqueNames = new UniqueNames((name) => this.#byName.has(name));
+  /** @internal */
+  scope: Scope = { prefix: '', device: '', controlInputs: NO_OPERATIONS };
+  /** @internal What imported files said of themselves. */
+  fileInfo: { versions: GraphVersions; unknownFields?: Uint8Array[] } = { versions: CURRENT_VERSIONS };
+  /** @internal How many times an existing op has been changed. */
+  edits = 0;
+  readonly #byName = new Map<string, Operation>();
+  readonly #collections = new Map<string, unknown[]>();
+  #operations: readonly Operation[] = NO_OPERATIONS;
+  #finalized = false;
+
+  constructor({
+    ops = standardOps,
+    shapes = standardShapes,
+    requireShapeInferenceFns = false,
+  }: GraphOptions = {}) {
+    if (typeof ops?.has !== 'function') throw invalidArgument('"ops" must be an OpRegistry');
+    if (typeof shapes?.lookup !== 'function') throw invalidArgument('"shapes" must be a ShapeRegistry');
+    this.ops = ops;
+    this.shapes = shapes;
+    this.requireShapeInferenceFns = requireShapeInferenceFns;
+  }
+
+  /** Rises with every new op or function and every edit, in the graph or in the body of one of its functions. */
+  get version(): number {
+    return this.#byName.size + this.edits + this.library.size + this.library.revision;
+  }
+
+  /** The ops so far, in the order of their creation or of their file. `topologicalOrder` sorts them. */
+  get operations(): readonly Operation[] {
+    if (this.#operations.length !== this.#byName.size) this.#operations = [...this.#byName.values()];
+    return this.#operations;
+  }
+
+  get operationCount(): number {
+    return this.#byName.size;
+  }
+
+  /** The GraphDef version that the graph is exported with: the oldest among its own and those imported. */
+  get producerVersion(): number {
+    return this.fileInfo.versions.producer;
+  }
+
+  findOperation(name: string): Operation | undefined {
+    return this.#byName.get(name);
+  }
+
+  /** The op of this name. Throws `NOT_FOUND` if there is none. */
+  getOperation(name: string): Operation {
+    const op = this.#byName.get(name);
+    if (op) return op;
+    const hint = String(name).includes(':') ? ', which is the name of a tensor' : '';
+    throw new TensorweaveError('NOT_FOUND', `the graph has no op "${String(name)}"${hint}`);
+  }
+
+  /** The tensor named `op:index`; an op's name alone means its first output. Throws `NOT_FOUND` if there is none. */
+  getTensor(name: string): GraphTensor {
+    if (typeof name !== 'string')
+      throw invalidArgument(`expected a tensor's name such as 'x:0', got ${String(name)}`);
+    const [opName, port] = splitReference(name);
+    const op = this.#byName.get(opName);
+    const tensor = op?.outputs[outputIndex(port)];
+    if (tensor) return tensor;
+    const reason = op ? `${op} has ${op.outputs.length} outputs` : `there is no op "${opName}"`;
+    throw new TensorweaveError('NOT_FOUND', `the graph has no tensor "${name}": ${reason}`);
+  }
+
+  /**
+   * Adds an op, or a call to the library function of that name. Its inputs and attrs are checked against the
+   * signature now; its shapes are inferred when they are asked for.
+   *
+   * @example graph.createOp('MatMul', [a, b], { name: 'mm', attrs: { transpose_b: true } })
+   */
+  createOp(type: string, inputs: readonly GraphTensor[] = [], options: CreateOpOptions = {}): Operation {
+    let op: Operation;
+    try {
+      op = this.#build(type, inputs, options);
+    } catch (cause) {
+      const where = `${String(type)} "${this.scope.prefix}${String(options?.name ?? type)}"`;
+      throw errorAt(where, cause, { fallback: 'INVALID_ARGUMENT' });
+    }
+    if (options.checkShapes) this.inference.factsOf(op);
+    this.attach(op);
+    return op;
+  }
+
+  #build(type: string, given: readonly GraphTensor[], options: CreateOpOptions): Operation {
+    this.checkEditable();
+    const def = this.signatureOf(type);
+    if (!def) throw new TensorweaveError('NOT_FOUND', 'there is no op or function of this type');
+    if (!Array.isArray(given))
+      throw invalidArgument(`the inputs must be an array of graph tensors, got ${String(given)}`);
+    const inputs = given.map((input) => this.ownTensor(input));
+    const attrs = resolveAttrs(
+      def,
+      inputs.map((input) => input.dtype),
+      options.attrs,
+    );
+    // TensorFlow keeps names that start with an underscore for itself.
+    const wanted = options.name ?? (type[0] === '_' ? type.replace(/^_+(?=.)/, '') : type);
+    const name = this.names.find(this.scope.prefix + checkName(wanted, "an op's name"));
+    const device = checkDevice(options.device ?? this.scope.device);
+    const op = new Operation(
+      this,
+      name,
+      type,
+      def,
+      attrs,
+      inputs,
+      this.controlInputsWith(options.controlInputs),
+      device,
+    );
+    if (options.attrs?.[OUTPUT_SHAPES]) declareShapes(op, attrs[OUTPUT_SHAPES]);
+    if (options.createdAt) op.extras = { createdAt: options.createdAt };
+    return op;
+  }
+
+  /**
+   * Puts `name/` before the names of the ops that `build` creates or imports. A name that is taken gets a suffix;
+   * `build` is given the full scope. A name that ends in a slash is a full scope, entered as it is; `null` is the top.
+   */
+  nameScope<T>(name: string | null, build: (scope: string) => T): T {
+    let prefix = name === null || name === '' ? '' : checkName(name, 'a name scope');
+    if (prefix && !prefix.endsWith('/'))
+      prefix = `${this.names.reserve(this.names.find(this.scope.prefix + prefix))}/`;
+    return this.#within({ prefix }, () => build(prefix));
+  }
+
+  /** Puts the ops that `build` creates or imports on this device, unless they name their own. `null` is no device. */
+  device<T>(device: string | null, build: () => T): T {
+    return this.#within({ device: checkDevice(device ?? '') }, build);
+  }
+
+  /** Makes the ops that `build` creates or imports wait for these. Scopes add up, and `null` clears them. */
+  controlDependencies<T>(dependencies: readonly (Operation | GraphTensor)[] | null, build: () => T): T {
+    return this.#within(
+      { controlInputs: dependencies === null ? NO_OPERATIONS : this.controlInputsWith(dependencies) },
+      build,
+    );
+  }
+
+  #within<T>(changes: Partial<Scope>, build: () => T): T {
+    if (typeof build !== 'function')
+      throw invalidArgument('a scope takes a function that creates the ops in it');
+    const outer = this.scope;
+    this.scope = { ...outer, ...changes };
+    try {
+      return build();
+    } finally {
+      this.scope = outer;
+    }
+  }
+
+  /** The names of the functions in the library. */
+  get functionNames(): string[] {
+    return this.library.names;
+  }
+
+  /** A function of the library, imported on first request. `attrs` instantiate one that has attrs of its own. */
+  getFunction(name: string, attrs?: Attrs): GraphFunction | undefined {
+    return this.library.get(name)?.instantiate(attrs);
+  }
+
+  /** Adds a function and those that it calls. A different function of the same name is refused. */
+  addFunction(fn: GraphFunction): void {
+    this.checkEditable();
+    this.library.add(FunctionLibrary.entriesFor(fn), this.ops);
+  }
+
+  /** Adds a value to a named list, such as `'trainable_variables'`. */
+  addToCollection(name: string, value: unknown): void {
+    this.checkEditable();
+    if (isGraphTensor(value) || value instanceof Operation) this.ownOperation(value);
+    const collection = this.#collections.get(name);
+    if (collection) collection.push(value);
+    else this.#collections.set(name, [value]);
+  }
+
+  /** A copy of a collection, empty if there is none. With `scope`, only the items whose `name` starts with it. */
+  getCollection(name: string, scope?: string): unknown[] {
+    return (this.#collections.get(name) ?? []).filter((item) => {
+      const itemName = (item as { name?: unknown } | null | undefined)?.name;
+      return scope === undefined || (typeof itemName === 'string' && itemName.startsWith(scope));
+    });
+  }
+
+  clearCollection(name: string): void {
+    this.checkEditable();
+    this.#collections.delete(name);
+  }
+
+  get collectionNames(): string[] {
+    return [...this.#collections.keys()];
+  }
+
+  /** Makes the graph read-only for good. Shapes can still be asked for. */
+  finalize(): void {
+    this.#finalized = true;
+  }
+
+  get finalized(): boolean {
+    return this.#finalized;
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return `Graph of ${this.operationCount} ops and ${this.library.size} functions`;
+  }
+
+  /** @internal */
+  signatureOf(type: string): OpDef | undefined {
+    return this.ops.get(type) ?? this.library.get(type)?.signature;
+  }
+
+  /** @internal Adds an op that has been checked. This cannot fail. */
+  attach(op: Operation): void {
+    this.#byName.set(op.name, op);
+    for (const input of op.inputs) {
+      if (input.readers) input.readers.push(op);
+      else input.readers = [op];
+    }
+  }
+
+  /** @internal */
+  checkEditable(): void {
+    if (this.#finalized)
+      throw new TensorweaveError('FAILED_PRECONDITION', 'the graph is finalized, and cannot be changed');
+  }
+
+  /** @internal */
+  recordEdit(): void {
+    this.edits++;
+    recordBodyEdit(this);
+  }
+
+  /** @internal The control inputs of the scope, followed by these. */
+  controlInputsWith(dependencies: readonly (Operation | GraphTensor)[] | undefined): readonly Operation[] {
+    if (dependencies === undefined) return this.scope.controlInputs;
+    if (!Array.isArray(dependencies))
+      throw invalidArgument(`control inputs must be an array, got ${String(dependencies)}`);
+    return [
+      ...new Set([...this.scope.controlInputs, ...dependencies.map((item) => this.ownOperation(item))]),
+    ];
+  }
+
+  /** @internal Checks that a value is a tensor of this graph. */
+  ownTensor(value: unknown): GraphTensor {
+    if (isGraphTensor(value)) return this.ownOperation(value).outputs[value.index];
+    if (isTensor(value))
+      throw invalidArgument('expected a graph tensor, got a value; make it the value of a Const op');
+    throw invalidArgument(
+      `expected a graph tensor, got ${value instanceof Operation ? `${value}; use its outputs` : String(value)}`,
+    );
+  }
+
+  /** @internal Checks that a value is an op or a tensor of this graph, and gives the op. */
+  ownOperation(value: unknown): Operation {
+    const op = isGraphTensor(value) ? value.op : value;
+    if (!(op instanceof Operation))
+      throw invalidArgument(`expected an op or a graph tensor, got ${String(value)}`);
+    if (op.graph !== this)
+      throw invalidArgument(`${op} belongs to another graph, and two graphs cannot be mixed`);
+    return op;
+  }
+}

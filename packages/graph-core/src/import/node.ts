@@ -1,0 +1,91 @@
+// Turns one NodeDef, with its inputs already found, into an operation.
+import { type Attrs, type AttrValue, type OpDef, resolveAttrs } from '@tensorweave/op-defs';
+import { AttrValue as AttrProto, NodeDef } from '@tensorweave/protos';
+import {
+  decodeUtf8,
+  encodeUtf8,
+  errorAt,
+  type GraphDType,
+  isTensorweaveError,
+  TensorShape,
+} from '@tensorweave/tensor';
+import type { Operation } from '../operation.js';
+import { attrFromProto, isPlainAttr } from '../proto/attr.js';
+import { declareHandleData, declareShapes, OUTPUT_HANDLE_DATA, OUTPUT_SHAPES } from '../proto/declared.js';
+import { LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS } from '../proto/versions.js';
+
+const COLOCATION = 'loc:@';
+
+/** A node's attrs as plain values: checked and completed if it has a signature, and otherwise those that can be read. */
+export function readAttrs(
+  node: NodeDef,
+  def: OpDef | undefined,
+  inputDTypes: readonly GraphDType[],
+  producer: number,
+): Attrs {
+  if (!def) return readableAttrs(node);
+  const given: Record<string, AttrValue> = {};
+  for (const { name } of def.attrs) {
+    if (!Object.hasOwn(node.attr, name)) continue;
+    try {
+      given[name] = attrFromProto(node.attr[name]);
+    } catch (cause) {
+      throw errorAt(`attr "${name}"`, cause);
+    }
+  }
+  if (
+    node.op === 'Placeholder' &&
+    producer <= LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS &&
+    given.shape === TensorShape.SCALAR
+  ) {
+    given.shape = TensorShape.UNKNOWN;
+  }
+  return resolveAttrs(def, inputDTypes, given);
+}
+
+function readableAttrs({ attr }: NodeDef): Attrs {
+  const entries: [string, AttrValue][] = [];
+  for (const name of Object.keys(attr)) {
+    try {
+      if (name[0] !== '_') entries.push([name, attrFromProto(attr[name])]);
+    } catch (error) {
+      // Such an attr is still exported as it came.
+      if (!isTensorweaveError(error)) throw error;
+    }
+  }
+  return Object.fromEntries(entries);
+}
+
+/** Keeps the message, if it holds anything that the op does not, and declares what it says of the outputs. */
+export function keepEncoded(op: Operation, node: NodeDef, useOutputShapes: boolean): void {
+  const { attr } = node;
+  let isPlain =
+    op.def !== undefined && !node.$unknowns && !node.experimentalDebugInfo && !node.experimentalType;
+  for (const name in attr) isPlain &&= Object.hasOwn(op.attrs, name) && isPlainAttr(attr[name]);
+  if (isPlain) return;
+  op.extras = { encoded: node };
+  if (useOutputShapes && attr[OUTPUT_SHAPES]) declareShapes(op, attrFromProto(attr[OUTPUT_SHAPES]));
+  if (attr[OUTPUT_HANDLE_DATA]) declareHandleData(op, attr[OUTPUT_HANDLE_DATA]);
+}
+
+/** The node with a prefix on the names in its attrs: the nodes that it is placed with, and its loop's frame. */
+export function withPrefixedAttrs(
+  node: NodeDef,
+  prefix: string,
+  isImported: (name: string) => boolean,
+): NodeDef {
+  const colocated = node.attr._class?.list?.s;
+  const frame = node.op === 'Enter' || node.op === 'RefEnter' ? node.attr.frame_name?.s : undefined;
+  if (!colocated && !frame) return node;
+  const attr = { ...node.attr };
+  if (frame) attr.frame_name = new AttrProto({ s: encodeUtf8(prefix + decodeUtf8(frame)) });
+  if (colocated) {
+    const s = colocated.map((bytes) => {
+      const text = decodeUtf8(bytes);
+      const name = text.slice(COLOCATION.length);
+      return text.startsWith(COLOCATION) && isImported(name) ? encodeUtf8(COLOCATION + prefix + name) : bytes;
+    });
+    attr._class = new AttrProto({ list: new AttrProto.ListValue({ s }) });
+  }
+  return new NodeDef({ ...node, attr, $unknowns: node.$unknowns });
+}

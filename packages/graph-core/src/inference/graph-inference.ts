@@ -1,0 +1,99 @@
+// A graph's own shapes: cached on its ops, and forgotten downstream of an edit.
+import type { TensorFacts } from '@tensorweave/shape-registry';
+import { invalidArgument, isTensorweaveError, type TensorShape } from '@tensorweave/tensor';
+import type { GraphTensor } from '../graph-tensor.js';
+import type { Operation } from '../operation.js';
+import { CallInference } from './calls.js';
+import { type InferFunction, ShapeScope } from './scope.js';
+import { evaluatorRevision, ValueEvaluator } from './values.js';
+
+export class GraphInference extends ShapeScope {
+  #calls: CallInference | undefined;
+  /** Ops where a cycle was broken. Their ancestors may be uncomputed, so `forget` cannot reach them. */
+  #breaks: Operation[] = [];
+  /** What the cached facts were computed under; undefined while there are none. */
+  #revision: number | undefined;
+  #required = false;
+
+  protected readonly inferFunction: InferFunction = (fn, inputs) => this.calls.infer(this.root, fn, inputs);
+
+  get calls(): CallInference {
+    this.#calls ??= new CallInference(this.root);
+    return this.#calls;
+  }
+
+  known(op: Operation): readonly TensorFacts[] | undefined {
+    return op.inferred;
+  }
+
+  protected store(op: Operation, facts: readonly TensorFacts[]): void {
+    op.inferred = facts;
+  }
+
+  override factsOf(op: Operation): readonly TensorFacts[] {
+    this.#dropIfStale();
+    return op.inferred ?? super.factsOf(op);
+  }
+
+  /** The op's facts, or undefined if it is invalid, as the edit that asks may be the cure. */
+  factsIfValid(op: Operation): readonly TensorFacts[] | undefined {
+    try {
+      return this.factsOf(op);
+    } catch (error) {
+      if (isTensorweaveError(error)) return undefined;
+      throw error;
+    }
+  }
+
+  protected applyDeclared({ declared, index }: GraphTensor, facts: TensorFacts): TensorFacts {
+    const shape = declared?.shape ?? null;
+    if (!facts.shape.isCompatibleWith(shape)) {
+      throw invalidArgument(
+        `output ${index} has shape ${facts.shape}, but setShape or _output_shapes declared ${shape}; ` +
+          'importing with { useOutputShapes: false } ignores the shapes in a file',
+      );
+    }
+    return { shape: facts.shape.merge(shape), handleData: declared?.handleData ?? facts.handleData };
+  }
+
+  override breakCycle(cycle: readonly Operation[]): void {
+    super.breakCycle(cycle);
+    this.#breaks.push(cycle.find((op) => op.inferred) as Operation);
+  }
+
+  /** Gives a computed tensor a tighter shape, without running its op's shape function again. */
+  refine({ op, index }: GraphTensor, shape: TensorShape): void {
+    const facts = this.factsOf(op);
+    if (facts[index].shape.equals(shape)) return;
+    this.forget(op);
+    // Only on a cycle has that also forgotten the op's ancestors.
+    if (this.dependencies(op).every((source) => source.inferred))
+      op.inferred = facts.with(index, { ...facts[index], shape });
+  }
+
+  /** Forgets what was inferred for an op and for all that depend on it. */
+  forget(edited: Operation): void {
+    const pending = this.#breaks;
+    this.#breaks = [];
+    for (let op: Operation | undefined = edited; op; op = pending.pop()) {
+      if (!op.inferred) continue;
+      op.inferred = undefined;
+      this.values.forget(op);
+      for (const { readers = [] } of op.outputs) for (const reader of readers) pending.push(reader);
+    }
+  }
+
+  /** Starts afresh if a shape function, a function's body or a setting has changed. */
+  #dropIfStale(): void {
+    const { shapes, library, requireShapeInferenceFns } = this.root;
+    const revision = shapes.version + library.revision + evaluatorRevision();
+    if (revision === this.#revision && requireShapeInferenceFns === this.#required) return;
+    if (this.#revision !== undefined) {
+      for (const op of this.root.operations) op.inferred = undefined;
+      this.values = new ValueEvaluator(this);
+      this.#calls = undefined;
+    }
+    this.#revision = revision;
+    this.#required = requireShapeInferenceFns;
+  }
+}

@@ -1,0 +1,229 @@
+// Works out what is known of tensors' values before the graph runs, for the shape functions that ask.
+import type { TensorFacts } from '@tensorweave/shape-registry';
+import {
+  type DType,
+  type GraphDType,
+  isTensorweaveError,
+  sameDims,
+  type Tensor,
+  type TypedArray,
+  tensor,
+} from '@tensorweave/tensor';
+import type { GraphTensor } from '../graph-tensor.js';
+import type { Operation } from '../operation.js';
+import { isBackEdge } from '../order.js';
+import { type Walk, walkFrom } from '../walk.js';
+import type { ShapeScope } from './scope.js';
+import { type Items, SHAPE_READERS, VALUE_RULES } from './value-rules.js';
+
+/** The whole value; or for a small integer tensor, those of its elements that are known; or neither. */
+export interface KnownValue {
+  readonly value?: Tensor | undefined;
+  readonly items?: Items | undefined;
+}
+
+/** Runs one stateless op on known inputs; undefined if it cannot. */
+export type ConstantEvaluator = (op: Operation, inputs: Tensor[]) => readonly Tensor[] | undefined;
+
+/** Integer tensors up to this size are followed element by element. */
+const MAX_ITEMS = 1024;
+/** Inference neither computes nor reads a tensor with more elements. */
+const MAX_ELEMENTS = 2 ** 20;
+
+const NOTHING: KnownValue = {};
+/** Ops whose every output is their first input. */
+const PASS_THROUGH = new Set([
+  'Identity',
+  'StopGradient',
+  'PreventGradient',
+  'Snapshot',
+  'EnsureShape',
+  'Enter',
+  'Switch',
+]);
+/** Stateless ops whose result still depends on a feed or on the path taken. */
+const NEVER_CONSTANT = new Set([
+  'Placeholder',
+  'PlaceholderV2',
+  'PlaceholderWithDefault',
+  'FakeParam',
+  'Merge',
+  'Exit',
+  'NextIteration',
+]);
+
+let kernels: ConstantEvaluator | undefined;
+let revision = 0;
+
+/** Lends kernels to shape inference and `tryEvaluateConstant`, in all graphs. Returns the previous evaluator. */
+export function setConstantEvaluator(
+  evaluator: ConstantEvaluator | undefined,
+): ConstantEvaluator | undefined {
+  const previous = kernels;
+  if (evaluator !== previous) revision++;
+  kernels = evaluator;
+  return previous;
+}
+
+export const evaluatorRevision = (): number => revision;
+
+export function sameKnownValue(a: KnownValue, b: KnownValue): boolean {
+  if (a.value && a.value === b.value) return true;
+  const [left, right] = [a, b].map((known) => (known.value ? itemsOfValue(known.value) : known.items));
+  if (a.value || b.value) return !!left && !!right && !left.includes(null) && sameDims(left, right);
+  return left && right ? sameDims(left, right) : left === right;
+}
+
+const hasItems = (dtype: GraphDType): boolean => dtype === 'int32' || dtype === 'int64' || dtype === 'bool';
+
+function itemsOfValue(value: Tensor): Items | undefined {
+  if (!hasItems(value.dtype) || value.size > MAX_ITEMS) return undefined;
+  return Array.from<number | bigint, number | null>(value.values as TypedArray, (item) =>
+    representable(Number(item), value.dtype),
+  );
+}
+
+/** An element that overflows is treated as unknown. */
+function representable(item: number | null, dtype: GraphDType): number | null {
+  if (item === null || !Number.isSafeInteger(item)) return null;
+  return dtype === 'int32' && item !== (item | 0) ? null : item + 0;
+}
+
+/** Evaluates tensors whose shapes a scope has computed, each op at most once. */
+export class ValueEvaluator implements Walk<Operation> {
+  readonly #scope: ShapeScope;
+  readonly #known = new Map<Operation, readonly KnownValue[]>();
+  readonly #assumed = new Map<Operation, () => KnownValue>();
+
+  constructor(scope: ShapeScope) {
+    this.#scope = scope;
+  }
+
+  of({ op, index }: GraphTensor): KnownValue {
+    walkFrom(op, this);
+    return this.#known.get(op)?.[index] ?? NOTHING;
+  }
+
+  smallValue(source: GraphTensor): Tensor | undefined {
+    const { value } = this.of(source);
+    return value && value.size <= MAX_ELEMENTS ? value : undefined;
+  }
+
+  /** The elements of a small integer tensor in row-major order, with null for each that is unknown. */
+  items(source: GraphTensor): Items | undefined {
+    const { value, items } = this.of(source);
+    return items ?? (value && itemsOfValue(value));
+  }
+
+  /** Takes an op's value from `source`, when it is first needed, and not from its inputs. */
+  assume(op: Operation, source: () => KnownValue): void {
+    this.#assumed.set(op, source);
+  }
+
+  forget(op: Operation): void {
+    this.#known.delete(op);
+    this.#assumed.delete(op);
+  }
+
+  isDone(op: Operation): boolean {
+    return this.#known.has(op);
+  }
+
+  dependencies(op: Operation): readonly Operation[] {
+    if (this.#assumed.has(op) || SHAPE_READERS.has(op.type)) return [];
+    if (PASS_THROUGH.has(op.type)) return [op.inputs[0].op];
+    const needsInputs = op.type === 'IdentityN' || this.#hasRule(op) || this.#canRun(op);
+    return needsInputs
+      ? op.inputs.filter((input) => !isBackEdge(input.op.type, op.type)).map((input) => input.op)
+      : [];
+  }
+
+  visit(op: Operation): void {
+    this.#known.set(op, this.#evaluate(op));
+  }
+
+  breakCycle([op]: readonly Operation[]): void {
+    this.#known.set(op, []);
+  }
+
+  #evaluate(op: Operation): readonly KnownValue[] {
+    const assumed = this.#assumed.get(op);
+    if (assumed) return [assumed()];
+    if (op.type === 'Const') return [{ value: op.attrs.value as Tensor }];
+    if (op.type === 'IdentityN') return op.inputs.map((input) => this.of(input));
+    if (PASS_THROUGH.has(op.type)) return op.outputs.map(() => this.of(op.inputs[0]));
+    const partial = this.#hasRule(op) ? this.#applyRule(op) : undefined;
+    if (partial?.every(({ value }) => value) || SHAPE_READERS.has(op.type)) return partial ?? [];
+    return (this.#canRun(op) ? this.#run(op) : undefined) ?? partial ?? [];
+  }
+
+  #factsOf({ op, index }: GraphTensor): TensorFacts {
+    return this.#scope.factsOf(op)[index];
+  }
+
+  #isSmallInteger(source: GraphTensor): boolean {
+    return hasItems(source.dtype) && (this.#factsOf(source).shape.size ?? Infinity) <= MAX_ITEMS;
+  }
+
+  #hasRule(op: Operation): boolean {
+    return Object.hasOwn(VALUE_RULES, op.type) && op.outputs.some((output) => this.#isSmallInteger(output));
+  }
+
+  #applyRule(op: Operation): KnownValue[] {
+    const { inputs, attrs } = op;
+    const items = (index: number): Items | undefined =>
+      this.items(inputs[index]) ??
+      (this.#isSmallInteger(inputs[index])
+        ? new Array(this.#factsOf(inputs[index]).shape.size).fill(null)
+        : undefined);
+    const facts = (index: number): TensorFacts => this.#factsOf(inputs[index]);
+    return op.outputs.map((output, index) => {
+      const { knownDims: dims, size } = this.#factsOf(output).shape;
+      if (!dims || !this.#isSmallInteger(output)) return NOTHING;
+      const result = VALUE_RULES[op.type]({
+        attrs,
+        inputCount: inputs.length,
+        items,
+        facts,
+        output: { index, dims, dtype: output.dtype },
+      });
+      if (result?.length !== size) return NOTHING;
+      const checked = result.map((item) => representable(item, output.dtype));
+      if (checked.includes(null)) return { items: checked };
+      return {
+        items: checked,
+        value: tensor(checked as number[], { dtype: output.dtype as DType, shape: dims }),
+      };
+    });
+  }
+
+  #canRun(op: Operation): boolean {
+    const { def, type, graph } = op;
+    return (
+      kernels !== undefined &&
+      def?.isStateful === false &&
+      graph.ops.has(type) &&
+      !NEVER_CONSTANT.has(type) &&
+      !def.attrs.some((attr) => attr.kind === 'func') &&
+      !def.inputs.some((arg) => arg.isRef) &&
+      op.outputs.every(
+        (output) =>
+          output.dtype !== 'resource' &&
+          output.dtype !== 'variant' &&
+          (this.#factsOf(output).shape.size ?? 0) <= MAX_ELEMENTS,
+      )
+    );
+  }
+
+  #run(op: Operation): KnownValue[] | undefined {
+    const inputs = op.inputs.map((input) => this.smallValue(input));
+    if (!inputs.every((input) => input !== undefined)) return undefined;
+    try {
+      return kernels?.(op, inputs)?.map((value) => ({ value }));
+    } catch (error) {
+      // The op may be on a path that never runs. If it does run, the runtime reports it.
+      if (isTensorweaveError(error)) return undefined;
+      throw error;
+    }
+  }
+}
