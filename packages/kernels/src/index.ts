@@ -1,3 +1,5 @@
+export { LookupTable, type LookupTableOptions, tableOf } from './containers/lookup-table.js';
+export { initializeTableFromText } from './containers/vocabulary.js';
 export type { Kernel, KernelContext, KernelTable } from './kernel.js';
 export { KernelRegistry } from './registry.js';
 export { handleTo, ResourceManager, targetOf, VariableResource, variableOf } from './resources.js';

@@ -1,17 +1,11 @@
 // Arithmetic on two operands, which broadcast.
-import { allocate, invalidArgument, isFloating } from '@tensorweave/tensor';
+import { invalidArgument, isFloating } from '@tensorweave/tensor';
 import * as complex from '../algorithms/complex.js';
 import { addVariants } from '../containers/variants.js';
 import type { KernelTable } from '../kernel.js';
 import { binary, type ElementwiseKernel, unary } from '../support/elementwise.js';
 import { requireDims } from '../support/operands.js';
-
-function joinBytes(x: Uint8Array, y: Uint8Array): Uint8Array {
-  const joined = allocate('uint8', x.length + y.length);
-  joined.set(x);
-  joined.set(y, x.length);
-  return joined;
-}
+import { joinBytes } from '../support/strings.js';
 
 function divisor<Integer extends number | bigint>(y: Integer): Integer {
   if (!y) throw invalidArgument('integer division by zero');
@@ -60,7 +54,7 @@ export const add: ElementwiseKernel = binary({
   int: (x, y) => x + y,
   bigint: (x, y) => x + y,
   complex: complex.add,
-  string: joinBytes,
+  string: (x, y) => joinBytes([x, y]),
 });
 
 export const subtract: ElementwiseKernel = binary({

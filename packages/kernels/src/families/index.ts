@@ -15,6 +15,7 @@ export { nnActivationKernels } from './nn-activations.js';
 export { nnNormalizationKernels } from './nn-normalization.js';
 export { optimizersKernels } from './optimizers.js';
 export { poolingKernels } from './pooling.js';
+export { tablesKernels } from './tables.js';
 export { tensorListKernels } from './tensor-list.js';
 export { tf1Kernels } from './tf1.js';
 export { variablesKernels } from './variables.js';

@@ -1,0 +1,102 @@
+// Lookup tables. The first versions of the ops pass a table by reference, which at run time is its handle too.
+import { type DType, invalidArgument, isComplex, type Tensor, type TensorShape } from '@tensorweave/tensor';
+import { LookupTable, tableOf } from '../containers/lookup-table.js';
+import type { Kernel, KernelTable } from '../kernel.js';
+import { handleTo } from '../resources.js';
+import { requireRank } from '../support/operands.js';
+import { scalar } from '../support/results.js';
+
+interface TableAttrs {
+  readonly key_dtype: DType;
+  readonly value_dtype: DType;
+  readonly value_shape?: TensorShape;
+}
+
+interface SharedTableAttrs extends TableAttrs {
+  readonly container: string;
+  readonly shared_name: string;
+  readonly use_node_name_sharing: boolean;
+}
+
+const KEY_DTYPES: readonly DType[] = ['int32', 'int64', 'string'];
+
+function createTable(name: string, attrs: TableAttrs, isMutable: boolean): LookupTable {
+  const { key_dtype: keyDType, value_dtype: valueDType, value_shape } = attrs;
+  if (!KEY_DTYPES.includes(keyDType) || isComplex(valueDType)) {
+    throw invalidArgument(`a table cannot map ${keyDType} to ${valueDType}`);
+  }
+  const valueDims = value_shape ? value_shape.knownDims : [];
+  if (!valueDims) throw invalidArgument(`value_shape must be fully known, got ${value_shape}`);
+  return new LookupTable(name, { keyDType, valueDType, valueDims, isMutable });
+}
+
+/** A table with no name to share it by belongs to its node. */
+const sharedTable =
+  (isMutable: boolean): Kernel<SharedTableAttrs> =>
+  (_, attrs, context) => {
+    const name = attrs.shared_name || context.nodeName;
+    const create = (): LookupTable => createTable(name, attrs, isMutable);
+    const isShared = attrs.shared_name !== '' || attrs.use_node_name_sharing;
+    // A table and a variable may have the same name.
+    const table = isShared
+      ? context.resources.getOrCreate(`tables:${attrs.container}`, name, create)
+      : context.state(create);
+    const handle = handleTo(table);
+    tableOf(handle).checkDTypes(attrs.key_dtype, attrs.value_dtype);
+    return handle;
+  };
+
+const anonymousTable =
+  (isMutable: boolean): Kernel<TableAttrs> =>
+  (_, attrs, { nodeName }) =>
+    handleTo(createTable(nodeName, attrs, isMutable));
+
+/** An op with no output. */
+const edit =
+  (change: (table: LookupTable, keys: Tensor, values: Tensor) => void): Kernel<unknown> =>
+  ([handle, keys, values]) => {
+    change(tableOf(handle), keys, values);
+    return [];
+  };
+
+const initialize = edit((table, keys, values) => {
+  if (table.isMutable) throw invalidArgument(`table "${table.name}" is mutable, so it takes no initializer`);
+  requireRank(keys, 1, 'keys');
+  table.import(keys, values);
+});
+
+const importEntries = edit((table, keys, values) => table.import(keys, values));
+const insert = edit((table, keys, values) => table.insert(keys, values));
+const find: Kernel<unknown> = ([handle, keys, defaults]) => tableOf(handle).find(keys, defaults);
+const size: Kernel<unknown> = ([handle]) => scalar('int64', tableOf(handle).size);
+
+const exportEntries: Kernel<{ Tkeys: DType; Tvalues: DType }> = ([handle], { Tkeys, Tvalues }) => {
+  tableOf(handle).checkDTypes(Tkeys, Tvalues);
+  return tableOf(handle).export();
+};
+
+export const tablesKernels: KernelTable = {
+  HashTableV2: sharedTable(false),
+  MutableHashTableV2: sharedTable(true),
+  MutableHashTableOfTensorsV2: sharedTable(true),
+  AnonymousHashTable: anonymousTable(false),
+  AnonymousMutableHashTable: anonymousTable(true),
+  AnonymousMutableHashTableOfTensors: anonymousTable(true),
+  InitializeTableV2: initialize,
+  LookupTableImportV2: importEntries,
+  LookupTableInsertV2: insert,
+  LookupTableRemoveV2: edit((table, keys) => table.remove(keys)),
+  LookupTableFindV2: find,
+  LookupTableSizeV2: size,
+  LookupTableExportV2: exportEntries,
+
+  HashTable: sharedTable(false),
+  MutableHashTable: sharedTable(true),
+  MutableHashTableOfTensors: sharedTable(true),
+  InitializeTable: initialize,
+  LookupTableImport: importEntries,
+  LookupTableInsert: insert,
+  LookupTableFind: find,
+  LookupTableSize: size,
+  LookupTableExport: exportEntries,
+};

@@ -1,0 +1,92 @@
+// Strings are bytes. These help kernels to read and build them.
+import { allocate, checkTensorSize, Tensor } from '@tensorweave/tensor';
+import { requireRank, stringsOf } from './operands.js';
+
+export const NO_BYTES: Uint8Array = new Uint8Array(0);
+
+/** Space, and tab through carriage return. */
+export const isSpace = (byte: number): boolean => byte === 32 || (byte >= 9 && byte <= 13);
+
+export function scalarString(x: Tensor, what: string): Uint8Array {
+  requireRank(x, 0, what);
+  return stringsOf(x)[0];
+}
+
+export function stringVector(strings: Uint8Array[]): Tensor {
+  checkTensorSize('string', strings.length);
+  return new Tensor('string', [strings.length], strings);
+}
+
+/** A string tensor with these dims. The bytes of all its elements together count against the size limit. */
+export function buildStrings(
+  dims: readonly number[],
+  size: number,
+  element: (index: number) => Uint8Array,
+): Tensor {
+  const strings = allocate('string', size);
+  for (let i = 0, total = 0; i < size; i++) {
+    strings[i] = element(i);
+    total += strings[i].length;
+    checkTensorSize('uint8', total);
+  }
+  return new Tensor('string', dims, strings);
+}
+
+export function mapStrings(x: Tensor, change: (bytes: Uint8Array) => Uint8Array): Tensor {
+  const strings = stringsOf(x);
+  return buildStrings(x.dims, x.size, (i) => change(strings[i]));
+}
+
+export function joinBytes(parts: readonly Uint8Array[], separator = NO_BYTES): Uint8Array {
+  if (parts.length <= 1) return parts[0] ?? NO_BYTES;
+  let length = separator.length * (parts.length - 1);
+  for (const part of parts) length += part.length;
+  const joined = allocate('uint8', length);
+  for (let i = 0, at = 0; i < parts.length; at += parts[i++].length + separator.length) {
+    if (i > 0 && separator.length > 0) joined.set(separator, at - separator.length);
+    joined.set(parts[i], at);
+  }
+  return joined;
+}
+
+/** A character for each byte. Unlike decoding, this loses nothing, so the result can be a map's key. */
+export function binaryText(bytes: Uint8Array): string {
+  const charactersPerCall = 8192;
+  if (bytes.length <= charactersPerCall) return Reflect.apply(String.fromCharCode, undefined, bytes);
+  let text = '';
+  for (let i = 0; i < bytes.length; i += charactersPerCall)
+    text += binaryText(bytes.subarray(i, i + charactersPerCall));
+  return text;
+}
+
+/** Undoes `binaryText`. */
+export function binaryBytes(text: string): Uint8Array {
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+/** Without white space at either end. */
+export function stripped(bytes: Uint8Array): Uint8Array {
+  let [start, end] = [0, bytes.length];
+  while (start < end && isSpace(bytes[start])) start++;
+  while (start < end && isSpace(bytes[end - 1])) end--;
+  return end - start === bytes.length ? bytes : bytes.subarray(start, end);
+}
+
+/** The pieces between occurrences of `separator`, which is not empty. After `maxSplits`, the rest is one piece. */
+export function splitBytes(bytes: Uint8Array, separator: Uint8Array, maxSplits = -1): Uint8Array[] {
+  const pieces: Uint8Array[] = [];
+  let start = 0;
+  for (let at = bytes.indexOf(separator[0]); at >= 0 && pieces.length !== maxSplits; ) {
+    let matched = 1;
+    while (matched < separator.length && bytes[at + matched] === separator[matched]) matched++;
+    if (matched === separator.length) {
+      checkTensorSize('string', pieces.push(bytes.subarray(start, at)));
+      start = at + matched;
+    }
+    at = bytes.indexOf(separator[0], Math.max(start, at + 1));
+  }
+  pieces.push(bytes.subarray(start));
+  return pieces;
+}
