@@ -25,9 +25,16 @@ function gradient(
   };
 }
 
+/** The same for a function with a pole, where a `dy` of 0 gives 0 rather than NaN. */
+const poleSafeGradient: typeof gradient = (float, ofComplex) =>
+  gradient(
+    (y, dy) => (dy === 0 ? 0 : float(y, dy)),
+    (y, dy) => (complex.isZero(dy) ? complex.ZERO : ofComplex(y, dy)),
+  );
+
 const square = (z: Complex): Complex => complex.multiply(z, z);
 
-const reciprocalGradient = gradient(
+const reciprocalGradient = poleSafeGradient(
   (y, dy) => -dy * y * y,
   (y, dy) => complex.multiply(complex.negate(dy), square(y)),
 );
@@ -80,11 +87,11 @@ export const elementwiseUnaryKernels: KernelTable = {
 
   ReciprocalGrad: reciprocalGradient,
   InvGrad: reciprocalGradient,
-  SqrtGrad: gradient(
+  SqrtGrad: poleSafeGradient(
     (y, dy) => (0.5 * dy) / y,
     (y, dy) => complex.divide(complex.scale(dy, 0.5), y),
   ),
-  RsqrtGrad: gradient(
+  RsqrtGrad: poleSafeGradient(
     (y, dy) => -0.5 * dy * y * y * y,
     (y, dy) => complex.multiply(complex.multiply(complex.scale(dy, -0.5), y), square(y)),
   ),

@@ -1,0 +1,44 @@
+// Special functions. Each is worked in float64, whatever the dtype.
+import { allocate, sizeOf } from '@tensorweave/tensor';
+import { scaledBesselI } from '../algorithms/bessel.js';
+import { inverseErf, normalQuantile } from '../algorithms/error-function.js';
+import { digamma, logGamma, polygamma, zeta } from '../algorithms/gamma.js';
+import {
+  gammaSampleSlope,
+  incompleteBeta,
+  lowerGamma,
+  lowerGammaSlope,
+  upperGamma,
+} from '../algorithms/incomplete-gamma.js';
+import type { KernelTable } from '../kernel.js';
+import { binary, unary } from '../support/elementwise.js';
+import { broadcastTo } from '../support/move.js';
+import { numbersOf, requireDims } from '../support/operands.js';
+import { fromNumbers } from '../support/results.js';
+
+export const specialKernels: KernelTable = {
+  BesselI0: unary({ float: (x) => scaledBesselI(0, x) * Math.exp(Math.abs(x)) }),
+  BesselI1: unary({ float: (x) => scaledBesselI(1, x) * Math.exp(Math.abs(x)) }),
+  BesselI0e: unary({ float: (x) => scaledBesselI(0, x) }),
+  BesselI1e: unary({ float: (x) => scaledBesselI(1, x) }),
+  Erfinv: unary({ float: inverseErf }),
+  Ndtri: unary({ float: normalQuantile }),
+  Lgamma: unary({ float: logGamma }),
+  Digamma: unary({ float: digamma }),
+  Polygamma: binary({ float: polygamma }),
+  Zeta: binary({ float: zeta }),
+  Igamma: binary({ float: lowerGamma }),
+  Igammac: binary({ float: upperGamma }),
+  IgammaGradA: binary({ float: lowerGammaSlope }),
+  RandomGammaGrad: binary({ float: gammaSampleSlope }),
+
+  Betainc(inputs) {
+    const { dtype, dims } = inputs.find(({ rank }) => rank > 0) ?? inputs[0];
+    const [a, b, x] = inputs.map((input) => {
+      if (input.rank > 0) requireDims(input, dims, 'each of a, b and x that is not a scalar');
+      return numbersOf(broadcastTo(input, dims));
+    });
+    const out = allocate('float64', sizeOf(dims)).map((_, i) => incompleteBeta(a[i], b[i], x[i]));
+    return fromNumbers(dtype, dims, out);
+  },
+};

@@ -1,0 +1,41 @@
+// Ops that round floats to the levels of a quantized type.
+import { mergeDims } from '@tensorweave/op-defs';
+import { type Dim, TensorShape } from '@tensorweave/tensor';
+import { unchangedShape } from '../common.js';
+import type { ShapeTable } from '../shape-function.js';
+import { mergeShapes, withMinRank, withRank } from '../vocabulary.js';
+
+function checkScalarRange(min: TensorShape, max: TensorShape): void {
+  withRank(min, 0, 'min');
+  withRank(max, 0, 'max');
+}
+
+/** The shapes of the input, min and max, where there is a range for each position along the last axis. */
+function perChannel(x: TensorShape, min: TensorShape, max: TensorShape): (readonly Dim[] | null)[] {
+  const dims = withMinRank(x, 1);
+  const ranges = mergeDims(
+    withRank(min, 1, 'min')[0],
+    withRank(max, 1, 'max')[0],
+    'the sizes of min and max',
+  );
+  const channels = mergeDims(x.dim(-1), ranges, 'the numbers of channels and of ranges');
+  return [dims?.with(-1, channels) ?? null, [channels], [channels]];
+}
+
+export const quantizationShapes: ShapeTable = {
+  FakeQuantWithMinMaxArgs: unchangedShape,
+  FakeQuantWithMinMaxArgsGradient: (c) => [mergeShapes(c.inputs)],
+
+  FakeQuantWithMinMaxVars(c) {
+    checkScalarRange(c.input(1), c.input(2));
+    return [c.input(0)];
+  },
+  FakeQuantWithMinMaxVarsGradient(c) {
+    checkScalarRange(c.input(2), c.input(3));
+    return [c.input(0).merge(c.input(1)), TensorShape.SCALAR, TensorShape.SCALAR];
+  },
+
+  FakeQuantWithMinMaxVarsPerChannel: (c) => [perChannel(c.input(0), c.input(1), c.input(2))[0]],
+  FakeQuantWithMinMaxVarsPerChannelGradient: (c) =>
+    perChannel(c.input(0).merge(c.input(1)), c.input(2), c.input(3)),
+};
