@@ -8,11 +8,14 @@ const EULER_GAMMA = 0.5772156649015329;
 /** Bounds the work on one element; a sum of powers that has not converged by then is continued by formula. */
 const MAX_TERMS = 100_000;
 
+/** True also of the infinities. */
+const isWhole = (x: number): boolean => x === Math.floor(x);
+
 /** Hurwitz's zeta function, Σ (q + k)^-s, by Euler and Maclaurin's formula. */
 export function zeta(s: number, q: number): number {
   if (s === 1) return Infinity;
-  if (!(s > 1) || (q <= 0 && !Number.isInteger(s))) return Number.NaN;
-  if (q <= 0 && Number.isInteger(q)) return s % 2 === 0 ? Infinity : Number.NaN;
+  if (!(s > 1) || (q <= 0 && !isWhole(s))) return Number.NaN;
+  if (q <= 0 && isWhole(q)) return s % 2 === 0 ? Infinity : Number.NaN;
   // Far to the left, the terms nearest the origin make up the whole sum over the integers, less its distant tail.
   if (q < -MAX_TERMS) return zeta(s, q % 1) + (-1) ** s * (zeta(s, 1 - (q % 1)) - zeta(s, 1 - q));
   let sum = 0;

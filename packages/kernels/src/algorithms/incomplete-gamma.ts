@@ -57,7 +57,7 @@ const weight = (a: number, x: number): number => Math.exp(a * Math.log(x) - x - 
 
 function tailProbability(a: number, x: number, wantsUpper: boolean): number {
   if (!(a > 0 && x >= 0)) return Number.NaN;
-  if (x === Infinity || a === Infinity) return x > a === wantsUpper ? 0 : 1;
+  if (x === Infinity || a === Infinity) return x >= a === wantsUpper ? 0 : 1;
   const { isUpper, ratio } = smallerTail(a, x);
   const probability = ratio * weight(a, x);
   return isUpper === wantsUpper ? probability : 1 - probability;
@@ -73,7 +73,7 @@ export const upperGamma = (a: number, x: number): number => tailProbability(a, x
 export function gammaSampleSlope(a: number, x: number): number {
   if (x === 0) return 0;
   if (!(a > 0 && x > 0)) return Number.NaN;
-  if (x === Infinity) return 0;
+  if (x === Infinity || a === Infinity) return 0;
   const { isUpper, ratio, logSlope } = smallerTail(a, x);
   return (isUpper ? x : -x) * ratio * (logSlope + Math.log(x) - digamma(a));
 }
@@ -86,7 +86,7 @@ export function lowerGammaSlope(a: number, x: number): number {
 
 /** I_x(a, b), by its continued fraction. */
 export function incompleteBeta(a: number, b: number, x: number): number {
-  if (!(a > 0 && b > 0 && x >= 0 && x <= 1)) return Number.NaN;
+  if (a <= 0 || b <= 0 || !(x >= 0 && x <= 1)) return Number.NaN;
   if (x === 0 || x === 1) return x;
   const logBeta = logGamma(a) + logGamma(b) - logGamma(a + b);
   const factor = Math.exp(a * Math.log(x) + b * Math.log1p(-x) - logBeta);

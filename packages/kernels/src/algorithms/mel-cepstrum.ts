@@ -42,7 +42,9 @@ export function planCepstrum(options: CepstrumOptions): (power: Float32Array, ou
   const { bins, sampleRate, lowestFrequency, highestFrequency, bands, coefficients } = options;
   const binWidth = sampleRate / 2 / (bins - 1);
   const firstBin = Math.floor(1.5 + lowestFrequency / binWidth);
-  const lastBin = Math.min(Math.floor(highestFrequency / binWidth), bins - 1);
+  const lastBin = Math.floor(highestFrequency / binWidth);
+  // TensorFlow answers with zeros when the bands reach past the end of the spectrum.
+  if (lastBin >= bins) return (_, out) => out.fill(0, 0, coefficients);
   const bandWidth = (toMel(highestFrequency) - toMel(lowestFrequency)) / (bands + 1);
   // Each bin is shared between the two peaks around it. Peaks 0 and `bands + 1` are the limits, and are dropped.
   const positions = allocate('float64', bins).map(

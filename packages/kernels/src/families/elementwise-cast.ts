@@ -86,7 +86,9 @@ export function cast(x: Tensor, dtype: DType, truncate = false): Tensor {
     return new Tensor(dtype, x.dims, out);
   }
   const areFloats = x.dtype in FRACTION_BITS;
-  const numbers = truncate && areFloats ? truncateFractions(numbersOf(x), dtype) : numbersOf(x);
+  // To bfloat16, TensorFlow truncates only from float32.
+  const truncates = truncate && (dtype === 'bfloat16' ? x.dtype === 'float32' : areFloats);
+  const numbers = truncates ? truncateFractions(numbersOf(x), dtype) : numbersOf(x);
   if (!isComplex(x.dtype)) return realsAs(dtype, x.dims, numbers, areFloats);
   if (isComplex(dtype)) return fromNumbers(dtype, x.dims, numbers);
   const reals = allocate('float64', x.size).map((_, i) => numbers[2 * i]);

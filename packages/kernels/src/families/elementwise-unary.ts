@@ -12,12 +12,12 @@ const negate = (x: number): number => -x;
 const reciprocal = unary({ float: (x) => 1 / x, complex: complex.reciprocal });
 const round = unary({ float: roundHalfToEven, int: identity, bigint: identity });
 
-/** The gradient of a function, from its result `y` and the gradient `dy` of that. Complex `y` comes conjugated. */
+/** The gradient of a function, from its result `y` and the gradient `dy` of that. */
 function gradient(
   float: (y: number, dy: number) => number,
   ofComplex: (y: Complex, dy: Complex) => Complex,
 ): ElementwiseKernel {
-  const kernel = binary({ float, complex: (y, dy) => ofComplex(complex.conjugate(y), dy) });
+  const kernel = binary({ float, complex: ofComplex });
   return ([y, dy]) => {
     if (y.size !== dy.size)
       throw invalidArgument(`y and dy must have the same size, got shapes ${y.shape} and ${dy.shape}`);
@@ -25,11 +25,11 @@ function gradient(
   };
 }
 
-/** The same for a function with a pole, where a `dy` of 0 gives 0 rather than NaN. */
+/** The same for a function with a pole, where a `dy` of 0 gives 0 rather than NaN. Only these conjugate `y`. */
 const poleSafeGradient: typeof gradient = (float, ofComplex) =>
   gradient(
     (y, dy) => (dy === 0 ? 0 : float(y, dy)),
-    (y, dy) => (complex.isZero(dy) ? complex.ZERO : ofComplex(y, dy)),
+    (y, dy) => (complex.isZero(dy) ? complex.ZERO : ofComplex(complex.conjugate(y), dy)),
   );
 
 const square = (z: Complex): Complex => complex.multiply(z, z);

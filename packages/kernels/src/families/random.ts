@@ -118,8 +118,9 @@ export const randomKernels: KernelTable = {
 
   Multinomial([logits, numSamples], attrs, context) {
     const dims = multinomialDims(logits, numSamples);
-    const samplesPerRow = Math.ceil(dims[1] / 4) * (logits.dtype === 'float64' ? 8 : 4);
-    const stream = nodeStream(attrs, context).reserve(dims[0] * samplesPerRow * BLOCKS_PER_SAMPLE);
+    // Each sample takes two words, and each row is rounded up to four samples.
+    const wordsPerRow = 8 * Math.ceil(dims[1] / 4);
+    const stream = nodeStream(attrs, context).reserve(dims[0] * wordsPerRow * BLOCKS_PER_SAMPLE);
     return categorical(logits)(stream, attrs.output_dtype, dims);
   },
 
