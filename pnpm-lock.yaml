@@ -109,6 +109,24 @@ importers:
         specifier: 2.7.1
         version: 2.7.1(protobufjs@8.8.1)
 
+  packages/runtime:
+    dependencies:
+      '@tensorweave/graph-core':
+        specifier: workspace:*
+        version: link:../graph-core
+      '@tensorweave/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../op-defs
+      '@tensorweave/shape-registry':
+        specifier: workspace:*
+        version: link:../shape-registry
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+
   packages/shape-registry:
     dependencies:
       '@tensorweave/handle-data':
@@ -124,6 +142,36 @@ importers:
   packages/should-use: {}
 
   packages/tensor: {}
+
+  packages/tensorweave:
+    dependencies:
+      '@tensorweave/graph-core':
+        specifier: workspace:*
+        version: link:../graph-core
+      '@tensorweave/handle-data':
+        specifier: workspace:*
+        version: link:../handle-data
+      '@tensorweave/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../op-defs
+      '@tensorweave/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@tensorweave/shape-registry':
+        specifier: workspace:*
+        version: link:../shape-registry
+      '@tensorweave/should-use':
+        specifier: workspace:*
+        version: link:../should-use
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      '@tensorweave/trace-type':
+        specifier: workspace:*
+        version: link:../trace-type
 
   packages/trace-type: {}
 

@@ -2,5 +2,12 @@ export { LookupTable, type LookupTableOptions, tableOf } from './containers/look
 export { initializeTableFromText } from './containers/vocabulary.js';
 export type { Kernel, KernelContext, KernelTable } from './kernel.js';
 export { KernelRegistry } from './registry.js';
-export { handleTo, ResourceManager, targetOf, VariableResource, variableOf } from './resources.js';
+export {
+  ANONYMOUS_NAME,
+  handleTo,
+  ResourceManager,
+  targetOf,
+  VariableResource,
+  variableOf,
+} from './resources.js';
 export { isBuiltInKernel, standardKernels } from './standard.js';

@@ -1,6 +1,9 @@
 // State that outlives a run. A resource tensor holds the object itself, so it is collected like any other.
 import { type DType, invalidArgument, Tensor, TensorShape, TensorweaveError } from '@tensorweave/tensor';
 
+/** The `shared_name` by which TensorFlow asks for a new resource on every run. */
+export const ANONYMOUS_NAME = 'cd2c89b7-88b7-44c8-ad83-06c2a9158347';
+
 /** A variable: a slot that holds an immutable tensor. Assigning puts another tensor in the slot. */
 export class VariableResource {
   /** Undefined until the variable is initialized. */

@@ -8,6 +8,6 @@ const builtIn: Record<string, Kernel> = Object.assign({}, ...Object.values(famil
 export const standardKernels: KernelRegistry = new KernelRegistry(builtIn);
 
 /** False for a kernel that a user registered, which no faster code may stand in for. */
-export function isBuiltInKernel(op: string, kernel: Kernel): boolean {
-  return builtIn[op] === kernel;
+export function isBuiltInKernel(op: string, kernel: Kernel | undefined): boolean {
+  return kernel !== undefined && builtIn[op] === kernel;
 }

@@ -2,7 +2,7 @@
 import type { SliceMasks } from '@tensorweave/op-defs';
 import { type DType, invalidArgument, type Tensor, TensorShape, TensorweaveError } from '@tensorweave/tensor';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
-import { handleTo, VariableResource, variableOf } from '../resources.js';
+import { ANONYMOUS_NAME, handleTo, VariableResource, variableOf } from '../resources.js';
 import type { ElementwiseKernel } from '../support/elementwise.js';
 import { gather, gatherNd } from '../support/gather.js';
 import { requireDims, scalarOf } from '../support/operands.js';
@@ -10,9 +10,6 @@ import { scalar, vector, zeros } from '../support/results.js';
 import { type ScatterOperation, scatterNd, scatterRows } from '../support/scatter.js';
 import { withStridedSlice } from '../support/slice.js';
 import { add, subtract } from './elementwise-binary.js';
-
-/** The `shared_name` by which TensorFlow asks for a new resource on every run. */
-const ANONYMOUS_NAME = 'cd2c89b7-88b7-44c8-ad83-06c2a9158347';
 
 interface Declaration {
   readonly container: string;

@@ -1,0 +1,53 @@
+// Which backend runs ops, and on how many threads.
+import type { KernelRegistry } from '@tensorweave/kernels';
+import { invalidArgument } from '@tensorweave/tensor';
+
+/** `wasm` generates SIMD code for the hot float32 ops and runs the rest as `reference` does: on plain kernels. */
+export type Backend = 'wasm' | 'reference';
+
+export interface Configuration {
+  /** Default: `wasm`. Where WebAssembly cannot be compiled, `reference` serves. */
+  readonly backend?: Backend | undefined;
+  /** How many threads large work is spread over, the calling one included. Results do not depend on it. */
+  readonly threads?: number | undefined;
+}
+
+export interface RuntimeOptions extends Configuration {
+  /** Default: `standardKernels`. */
+  readonly kernels?: KernelRegistry | undefined;
+}
+
+let defaults: Configuration = Object.freeze({ backend: 'wasm', threads: undefined });
+
+/** `options` over the defaults in force, checked. */
+export function withDefaults({
+  backend = defaults.backend,
+  threads = defaults.threads,
+}: Configuration): Configuration {
+  if (backend !== 'wasm' && backend !== 'reference') {
+    throw invalidArgument(`backend must be 'wasm' or 'reference', got '${String(backend)}'`);
+  }
+  if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {
+    throw invalidArgument(`threads must be a whole number of at least 1, got ${String(threads)}`);
+  }
+  return { backend, threads };
+}
+
+/**
+ * Sets the defaults for eager ops, and for the sessions, models and traces made from now on.
+ * Returns the previous defaults; passing them back restores them.
+ */
+export function configure(changes: Configuration): Configuration {
+  const unknown = Object.keys(changes).find((key) => !Object.hasOwn(defaults, key));
+  if (unknown)
+    throw invalidArgument(`there is no setting "${unknown}"; the settings are backend and threads`);
+  const previous = defaults;
+  const { backend, threads } = withDefaults(changes);
+  defaults = Object.freeze({ backend, threads: 'threads' in changes ? changes.threads : threads });
+  return previous;
+}
+
+/** The defaults in force. It is the same object until `configure` is called again. */
+export function currentConfiguration(): Configuration {
+  return defaults;
+}

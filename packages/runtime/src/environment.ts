@@ -1,0 +1,48 @@
+// What the plans of one session, function or eager executor share.
+import {
+  isBuiltInKernel,
+  type KernelContext,
+  type KernelRegistry,
+  ResourceManager,
+  standardKernels,
+} from '@tensorweave/kernels';
+import type { WasmEngine } from './accelerator.js';
+import { type RuntimeOptions, withDefaults } from './configuration.js';
+import { checkDeadline } from './execute/run-state.js';
+
+export class Environment {
+  readonly kernels: KernelRegistry;
+  readonly resources = new ResourceManager();
+  /** Undefined on the reference backend. */
+  readonly engine: WasmEngine | undefined;
+  private readonly states = new WeakMap<object, unknown>();
+
+  constructor(options: RuntimeOptions) {
+    withDefaults(options);
+    this.kernels = options.kernels ?? standardKernels;
+  }
+
+  /** Whether the op has the kernel that comes with it, so that a pass may assume what it does. */
+  isBuiltIn(op: string): boolean {
+    return isBuiltInKernel(op, this.kernels.get(op));
+  }
+
+  /** What a kernel keeps between runs belongs to `owner`, so that every plan of one node shares it. */
+  kernelContext(nodeName: string, owner: object): KernelContext {
+    const { resources, states } = this;
+    return {
+      nodeName,
+      resources,
+      checkDeadline,
+      state<State>(create: () => State): State {
+        if (!states.has(owner)) states.set(owner, create());
+        return states.get(owner) as State;
+      },
+    };
+  }
+
+  dispose(): void {
+    this.resources.clear();
+    this.engine?.dispose();
+  }
+}

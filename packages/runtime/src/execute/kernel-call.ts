@@ -1,0 +1,52 @@
+// Runs one op on its plain kernel.
+import type { KernelContext } from '@tensorweave/kernels';
+import type { Attrs } from '@tensorweave/op-defs';
+import { type DType, isTensor, type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import type { Environment } from '../environment.js';
+import { nodeError, type Site } from '../errors.js';
+import { missingOpsError } from '../lower/missing-ops.js';
+import { recorder } from '../profile.js';
+
+/** Anything that turns input tensors into output tensors. */
+export type Computation = (inputs: readonly Tensor[]) => readonly Tensor[];
+
+/** One op with its attrs: a node, or an eager call. */
+export interface Application extends Site {
+  readonly attrs: Attrs;
+  readonly outputs: readonly { readonly dtype: DType }[];
+}
+
+export function kernelCall(application: Application, environment: Environment): Computation {
+  const { op, attrs, source } = application;
+  const kernel = environment.kernels.get(op);
+  if (!kernel) throw missingOpsError([op]);
+  const context: KernelContext = environment.kernelContext(source?.name ?? op, source ?? application);
+  const isTrusted = environment.isBuiltIn(op);
+
+  return (inputs) => {
+    try {
+      const start = recorder ? performance.now() : 0;
+      const result = kernel(inputs, attrs, context);
+      recorder?.([application], 'reference', performance.now() - start);
+      const outputs = Array.isArray(result) ? result : [result];
+      if (!isTrusted) checkOutputs(application, outputs);
+      return outputs;
+    } catch (cause) {
+      throw nodeError(application, inputs, cause);
+    }
+  };
+}
+
+/** A user's kernel is held to its signature, since the kernels after it trust their dtypes. */
+function checkOutputs({ outputs: expected, source }: Application, outputs: readonly unknown[]): void {
+  const got = outputs.map((output) => (isTensor(output) ? output.dtype : typeof output));
+  const hasSignature = source === undefined || source.def !== undefined;
+  const isValid = hasSignature
+    ? got.length === expected.length && expected.every(({ dtype }, i) => dtype === got[i])
+    : got.length >= expected.length && outputs.every(isTensor);
+  if (isValid) return;
+  throw new TensorweaveError(
+    'INTERNAL',
+    `the kernel must return tensors (${expected.map(({ dtype }) => (hasSignature ? dtype : 'any')).join(', ')}), got (${got.join(', ')})`,
+  );
+}

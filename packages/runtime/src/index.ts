@@ -1,0 +1,24 @@
+import { setConstantEvaluator } from '@tensorweave/graph-core';
+import { evaluateConstantOp } from './constant-evaluator.js';
+
+export {
+  type Backend,
+  type Configuration,
+  configure,
+  currentConfiguration,
+  type RuntimeOptions,
+} from './configuration.js';
+export { EagerExecutor, type EagerOptions, type PreparedOp } from './eager.js';
+export type { RunOptions } from './execute/run-state.js';
+export { FunctionRunner } from './function-runner.js';
+export { type NodeTiming, type OpTiming, type Profile, profile } from './profile.js';
+export {
+  type CallableSpec,
+  type FeedValue,
+  findMissingOps,
+  type TargetRef,
+  type TensorRef,
+} from './request.js';
+export { type Callable, Session, type SessionRunOptions } from './session.js';
+
+setConstantEvaluator(evaluateConstantOp);

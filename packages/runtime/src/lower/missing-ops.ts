@@ -1,0 +1,25 @@
+// Ops that a program needs and has no kernel for.
+import type { KernelRegistry } from '@tensorweave/kernels';
+import { TensorweaveError } from '@tensorweave/tensor';
+import type { Program } from '../program.js';
+
+/** The names of all such ops, in the program or in anything that it calls, sorted. */
+export function missingOps(program: Program, kernels: KernelRegistry): string[] {
+  const ops = new Set<string>();
+  const programs = new Set([program]);
+  for (const { nodes } of programs) {
+    for (const { op, bodies } of nodes) {
+      if (bodies) for (const body of bodies) programs.add(body);
+      else ops.add(op);
+    }
+  }
+  return [...ops].filter((op) => op !== 'Switch' && op !== 'Merge' && !kernels.has(op)).sort();
+}
+
+export function missingOpsError(ops: readonly string[]): TensorweaveError {
+  const subject = ops.length === 1 ? `op ${ops[0]}` : `${ops.length} ops: ${ops.join(', ')}`;
+  return new TensorweaveError(
+    'UNIMPLEMENTED',
+    `there is no kernel for ${subject}. You can add your own with standardKernels.register().`,
+  );
+}

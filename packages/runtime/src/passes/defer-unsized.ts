@@ -1,0 +1,60 @@
+// After an op whose output size depends on data (`Where`, a loop), arithmetic cannot be compiled ahead.
+// This moves it, and all that follows from it, into a later stage that is planned when the sizes are known.
+import {
+  Effect,
+  freeValues,
+  greatestEffect,
+  hasSizedInputs,
+  LATER_STAGE,
+  NO_VALUES,
+  type Node,
+  newValue,
+  type Program,
+  readsOf,
+  type Value,
+} from '../program.js';
+
+/** Ops that only hand values on gain nothing from knowing their sizes. */
+const HANDS_ON = /^(Identity|Switch|Merge|Const|TensorList)/;
+
+function gainsFromSizes({ op, inputs, outputs, effect, bodies }: Node): boolean {
+  const isFloat = ({ dtype }: Value): boolean => dtype === 'float32';
+  return (
+    effect < Effect.Ordered && !bodies && !HANDS_ON.test(op) && inputs.some(isFloat) && outputs.some(isFloat)
+  );
+}
+
+export function deferUnsized(program: Program): Program {
+  const now: Node[] = [];
+  const later: Node[] = [];
+  const deferred = new Set<Value>();
+  let hasDeferredEffect = false;
+  for (const node of program.nodes) {
+    const isOrdered = node.effect >= Effect.Ordered;
+    const waits: boolean =
+      (isOrdered && hasDeferredEffect) ||
+      (!hasSizedInputs(node) && gainsFromSizes(node)) ||
+      readsOf(node).some((value) => deferred.has(value));
+    (waits ? later : now).push(node);
+    if (waits) for (const output of node.outputs) deferred.add(output);
+    hasDeferredEffect ||= waits && isOrdered;
+  }
+  if (later.length === 0) return program;
+
+  const inputs = freeValues(later, program.outputs);
+  const effect = greatestEffect(later);
+  const outputs = program.outputs.map(({ dtype }) => newValue(dtype));
+  const body: Program = { ...program, inputs, nodes: later, effect };
+  // The stage comes last: its inputs need not include everything that must run before it.
+  const stage: Node = {
+    ...later[0],
+    op: LATER_STAGE,
+    attrs: {},
+    inputs,
+    outputs,
+    guards: NO_VALUES,
+    bodies: [body],
+    effect: Effect.WritesVariables,
+  };
+  return { ...program, nodes: [...now, stage], outputs };
+}

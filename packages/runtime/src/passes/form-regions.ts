@@ -1,0 +1,42 @@
+// Orders nodes so that those with WebAssembly code form as few regions as possible, since values are copied
+// at each border. Nodes go into alternating phases, plain in the even ones, each as early as its inputs allow.
+import { supports } from '../accelerator.js';
+import { Effect, isSized, type Node, readsOf, type Value } from '../program.js';
+
+export interface Group {
+  readonly isRegion: boolean;
+  readonly nodes: readonly Node[];
+}
+
+/** Bounds the size of a generated module, and the time between two looks at the deadline. */
+const MAX_REGION_NODES = 4096;
+
+export function formRegions(nodes: readonly Node[], isBuiltIn: (op: string) => boolean): Group[] {
+  const phases: Node[][] = [];
+  const phaseOf = new Map<Value, number>();
+  let lastEffect = 0;
+  /** An assertion may be what keeps a later kernel from failing with a worse message. */
+  let lastAssertion = 0;
+
+  for (const node of nodes) {
+    const isOrdered = node.effect >= Effect.Ordered;
+    const isCompiled = !isOrdered && isBuiltIn(node.op) && isSized(node) && supports(node);
+    const isEntryRead = !isOrdered && node.op === 'ReadVariableOp';
+    let phase = isOrdered ? lastEffect : isCompiled || isEntryRead ? 0 : lastAssertion;
+    for (const value of readsOf(node)) phase = Math.max(phase, phaseOf.get(value) ?? 0);
+    if (phase % 2 !== Number(isCompiled)) phase++;
+
+    while (phases.length <= phase) phases.push([]);
+    phases[phase].push(node);
+    for (const output of node.outputs) phaseOf.set(output, phase);
+    if (isOrdered) lastEffect = phase;
+    if (isOrdered && (node.op === 'Assert' || node.bodies)) lastAssertion = phase;
+  }
+
+  return phases.flatMap((members, phase) =>
+    Array.from({ length: Math.ceil(members.length / MAX_REGION_NODES) }, (_, i) => ({
+      isRegion: phase % 2 === 1,
+      nodes: members.slice(i * MAX_REGION_NODES, (i + 1) * MAX_REGION_NODES),
+    })),
+  );
+}

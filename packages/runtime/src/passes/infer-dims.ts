@@ -1,0 +1,40 @@
+// Works out the dims of a node's outputs from those of its inputs.
+import { inferOutputs, standardShapes } from '@tensorweave/shape-registry';
+import { dtypeKind, TensorShape } from '@tensorweave/tensor';
+import type { Application } from '../execute/kernel-call.js';
+import { hasSizedInputs, type Value } from '../program.js';
+import type { Rule } from './rule.js';
+
+/** The dims of each output, where they do not depend on data; undefined if the shape function refuses the inputs. */
+export function outputDims(
+  { op, attrs, outputs }: Application,
+  inputs: readonly Value[],
+): (readonly number[] | undefined)[] | undefined {
+  const shapeFunction = standardShapes.get(op);
+  // What comes out of a handle has the shape that was put in, whatever was declared.
+  if (!shapeFunction || inputs.some(({ dtype }) => dtypeKind(dtype) === 'handle'))
+    return outputs.map(() => undefined);
+  const facts = inputs.map(({ dtype, dims = null, constant }) => ({
+    dtype,
+    shape: constant?.shape ?? new TensorShape(dims),
+    value: () => constant,
+  }));
+  try {
+    return inferOutputs(shapeFunction, { op, attrs, inputs: facts, outputCount: outputs.length }).map(
+      ({ shape }) => shape.knownDims,
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+/** Sets the dims of the node's outputs, and keeps the node. */
+export const inferDims: Rule = (node) => {
+  if (!hasSizedInputs(node)) return undefined;
+  const dims = outputDims(node, node.inputs);
+  // TensorFlow refuses a graph whose declared shapes conflict, and asking for one throws that error.
+  // A conflict that only these inputs bring is for the kernel to judge.
+  if (!dims) void node.source.outputs[0]?.shape;
+  for (const [i, output] of node.outputs.entries()) output.dims = dims?.[i];
+  return undefined;
+};

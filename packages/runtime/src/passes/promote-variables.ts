@@ -1,0 +1,191 @@
+// Turns reads of variables into plain values. A read after a write is the value written; a read before any
+// is the variable's value on entry, which becomes a constant until the variable is seen to change.
+import { VariableResource } from '@tensorweave/kernels';
+import type { Attrs } from '@tensorweave/op-defs';
+import { sameDims, type Tensor, tensor } from '@tensorweave/tensor';
+import {
+  constantValue,
+  Effect,
+  hasSizedInputs,
+  type Node,
+  newValue,
+  type Program,
+  type Value,
+} from '../program.js';
+import type { Assumptions, VariableSource } from './assumptions.js';
+
+/** The variables that a program's plans have wrongly taken for constants. */
+export class ChangingVariables {
+  private readonly inputs = new Set<number>();
+  private readonly variables = new WeakSet<VariableResource>();
+
+  add(source: VariableSource): void {
+    if (typeof source === 'number') this.inputs.add(source);
+    else this.variables.add(source);
+  }
+
+  has(source: VariableSource): boolean {
+    return typeof source === 'number' ? this.inputs.has(source) : this.variables.has(source);
+  }
+}
+
+interface Tracked {
+  readonly source: VariableSource;
+  readonly variable: VariableResource;
+  /** What it holds at this point of the program. */
+  content: Value | 'as on entry' | 'unknown';
+}
+
+export interface PromotionContext {
+  readonly program: Program;
+  readonly inputs: readonly Value[];
+  readonly sample: readonly Tensor[];
+  readonly assumptions: Assumptions;
+  readonly changing: ChangingVariables;
+  /** Adds a node to the new program, through the rules. */
+  add(node: Node): readonly Value[];
+  /** Adds a node as it is. */
+  keep(node: Node): void;
+}
+
+const UPDATES: Readonly<Record<string, string>> = {
+  AssignAddVariableOp: 'AddV2',
+  AssignSubVariableOp: 'Sub',
+};
+
+export class VariablePromoter {
+  private readonly byHandle = new Map<Value, Tracked>();
+  private readonly byVariable = new Map<VariableResource, Tracked>();
+  private readonly inputIndex: Map<Value, number>;
+  /** The inputs, and the ops that make handles, whose variables the program itself writes. */
+  private readonly written = new Set<unknown>();
+  private hasLostTrack = false;
+
+  constructor(private readonly context: PromotionContext) {
+    const { program, inputs } = context;
+    this.inputIndex = new Map(inputs.map((input, i) => [input, i]));
+    const writers = program.nodes.filter(
+      ({ effect, bodies }) => effect === Effect.WritesVariables && !bodies,
+    );
+    const handles = new Set(
+      writers.flatMap((node) => node.inputs.filter(({ dtype }) => dtype === 'resource')),
+    );
+    for (const [i, input] of program.inputs.entries()) if (handles.has(input)) this.written.add(i);
+    for (const { constant } of handles) if (constant) this.written.add(constant.values[0]);
+  }
+
+  /** The rule: replaces reads, and splits compound ops so that their arithmetic can be fused. */
+  promote(node: Node): readonly Value[] | undefined {
+    const { op, inputs, attrs } = node;
+    if (node.effect < Effect.Ordered || node.guards.length > 0 || inputs[0]?.dtype !== 'resource')
+      return undefined;
+    if (op !== 'ReadVariableOp' && op !== 'ResourceGather' && !Object.hasOwn(UPDATES, op)) return undefined;
+    const content = this.contentOf(node);
+    if (!content || content.dtype !== attrs.dtype) return undefined;
+    if (op === 'ReadVariableOp') return [content];
+
+    const compute = (type: string, operands: Value[], typeAttrs: Attrs): Value =>
+      this.context.add({
+        ...node,
+        op: type,
+        attrs: typeAttrs,
+        inputs: operands,
+        outputs: [newValue(content.dtype)],
+        effect: Effect.None,
+      })[0];
+    const [handle, operand] = inputs;
+    if (op === 'ResourceGather') {
+      if (attrs.batch_dims !== 0) return undefined;
+      const axis = constantValue(tensor(0, { dtype: 'int32' }));
+      return [
+        compute('GatherV2', [content, operand, axis], {
+          batch_dims: 0,
+          Tparams: content.dtype,
+          Tindices: operand.dtype,
+          Taxis: 'int32',
+        }),
+      ];
+    }
+    if (
+      content.dtype !== 'float32' ||
+      !content.dims ||
+      !operand.dims ||
+      !sameDims(content.dims, operand.dims)
+    )
+      return undefined;
+    const updated = compute(UPDATES[op], [content, operand], { T: content.dtype });
+    return this.context.add({
+      ...node,
+      op: 'AssignVariableOp',
+      attrs: { dtype: content.dtype, validate_shape: false },
+      inputs: [handle, updated],
+    });
+  }
+
+  /** Follows what a node that will run does to the variables. */
+  noteKept(node: Node): void {
+    if (node.effect !== Effect.WritesVariables) return;
+    const targets = node.inputs
+      .filter(({ dtype }) => dtype === 'resource')
+      .map((handle) => this.track(handle));
+    if (node.bodies || !node.source.def || !targets.every((target) => target !== undefined)) {
+      this.hasLostTrack = true;
+      for (const tracked of this.byVariable.values()) tracked.content = 'unknown';
+      return;
+    }
+    // An unsized value may turn out dead, and then nothing is assigned.
+    const isSure = hasSizedInputs(node) || !this.context.program.hasDeadValues;
+    for (const target of targets)
+      target.content = node.op === 'AssignVariableOp' && isSure ? node.inputs[1] : 'unknown';
+  }
+
+  private contentOf(reader: Node): Value | undefined {
+    const [handle] = reader.inputs;
+    const tracked = this.track(handle);
+    if (!tracked || tracked.content === 'unknown') return undefined;
+    if (tracked.content !== 'as on entry') return tracked.content;
+    const { source, variable } = tracked;
+    if (!variable.value) return undefined;
+
+    const { assumptions, changing, keep } = this.context;
+    const isConstant = !changing.has(source) && !this.written.has(source);
+    assumptions.assumeContent(source, variable.value, isConstant);
+    if (isConstant) {
+      tracked.content = constantValue(variable.value);
+    } else {
+      // The assumption makes this read safe, and nothing before it writes the variable, so it may move up.
+      const { dtype, dims } = variable.value;
+      tracked.content = newValue(dtype, dims);
+      keep({
+        ...reader,
+        op: 'ReadVariableOp',
+        attrs: { dtype },
+        inputs: [handle],
+        outputs: [tracked.content],
+        effect: Effect.None,
+      });
+    }
+    return tracked.content;
+  }
+
+  /** The variable behind a handle, if that is known before the run. */
+  private track(handle: Value): Tracked | undefined {
+    const known = this.byHandle.get(handle);
+    if (known) return known;
+    const index = handle.constant ? undefined : this.inputIndex.get(handle);
+    const variable = (index === undefined ? handle.constant : this.context.sample[index])?.values[0];
+    if (!(variable instanceof VariableResource)) return undefined;
+
+    const source = index ?? variable;
+    const earlier = this.byVariable.get(variable);
+    this.context.assumptions.assumeIdentity(source, earlier?.source);
+    const tracked: Tracked = earlier ?? {
+      source,
+      variable,
+      content: this.hasLostTrack ? 'unknown' : 'as on entry',
+    };
+    this.byHandle.set(handle, tracked);
+    this.byVariable.set(variable, tracked);
+    return tracked;
+  }
+}

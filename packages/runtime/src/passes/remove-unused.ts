@@ -1,0 +1,12 @@
+// Drops the nodes that have no effect and whose outputs nothing reads.
+import { Effect, type Program, readsOf } from '../program.js';
+
+export function removeUnused(program: Program): Program {
+  const used = new Set(program.outputs);
+  const kept = program.nodes.toReversed().filter((node) => {
+    if (node.effect === Effect.None && !node.outputs.some((output) => used.has(output))) return false;
+    for (const value of readsOf(node)) used.add(value);
+    return true;
+  });
+  return { ...program, nodes: kept.reverse() };
+}

@@ -1,0 +1,96 @@
+// Rewrites a program for one kind of input: a single walk in running order, trying each rule on each node.
+import type { Tensor } from '@tensorweave/tensor';
+import type { Environment } from '../environment.js';
+import {
+  constantValue,
+  DEAD,
+  hasDims,
+  type Node,
+  newValue,
+  type Program,
+  rewire,
+  type Value,
+} from '../program.js';
+import { Assumptions } from './assumptions.js';
+import { dropNoOps } from './drop-no-ops.js';
+import { foldConstants } from './fold-constants.js';
+import { inferDims } from './infer-dims.js';
+import { DuplicateFinder } from './merge-duplicates.js';
+import { type ChangingVariables, VariablePromoter } from './promote-variables.js';
+import { removeUnused } from './remove-unused.js';
+import { resolveBranches } from './resolve-branches.js';
+import type { Rule } from './rule.js';
+
+export interface Knowledge {
+  /** Inputs of the kind to plan for. Without them, the result runs on any. */
+  readonly sample: readonly Tensor[] | undefined;
+  /** For each input, its value if that is the same on every run. */
+  readonly constants: readonly (Tensor | undefined)[];
+  readonly changing: ChangingVariables;
+}
+
+/** The result is valid for inputs for which `assumptions` hold. */
+export function specialize(
+  program: Program,
+  environment: Environment,
+  { sample, constants, changing }: Knowledge,
+): { program: Program; assumptions?: Assumptions } {
+  const predicates = new Set(
+    program.hasDeadValues
+      ? program.nodes.filter(({ op }) => op === 'Switch').map(({ inputs }) => inputs[1])
+      : [],
+  );
+  const inputs = program.inputs.map((input, i) => {
+    const given = sample?.[i];
+    const constant =
+      constants[i] ?? (given === DEAD || (given?.size === 1 && predicates.has(input)) ? given : undefined);
+    return constant ? constantValue(constant) : newValue(given?.dtype ?? input.dtype, given?.dims);
+  });
+  const assumptions = sample && new Assumptions(inputs, sample);
+
+  const nodes: Node[] = [];
+  const duplicates = new DuplicateFinder();
+  const promoter =
+    assumptions &&
+    new VariablePromoter({
+      program,
+      inputs,
+      sample,
+      assumptions,
+      changing,
+      add,
+      keep: (node) => nodes.push(node),
+    });
+  const builtInRules: Rule[] = [
+    (node) => promoter?.promote(node),
+    inferDims,
+    dropNoOps,
+    foldConstants(environment),
+    (node) => duplicates.merge(node),
+  ];
+
+  function add(candidate: Node): readonly Value[] {
+    // A guard that has dims is live, or is known to be dead.
+    const isMoot = (guard: Value): boolean => hasDims(guard) && guard.constant !== DEAD;
+    const node = candidate.guards.some(isMoot)
+      ? { ...candidate, guards: candidate.guards.filter((guard) => !isMoot(guard)) }
+      : candidate;
+    let outputs = program.hasDeadValues ? resolveBranches(node) : undefined;
+    if (environment.isBuiltIn(node.op)) for (const rule of builtInRules) outputs ??= rule(node);
+    if (outputs) return outputs;
+    promoter?.noteKept(node);
+    nodes.push(node);
+    return node.outputs;
+  }
+
+  const renamed = new Map(program.inputs.map((input, i) => [input, inputs[i]]));
+  const rename = (value: Value): Value => duplicates.canonical(renamed.get(value) ?? value);
+  for (const node of program.nodes) {
+    const outputs = add(rewire(node, renamed, rename));
+    for (const [i, output] of node.outputs.entries()) renamed.set(output, outputs[i]);
+  }
+  return {
+    program: removeUnused({ ...program, inputs, nodes, outputs: program.outputs.map(rename) }),
+    assumptions,
+  };
+}

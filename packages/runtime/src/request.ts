@@ -1,0 +1,84 @@
+// Reads what a user asks of a session: names or objects of the graph, and values to feed.
+import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
+import { type KernelRegistry, standardKernels } from '@tensorweave/kernels';
+import {
+  baseDType,
+  errorAt,
+  invalidArgument,
+  isTensor,
+  type Tensor,
+  type TensorValue,
+  tensor,
+} from '@tensorweave/tensor';
+import { Lowerer, type Request } from './lower/lower.js';
+import { missingOps } from './lower/missing-ops.js';
+
+/** A tensor of the graph, or its name: `'y:0'`. */
+export type TensorRef = string | GraphTensor;
+/** An op to run for its effect, or its name. A tensor stands for its op. */
+export type TargetRef = string | Operation | GraphTensor;
+/** A tensor, or plain data to be read as the dtype of the tensor that it feeds. */
+export type FeedValue = Tensor | TensorValue;
+
+export interface CallableSpec {
+  readonly feeds?: readonly TensorRef[] | undefined;
+  readonly fetches?: readonly TensorRef[] | undefined;
+  readonly targets?: readonly TargetRef[] | undefined;
+}
+
+export function nameIn(graph: Graph, ref: TargetRef): string {
+  if (typeof ref === 'string') return ref;
+  if (typeof ref?.name !== 'string')
+    throw invalidArgument(`expected a tensor or op of the graph, or its name, got ${String(ref)}`);
+  if (('op' in ref ? ref.op : ref).graph !== graph)
+    throw invalidArgument(`"${ref.name}" belongs to another graph`);
+  return ref.name;
+}
+
+export function checkList(list: unknown, what: string): void {
+  if (!Array.isArray(list)) throw invalidArgument(`${what} must be an array, got ${String(list)}`);
+}
+
+export function resolveRequest(
+  graph: Graph,
+  { feeds = [], fetches = [], targets = [] }: CallableSpec,
+): Request {
+  const toTensor = (ref: TensorRef): GraphTensor => graph.getTensor(nameIn(graph, ref));
+  const toOp = (name: string): Operation =>
+    name.includes(':') ? graph.getTensor(name).op : graph.getOperation(name);
+  const fed = feeds.map(toTensor);
+  if (new Set(fed).size < fed.length)
+    throw invalidArgument(`"${fed.find((feed, i) => fed.indexOf(feed) < i)?.name}" is fed twice`);
+  return {
+    feeds: fed,
+    fetches: fetches.map(toTensor),
+    targets: targets.map((ref) => toOp(nameIn(graph, ref))),
+  };
+}
+
+/** A value for `feed`, checked against its dtype and what is known of its shape. */
+export function checkFeed(feed: GraphTensor, given: FeedValue): Tensor {
+  const dtype = baseDType(feed.dtype);
+  try {
+    const value = isTensor(given) ? given : tensor(given, dtype === 'unknown' ? {} : { dtype });
+    if (value.dtype !== dtype && dtype !== 'unknown')
+      throw invalidArgument(`expected ${dtype}, got ${value.dtype}`);
+    const { dims } = feed.shape;
+    const fits =
+      dims === null ||
+      (dims.length === value.rank && dims.every((dim, axis) => dim === null || dim === value.dims[axis]));
+    if (!fits) throw invalidArgument(`expected shape ${feed.shape}, got ${value.shape}`);
+    return value;
+  } catch (cause) {
+    throw errorAt(`feed "${feed.name}"`, cause);
+  }
+}
+
+/** The ops that running `spec` would need and that have no kernel, sorted. It looks inside functions too. */
+export function findMissingOps(
+  graph: Graph,
+  spec: CallableSpec,
+  kernels: KernelRegistry = standardKernels,
+): string[] {
+  return missingOps(new Lowerer(kernels).lower(resolveRequest(graph, spec)), kernels);
+}

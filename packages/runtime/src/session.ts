@@ -1,0 +1,118 @@
+// Runs parts of a graph, and holds its variables and tables between runs.
+import type { Graph } from '@tensorweave/graph-core';
+import type { ResourceManager } from '@tensorweave/kernels';
+import { invalidArgument, type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import type { RuntimeOptions } from './configuration.js';
+import { Environment } from './environment.js';
+import type { RunOptions } from './execute/run-state.js';
+import { DEAD } from './program.js';
+import {
+  type CallableSpec,
+  checkFeed,
+  checkList,
+  type FeedValue,
+  nameIn,
+  resolveRequest,
+  type TargetRef,
+  type TensorRef,
+} from './request.js';
+import { Runner } from './runner.js';
+
+export interface SessionRunOptions extends RunOptions {
+  /** Values for any tensors of the graph. What only they need does not run. */
+  readonly feeds?: Readonly<Record<string, FeedValue>> | ReadonlyMap<TensorRef, FeedValue> | undefined;
+  /** Ops to run for their effect. */
+  readonly targets?: readonly TargetRef[] | undefined;
+}
+
+/** Takes a value for each feed of its spec, and gives one for each fetch. */
+export type Callable = (values: readonly FeedValue[], options?: RunOptions) => Tensor[];
+
+const MAX_CACHED_CALLABLES = 64;
+
+/** The graph may grow or be edited between runs. A session needs no closing: it is collected like any object. */
+export class Session {
+  private readonly environment: Environment;
+  /** Least recently made first. */
+  private readonly callables = new Map<string, Callable>();
+  private isDisposed = false;
+
+  constructor(
+    readonly graph: Graph,
+    options: RuntimeOptions = {},
+  ) {
+    if (typeof graph?.getTensor !== 'function')
+      throw invalidArgument(`a session needs a Graph, got ${String(graph)}`);
+    this.environment = new Environment(options);
+  }
+
+  /** The session's variables and tables, by name. */
+  get resources(): ResourceManager {
+    return this.environment.resources;
+  }
+
+  /**
+   * Runs the ops that `fetches` and `targets` need, and no others.
+   *
+   * @example const [y] = session.run(['y:0'], { feeds: { 'x:0': x }, targets: ['update'] });
+   */
+  run(fetches: readonly TensorRef[], options: SessionRunOptions = {}): Tensor[] {
+    const { feeds = {}, targets = [] } = options;
+    checkList(fetches, 'fetches');
+    checkList(targets, 'targets');
+    const [fed, values] =
+      feeds instanceof Map
+        ? [[...feeds.keys()], [...feeds.values()]]
+        : [Object.keys(feeds), Object.values(feeds)];
+    const key = `${this.keyOf(fed)}\n${this.keyOf(fetches)}\n${this.keyOf(targets)}`;
+
+    let callable = this.callables.get(key);
+    if (!callable) {
+      callable = this.makeCallable({ feeds: fed, fetches, targets });
+      if (this.callables.size >= MAX_CACHED_CALLABLES)
+        this.callables.delete(this.callables.keys().next().value as string);
+      this.callables.set(key, callable);
+    }
+    return callable(values, options);
+  }
+
+  /** Looks the names up once, for a run that will be repeated. */
+  makeCallable(spec: CallableSpec): Callable {
+    const request = resolveRequest(this.graph, spec);
+    const { feeds, fetches } = request;
+    const runner = new Runner(this.graph, this.environment, (lowerer) => lowerer.lower(request));
+    return (values, options) => {
+      if (this.isDisposed) {
+        runner.reset();
+        throw new TensorweaveError('FAILED_PRECONDITION', 'the session has been disposed');
+      }
+      if (values.length !== feeds.length)
+        throw invalidArgument(`expected ${feeds.length} values to feed, got ${values.length}`);
+      const results = runner.run(
+        feeds.map((feed, i) => checkFeed(feed, values[i])),
+        options,
+      );
+      const dead = results.indexOf(DEAD);
+      if (dead >= 0)
+        throw invalidArgument(`"${fetches[dead].name}" has no value: it is on a branch that was not taken`);
+      return results;
+    };
+  }
+
+  /** Frees the session's memory now, without waiting for the garbage collector. It cannot run afterwards. */
+  dispose(): void {
+    this.isDisposed = true;
+    this.callables.clear();
+    this.environment.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  private keyOf(refs: readonly TargetRef[]): string {
+    return refs.length === 1
+      ? nameIn(this.graph, refs[0])
+      : refs.map((ref) => nameIn(this.graph, ref)).join(' ');
+  }
+}

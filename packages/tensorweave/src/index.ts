@@ -1,0 +1,58 @@
+// Everything in one import. What only builders of frameworks need stays in its own package.
+export {
+  createFunction,
+  exportGraphDef,
+  exportGraphDefText,
+  Graph,
+  type GraphFunction,
+  GraphTensor,
+  importGraphDef,
+  isGraphTensor,
+  Operation,
+  resourceHandleShapeAndType,
+  tryEvaluateConstant,
+} from '@tensorweave/graph-core';
+export {
+  createHandleData,
+  decodeHandleData,
+  encodeHandleData,
+  type HandleData,
+  mergeHandleData,
+  relaxHandleData,
+  type ShapeAndType,
+} from '@tensorweave/handle-data';
+export { type Kernel, KernelRegistry, standardKernels } from '@tensorweave/kernels';
+export { type Attrs, type AttrsLike, OpRegistry, standardOps } from '@tensorweave/op-defs';
+export {
+  type Backend,
+  type Configuration,
+  configure,
+  type Profile,
+  profile,
+  Session,
+} from '@tensorweave/runtime';
+export {
+  InferenceContext,
+  type ShapeFunction,
+  ShapeRegistry,
+  standardShapes,
+} from '@tensorweave/shape-registry';
+export * from '@tensorweave/should-use';
+export {
+  type DType,
+  type ErrorCode,
+  isTensor,
+  isTensorweaveError,
+  type Limits,
+  type ShapeLike,
+  setLimits,
+  Tensor,
+  TensorShape,
+  TensorSpec,
+  type TensorValue,
+  TensorweaveError,
+  tensor,
+  tensorFromBytes,
+  tensorSpec,
+} from '@tensorweave/tensor';
+export * from '@tensorweave/trace-type';
