@@ -28,8 +28,8 @@ export class GraphTensor {
   readonly dtype: GraphDType;
   /** @internal What a person or a file says of this tensor, as opposed to what is inferred. */
   declared: Partial<TensorFacts> | undefined = undefined;
-  /** @internal The ops that read this tensor, once for each input. */
-  readers: Operation[] | undefined = undefined;
+  /** The ops that read this tensor, once for each input. Most tensors have one, which needs no array. */
+  #readers: Operation | Operation[] | undefined;
 
   /** @internal */
   constructor(op: Operation, index: number, dtype: GraphDType) {
@@ -66,6 +66,23 @@ export class GraphTensor {
   /** @internal The tensor that the op holds, of which this one may be a clone. */
   get original(): GraphTensor {
     return this.op.outputs[this.index];
+  }
+
+  /** @internal */
+  get readers(): readonly Operation[] {
+    return Array.isArray(this.#readers) ? this.#readers : this.#readers ? [this.#readers] : [];
+  }
+
+  /** @internal */
+  addReader(op: Operation): void {
+    if (Array.isArray(this.#readers)) this.#readers.push(op);
+    else this.#readers = this.#readers ? [this.#readers, op] : op;
+  }
+
+  /** @internal */
+  removeReader(op: Operation): void {
+    if (Array.isArray(this.#readers)) this.#readers.splice(this.#readers.lastIndexOf(op), 1);
+    else this.#readers = undefined;
   }
 
   private get facts(): TensorFacts {

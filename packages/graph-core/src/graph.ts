@@ -1,12 +1,5 @@
 // A graph of operations, with the scopes that apply while it is built.
-import {
-  type Attrs,
-  type AttrsLike,
-  type OpDef,
-  type OpRegistry,
-  resolveAttrs,
-  standardOps,
-} from '@tensorweave/op-defs';
+import { type Attrs, type AttrsLike, type OpDef, type OpRegistry, standardOps } from '@tensorweave/op-defs';
 import { type ShapeRegistry, standardShapes } from '@tensorweave/shape-registry';
 import { errorAt, invalidArgument, isTensor, TensorweaveError } from '@tensorweave/tensor';
 import { FunctionLibrary, type GraphFunction, recordBodyEdit } from './function-library.js';
@@ -16,6 +9,7 @@ import { checkName, outputIndex, splitReference, UniqueNames } from './names.js'
 import { checkDevice, NO_OPERATIONS, Operation } from './operation.js';
 import { declareShapes, OUTPUT_SHAPES } from './proto/declared.js';
 import { CURRENT_VERSIONS, type GraphVersions } from './proto/versions.js';
+import { attrsFor } from './shared-attrs.js';
 
 export interface GraphOptions {
   /** The signatures of the ops that the graph may hold. Default: `standardOps`. */
@@ -152,11 +146,7 @@ export class Graph {
     if (!Array.isArray(given))
       throw invalidArgument(`the inputs must be an array of graph tensors, got ${String(given)}`);
     const inputs = given.map((input) => this.ownTensor(input));
-    const attrs = resolveAttrs(
-      def,
-      inputs.map((input) => input.dtype),
-      options.attrs,
-    );
+    const attrs = attrsFor(def, inputs, options.attrs);
     // TensorFlow keeps names that start with an underscore for itself.
     const wanted = options.name ?? (type[0] === '_' ? type.replace(/^_+(?=.)/, '') : type);
     const name = this.names.find(this.scope.prefix + checkName(wanted, "an op's name"));
@@ -275,10 +265,7 @@ export class Graph {
   /** @internal Adds an op that has been checked. This cannot fail. */
   attach(op: Operation): void {
     this.#byName.set(op.name, op);
-    for (const input of op.inputs) {
-      if (input.readers) input.readers.push(op);
-      else input.readers = [op];
-    }
+    for (const input of op.inputs) input.addReader(op);
   }
 
   /** @internal */

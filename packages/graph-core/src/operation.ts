@@ -1,19 +1,13 @@
 // A node of a graph, and the edits that can be made to one.
-import {
-  type Attrs,
-  type AttrsLike,
-  type AttrValue,
-  argDTypes,
-  type OpDef,
-  resolveAttrs,
-} from '@tensorweave/op-defs';
+import { type Attrs, type AttrsLike, type AttrValue, argDTypes, type OpDef } from '@tensorweave/op-defs';
 import type { NodeDef } from '@tensorweave/protos';
 import type { TensorFacts } from '@tensorweave/shape-registry';
-import { errorAt, type GraphDType, invalidArgument, TensorShape } from '@tensorweave/tensor';
+import { errorAt, invalidArgument, TensorShape } from '@tensorweave/tensor';
 import type { Graph } from './graph.js';
 import { GraphTensor } from './graph-tensor.js';
 import { attrFromProto } from './proto/attr.js';
 import { declareShapes, OUTPUT_SHAPES } from './proto/declared.js';
+import { attrsFor } from './shared-attrs.js';
 
 /** What few ops have. It is kept apart so that the rest stay small. */
 interface Extras {
@@ -107,8 +101,7 @@ export class Operation {
   setAttr(name: string, value: unknown): void {
     this.#edit(`set attr "${name}" of`, () => {
       const given: AttrsLike = { ...this.#attrs, [name]: value };
-      const dtypes = this.#inputs.map((input) => input.dtype);
-      const attrs = this.def ? resolveAttrs(this.def, dtypes, given) : (given as Attrs);
+      const attrs = this.def ? attrsFor(this.def, this.#inputs, given) : (given as Attrs);
       const before = this.outputs.map((output) => output.dtype).join();
       const after = this.def ? argDTypes(this.def.outputs, attrs).join() : before;
       if (after !== before) throw invalidArgument(`its outputs would change from (${before}) to (${after})`);
@@ -129,12 +122,11 @@ export class Operation {
       const previous = Number.isInteger(index) ? this.#inputs[index] : undefined;
       if (!previous) throw invalidArgument(`it has ${this.#inputs.length} inputs`);
       const input = this.graph.ownTensor(tensor);
-      this.checkInputDType(index, input.dtype);
+      this.checkInput(index, input);
       this.extras = { ...this.extras, factsBeforeEdit: this.graph.inference.factsIfValid(this) };
       this.graph.inference.forget(this);
-      previous.readers?.splice(previous.readers.lastIndexOf(this), 1);
-      input.readers ??= [];
-      input.readers.push(this);
+      previous.removeReader(this);
+      input.addReader(this);
       this.#inputs = this.#inputs.with(index, input);
     });
   }
@@ -168,13 +160,9 @@ export class Operation {
     return `Operation ${this}`;
   }
 
-  /** @internal Throws unless a tensor of this dtype fits the input. */
-  checkInputDType(index: number, dtype: GraphDType): void {
-    if (!this.def) return;
-    const dtypes = Array.from(this.#inputs, (input, i) =>
-      i === index ? dtype : (input?.dtype ?? 'unknown'),
-    );
-    resolveAttrs(this.def, dtypes, this.#attrs);
+  /** @internal Throws unless the tensor's dtype fits the input. */
+  checkInput(index: number, tensor: GraphTensor): void {
+    if (this.def) attrsFor(this.def, this.#inputs.with(index, tensor), this.#attrs);
   }
 
   /** @internal Stops an attr from being exported as it was imported. */

@@ -12,32 +12,32 @@ export interface Walk<Node> {
 /** Visits `root` and what it depends on, dependencies first, leaving out whatever is already done. */
 export function walkFrom<Node>(root: Node, walk: Walk<Node>): void {
   if (walk.isDone(root)) return;
-  const rootDependencies = walk.dependencies(root);
-  if (rootDependencies.every((node) => walk.isDone(node))) {
-    walk.visit(root, rootDependencies);
-    return;
-  }
-  const path = [{ node: root, dependencies: rootDependencies, next: 0 }];
-  const entered = new Set([root]);
-  while (path.length > 0) {
-    const step = path[path.length - 1];
-    if (step.next === step.dependencies.length) {
-      walk.visit(step.node, step.dependencies);
-      path.pop();
+  const path = [root];
+  const dependencies = [walk.dependencies(root)];
+  const positions = [0];
+  // Most walks end at the root, and need no set.
+  let entered: Set<Node> | undefined;
+  for (let top = 0; top >= 0; ) {
+    if (positions[top] === dependencies[top].length) {
+      walk.visit(path[top], dependencies[top]);
+      top--;
       continue;
     }
-    const node = step.dependencies[step.next];
+    const node = dependencies[top][positions[top]];
     if (walk.isDone(node)) {
-      step.next++;
-    } else if (!entered.has(node)) {
-      entered.add(node);
-      path.push({ node, dependencies: walk.dependencies(node), next: 0 });
+      positions[top]++;
+      continue;
+    }
+    entered ??= new Set(path);
+    if (entered.has(node)) {
+      walk.breakCycle(path.slice(path.lastIndexOf(node, top), top + 1));
+      do entered.delete(path[top]);
+      while (!walk.isDone(path[top--]));
     } else {
-      const start = path.findLastIndex((other) => other.node === node);
-      const cycle = path.slice(start).map((other) => other.node);
-      walk.breakCycle(cycle);
-      const broken = cycle.findIndex((member) => walk.isDone(member));
-      for (const abandoned of path.splice(start + broken)) entered.delete(abandoned.node);
+      entered.add(node);
+      path[++top] = node;
+      dependencies[top] = walk.dependencies(node);
+      positions[top] = 0;
     }
   }
 }

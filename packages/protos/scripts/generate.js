@@ -33,6 +33,11 @@ async function writeMessages() {
     [/ = \$root\.\w+ = \(/g, ' = /* @__PURE__ */ ('],
     [/^const \$root = .*$|^export \{\s+\$root as default\s+\};/gm, ''],
     [/\$root\./g, ''],
+    // Pushing to an empty array reserves room for 17 items, and most lists in a graph have one.
+    [
+      /if \(!\((message\.\w+) && \1\.length\)\)\s+\1 = \[\];\s+\1\.push\((.*)\);/g,
+      'const item = $2; if ($1?.length) $1.push(item); else $1 = [item];',
+    ],
     // Map entries are written in key order, so equal messages give equal bytes.
     [/\$Object\.keys\(message\.\w+\)/g, '$&.sort()'],
   ]);

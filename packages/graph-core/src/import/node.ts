@@ -1,18 +1,13 @@
 // Turns one NodeDef, with its inputs already found, into an operation.
-import { type Attrs, type AttrValue, type OpDef, resolveAttrs } from '@tensorweave/op-defs';
+import type { Attrs, AttrValue, OpDef } from '@tensorweave/op-defs';
 import { AttrValue as AttrProto, NodeDef } from '@tensorweave/protos';
-import {
-  decodeUtf8,
-  encodeUtf8,
-  errorAt,
-  type GraphDType,
-  isTensorweaveError,
-  TensorShape,
-} from '@tensorweave/tensor';
+import { decodeUtf8, encodeUtf8, errorAt, isTensorweaveError, TensorShape } from '@tensorweave/tensor';
+import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
 import { attrFromProto, isPlainAttr } from '../proto/attr.js';
 import { declareHandleData, declareShapes, OUTPUT_HANDLE_DATA, OUTPUT_SHAPES } from '../proto/declared.js';
 import { LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS } from '../proto/versions.js';
+import { attrsFor } from '../shared-attrs.js';
 
 const COLOCATION = 'loc:@';
 
@@ -20,7 +15,7 @@ const COLOCATION = 'loc:@';
 export function readAttrs(
   node: NodeDef,
   def: OpDef | undefined,
-  inputDTypes: readonly GraphDType[],
+  inputs: readonly (GraphTensor | undefined)[],
   producer: number,
 ): Attrs {
   if (!def) return readableAttrs(node);
@@ -40,7 +35,7 @@ export function readAttrs(
   ) {
     given.shape = TensorShape.UNKNOWN;
   }
-  return resolveAttrs(def, inputDTypes, given);
+  return attrsFor(def, inputs, given);
 }
 
 function readableAttrs({ attr }: NodeDef): Attrs {

@@ -93,7 +93,7 @@ export class NodeImporter implements Walk<number> {
     const { nodes, outside } = this.#job;
     const node = nodes[index];
     return node.input.map((reference) => {
-      if (outside.has(reference)) return OUTSIDE;
+      if (outside.size > 0 && outside.has(reference)) return OUTSIDE;
       const isControl = reference[0] === '^';
       const name = isControl ? reference.slice(1) : splitReference(reference)[0];
       const source = this.#indices.get(name);
@@ -150,8 +150,7 @@ export class NodeImporter implements Walk<number> {
     // An array grown by push has room to spare, which a million ops would each keep.
     const inputs = loopsBack ? found : found.slice();
     const def = this.#job.signatureOf(node.op);
-    const dtypes = (loopsBack ? [...inputs] : inputs).map((input) => input?.dtype ?? 'unknown');
-    const attrs = readAttrs(node, def, dtypes, producer);
+    const attrs = readAttrs(node, def, loopsBack ? [...inputs] : inputs, producer);
     const depth = this.#loopDepthOf(inputs, controls);
     const inherited = depth > 0 ? NO_OPERATIONS : graph.scope.controlInputs;
     const controlInputs = controls ? [...new Set([...controls, ...inherited])] : inherited;
@@ -190,7 +189,7 @@ export class NodeImporter implements Walk<number> {
     for (const { node, inputs, position, reference } of this.#backEdges) {
       try {
         const [tensor] = this.tensors(reference);
-        this.operations[node].checkInputDType(position, tensor.dtype);
+        this.operations[node].checkInput(position, tensor);
         inputs[position] = tensor;
       } catch (cause) {
         throw this.#errorAt(node, cause);

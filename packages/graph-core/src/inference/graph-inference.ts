@@ -27,7 +27,14 @@ export class GraphInference extends ShapeScope {
   }
 
   protected store(op: Operation, facts: readonly TensorFacts[]): void {
-    op.inferred = facts;
+    // Many ops keep their input's shape, and can share its record.
+    const ofInput = op.inputs[0]?.op.inferred;
+    const isSame =
+      facts.length === 1 &&
+      ofInput?.length === 1 &&
+      facts[0].shape === ofInput[0].shape &&
+      facts[0].handleData === ofInput[0].handleData;
+    op.inferred = isSame ? ofInput : facts;
   }
 
   override factsOf(op: Operation): readonly TensorFacts[] {
@@ -79,7 +86,7 @@ export class GraphInference extends ShapeScope {
       if (!op.inferred) continue;
       op.inferred = undefined;
       this.values.forget(op);
-      for (const { readers = [] } of op.outputs) for (const reader of readers) pending.push(reader);
+      for (const { readers } of op.outputs) for (const reader of readers) pending.push(reader);
     }
   }
 
