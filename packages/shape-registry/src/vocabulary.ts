@@ -54,3 +54,11 @@ export function divideDim(dim: Dim, divisor: Dim, what = 'the dimension'): Dim {
   if (divisor > 0 && dim % divisor === 0) return dim / divisor;
   throw invalidArgument(`${what} must be a multiple of ${divisor}, got ${dim}`);
 }
+
+/** The rest of the dims of a shape that must start with `prefix`; null if the rank of either is unknown. */
+export function dimsAfter(shape: TensorShape, prefix: TensorShape, what = 'the input'): Dim[] | null {
+  if (shape.dims === null || prefix.dims === null) return null;
+  if (prefix.isCompatibleWith(shape.dims.slice(0, prefix.dims.length)))
+    return shape.dims.slice(prefix.dims.length);
+  throw invalidArgument(`the shape of ${what} must start with ${prefix}, got ${shape}`);
+}

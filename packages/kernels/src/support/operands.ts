@@ -79,3 +79,16 @@ export function dimsFrom(shape: Tensor, dtype: DType, what = 'the shape'): numbe
   checkTensorSize(dtype, sizeOf(dims));
   return dims;
 }
+
+/** The value of an integer scalar that counts something. */
+export function countOf(x: Tensor, what: string): number {
+  const count = scalarOf(x, what);
+  if (count >= 0) return count;
+  throw invalidArgument(`${what} must not be negative, got ${count}`);
+}
+
+/** The rest of the dims of a tensor whose shape must start with `prefix`. */
+export function requirePrefix(x: Tensor, prefix: readonly number[], what = 'the input'): number[] {
+  if (sameDims(x.dims.slice(0, prefix.length), prefix)) return x.dims.slice(prefix.length);
+  throw invalidArgument(`the shape of ${what} must start with ${formatDims(prefix)}, got ${x.shape}`);
+}

@@ -1,0 +1,51 @@
+// Ops that move blocks of space into the batch or the channels, and back.
+import { batchToSpaceDims, depthToSpaceDims, spaceToBatchDims, spaceToDepthDims } from '@tensorweave/op-defs';
+import type { Dim } from '@tensorweave/tensor';
+import type { InferenceContext } from '../context.js';
+import type { ShapeFunction, ShapeTable } from '../shape-function.js';
+import { divideDim, productOfDims, withRank } from '../vocabulary.js';
+
+/** The amounts to pad or crop by are the last input. */
+function moveBatch(
+  c: InferenceContext<unknown>,
+  move: typeof spaceToBatchDims,
+  dims: readonly Dim[] | null,
+  block: readonly Dim[] | undefined,
+): Dim[] | null {
+  c.input(-1).merge([block?.length ?? null, 2]);
+  return dims && block ? move(dims, block, c.ints(-1)) : null;
+}
+
+const square =
+  (move: typeof spaceToBatchDims): ShapeFunction<{ block_size: number }> =>
+  (c) => [moveBatch(c, move, withRank(c.input(0), 4), [c.attrs.block_size, c.attrs.block_size])];
+
+const anyBlock =
+  (move: typeof spaceToBatchDims): ShapeFunction<unknown> =>
+  (c) => {
+    withRank(c.input(1), 1, 'block_shape');
+    return [moveBatch(c, move, c.input(0).dims, c.partialInts(1))];
+  };
+
+const moveDepth =
+  (move: typeof spaceToDepthDims): ShapeFunction<{ block_size: number; data_format: string }> =>
+  (c) => {
+    const { block_size, data_format } = c.attrs;
+    if (data_format === 'NHWC') return [move(withRank(c.input(0), 4), block_size)];
+    // NCHW_VECT_C keeps groups of channels in a fifth axis.
+    const [batch, groups, height, width, ...group] = withRank(c.input(0), data_format === 'NCHW' ? 4 : 5);
+    const [, rows, columns, depth] = move(
+      [batch, height, width, productOfDims([groups, ...group])],
+      block_size,
+    );
+    return [[batch, divideDim(depth, productOfDims(group), 'the depth'), rows, columns, ...group]];
+  };
+
+export const rearrangeShapes: ShapeTable = {
+  SpaceToBatch: square(spaceToBatchDims),
+  BatchToSpace: square(batchToSpaceDims),
+  SpaceToBatchND: anyBlock(spaceToBatchDims),
+  BatchToSpaceND: anyBlock(batchToSpaceDims),
+  SpaceToDepth: moveDepth(spaceToDepthDims),
+  DepthToSpace: moveDepth(depthToSpaceDims),
+};

@@ -1,0 +1,118 @@
+// Ops on sparse tensors (indices, values and a dense shape) and on ragged ones (row partitions and values).
+import { denseDims, mergeDims, raggedRankOf } from '@tensorweave/op-defs';
+import { type Dim, TensorShape } from '@tensorweave/tensor';
+import { countInput } from '../common.js';
+import type { InferredOutput, ShapeTable } from '../shape-function.js';
+import {
+  concatDims,
+  mergeShapes,
+  productOfDims,
+  sumOfDims,
+  withMaxRank,
+  withMinRank,
+  withRank,
+} from '../vocabulary.js';
+
+/** The number of entries in a sparse tensor, and its rank. */
+function sparseSizes(
+  indices: TensorShape,
+  values: TensorShape,
+  shape: TensorShape,
+): { count: Dim; rank: Dim } {
+  const [count, rank] = withRank(indices, 2, 'indices');
+  return {
+    count: mergeDims(count, withRank(values, 1, 'values')[0], 'the numbers of indices and of values'),
+    rank: mergeDims(
+      rank,
+      withRank(shape, 1, 'the dense shape')[0],
+      'the lengths of an index and of the shape',
+    ),
+  };
+}
+
+export const sparseRaggedShapes: ShapeTable = {
+  SparseToDense: (c) => [c.inputAsShape(1)],
+
+  SparseReorder(c) {
+    const { count, rank } = sparseSizes(c.input(0), c.input(1), c.input(2));
+    return [[count, rank], [count]];
+  },
+
+  SparseReshape(c) {
+    const { count } = sparseSizes(c.input(0), TensorShape.UNKNOWN, c.input(1));
+    const [rank] = withRank(c.input(2), 1, 'the new shape');
+    return [[count, rank], [rank]];
+  },
+
+  SparseSlice(c) {
+    const { rank } = sparseSizes(c.input(0), c.input(1), c.input(2));
+    return [[null, rank], [null], [rank]];
+  },
+  SparseSliceGrad: (c) => [[withRank(c.input(1), 2, 'input_indices')[0]]],
+
+  SparseConcat(c) {
+    const { N } = c.attrs;
+    const parts = Array.from({ length: N }, (_, i) =>
+      sparseSizes(c.input(i), c.input(N + i), c.input(2 * N + i)),
+    );
+    const count = sumOfDims(parts.map((part) => part.count));
+    const rank = parts.map((part) => part.rank).reduce((a, b) => mergeDims(a, b, 'ranks'));
+    return [[count, rank], [count], [rank]];
+  },
+
+  SparseFillEmptyRows(c) {
+    const { count, rank } = sparseSizes(c.input(0), c.input(1), c.input(2));
+    withRank(c.input(3), 0, 'the default value');
+    return [[null, rank], [null], [c.inputAsShape(2).dim(0)], [count]];
+  },
+
+  SparseFillEmptyRowsGrad(c) {
+    withRank(c.input(1), 1, 'grad_values');
+    return [withRank(c.input(0), 1, 'reverse_index_map'), []];
+  },
+
+  SparseTensorDenseMatMul(c) {
+    withRank(c.input(0), 2, 'indices');
+    withRank(c.input(1), 1, 'values');
+    const [a, b] = [withRank(c.inputAsShape(2), 2, 'a'), withRank(c.input(3), 2, 'b')];
+    const [row, column] = [Number(c.attrs.adjoint_a), Number(!c.attrs.adjoint_b)];
+    mergeDims(a[1 - row], b[1 - column], 'inner dimensions');
+    return [[a[row], b[column]]];
+  },
+
+  RaggedBincount(c) {
+    const splits = c.input(0).size;
+    return [[splits ? splits - 1 : null, countInput(c, 2, 'size')]];
+  },
+
+  RaggedGather(c) {
+    const { PARAMS_RAGGED_RANK, OUTPUT_RAGGED_RANK } = c.attrs;
+    withRank(c.input(-1), Math.max(OUTPUT_RAGGED_RANK - PARAMS_RAGGED_RANK + 1, 0), 'indices');
+    for (const splits of c.inputs.slice(0, -2)) withRank(splits, 1, 'row splits');
+    const values = concatDims([null], withMinRank(c.input(-2), 1, 'values')?.slice(1));
+    return [...new Array<InferredOutput>(OUTPUT_RAGGED_RANK).fill([null]), values];
+  },
+
+  RaggedRange(c) {
+    const vectors = c.inputs.filter((shape) => withMaxRank(shape, 1)?.length !== 0);
+    const rows = vectors.length > 0 ? mergeShapes(vectors).dim(0) : 1;
+    return [[sumOfDims([rows, 1])], [null]];
+  },
+
+  RaggedTensorToSparse(c) {
+    for (const splits of c.inputs.slice(0, -1)) withRank(splits, 1, 'row splits');
+    const values = withMinRank(c.input(-1), 1, 'values');
+    const [count, rank] = values
+      ? [productOfDims(values), values.length + c.attrs.RAGGED_RANK]
+      : [null, null];
+    return [[count, rank], [count], [rank]];
+  },
+
+  RaggedTensorToTensor(c) {
+    const raggedRank = raggedRankOf(c.attrs.row_partition_types, c.attrs.num_row_partition_tensors);
+    // A scalar -1 asks for no particular rank.
+    const requested = c.input(0).rank ? c.inputAsShape(0) : TensorShape.UNKNOWN;
+    const values = withMinRank(c.input(1), 1, 'values');
+    return [values ? denseDims(requested, raggedRank, values, c.input(2).dims) : requested];
+  },
+};
