@@ -5,6 +5,7 @@ export * from './geometry/axes.js';
 export * from './geometry/bitcast.js';
 export * from './geometry/blocks.js';
 export * from './geometry/convolution.js';
+export * from './geometry/diagonals.js';
 export * from './geometry/einsum.js';
 export * from './geometry/indexing.js';
 export * from './geometry/optimizer.js';

@@ -20,7 +20,9 @@ export interface ResizeAxis extends ResizeAttrs {
 
 export function resizeAxis(input: number, output: number, attrs: ResizeAttrs): ResizeAxis {
   const { align_corners, half_pixel_centers = false } = attrs;
-  const scale = fround(align_corners && output > 1 ? (input - 1) / (output - 1) : input / output);
+  const scale = fround(
+    align_corners && input > 1 && output > 1 ? (input - 1) / (output - 1) : input / output,
+  );
   return { input, output, scale, align_corners, half_pixel_centers };
 }
 
@@ -75,8 +77,6 @@ export const cubic: Interpolation = (axis, output, use) => {
 
 /** Weights each pixel by how much of it the output pixel covers. */
 export const area: Interpolation = ({ scale }, output, use) => {
-  // Aligning the corners of one pixel leaves nothing to cover, and TensorFlow's average is 0 / 0.
-  if (scale === 0) use(0, Number.NaN);
   const [start, end] = [fround(output * scale), fround((output + 1) * scale)];
   for (let pixel = Math.floor(start); pixel < end; pixel++) {
     const isInside = pixel < start && pixel + 1 > end;

@@ -1,8 +1,9 @@
 // Walks the windows of a convolution or a pooling. Images are channels-last here, and a pixel is an index
 // over the batch and the spatial axes.
 import type { SlidingWindow, WindowAxis } from '@tensorweave/op-defs';
-import { allocate, sizeOf, type Tensor } from '@tensorweave/tensor';
+import { allocate, type DType, sizeOf, type Tensor } from '@tensorweave/tensor';
 import type { KernelContext } from '../kernel.js';
+import { arithmeticOf, type Value } from '../support/arithmetic.js';
 import { transposed } from '../support/move.js';
 import { fromNumbers } from '../support/results.js';
 
@@ -98,4 +99,24 @@ export function computeImage(
   const values = allocate('float64', sizeOf(dims));
   if (values.length > 0) fill(values);
   return fromChannelsLast(fromNumbers(dtype, dims, values), window);
+}
+
+const LOWEST_FLOAT: Partial<Record<DType, number>> = {
+  float16: -65504,
+  bfloat16: -(2 - 2 ** -7) * 2 ** 127,
+  float32: -(2 - 2 ** -23) * 2 ** 127,
+  float64: -Number.MAX_VALUE,
+};
+
+/** Where TensorFlow starts the maximum of a window. */
+export const lowestFinite = (dtype: DType): Value => LOWEST_FLOAT[dtype] ?? arithmeticOf(dtype).lowest;
+
+/** Takes the gradient of each maximum back to its position in a tensor of `dims`; -1 is nowhere. */
+export function sumAt(gradient: Tensor, positions: ArrayLike<number>, dims: readonly number[]): Tensor {
+  const { add, filled, read, toTensor, zero } = arithmeticOf(gradient.dtype);
+  const [sums, terms] = [filled(sizeOf(dims), zero), read(gradient)];
+  for (let i = 0; i < positions.length; i++) {
+    if (positions[i] >= 0) sums[positions[i]] = add(sums[positions[i]], terms[i]);
+  }
+  return toTensor(dims, sums);
 }

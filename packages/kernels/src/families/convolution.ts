@@ -34,7 +34,7 @@ function kernelsOf(rank: number, rule: ConvolutionRule, convolver: Convolver) {
 
   const output: ConvolutionKernel = ([input, filter], attrs, context) => {
     const geometry = geometryOf(input.dims, filter.dims, attrs);
-    if (filter.size === 0 && rule === convolution)
+    if (filter.size === 0 && rank === 5)
       throw invalidArgument(`the filter must not be empty, got shape ${filter.shape}`);
     const job = { dtype: input.dtype, geometry, context };
     return computeImage(

@@ -28,14 +28,17 @@ import { takeBlocks } from '../support/move.js';
 import { indicesOf, intsOf, numbersOf, requireDims, requireRank } from '../support/operands.js';
 import { fromNumbers, zeros } from '../support/results.js';
 
-/** The dims of `images` with the height and width that `size` holds. */
-export function resizedDims(images: Tensor, size: Tensor, dtype: DType, what = 'size'): number[] {
-  const [batch, , , channels] = requireRank(images, 4, 'the images');
+/** The height and width that an input holds. */
+export function sidesFrom(size: Tensor, what: string): number[] {
   requireDims(size, [2], what);
   const sides = intsOf(size);
-  if (sides.some((side) => side <= 0))
-    throw invalidArgument(`${what} must be positive, got ${formatDims(sides)}`);
-  const dims = [batch, ...sides, channels];
+  if (sides.every((side) => side > 0)) return sides;
+  throw invalidArgument(`${what} must be positive, got ${formatDims(sides)}`);
+}
+
+function resizedDims(images: Tensor, size: Tensor, dtype: DType): number[] {
+  const [batch, , , channels] = requireRank(images, 4, 'the images');
+  const dims = [batch, ...sidesFrom(size, 'size'), channels];
   checkTensorSize(dtype, sizeOf(dims));
   return dims;
 }

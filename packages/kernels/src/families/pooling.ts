@@ -9,10 +9,8 @@ import {
 } from '@tensorweave/op-defs';
 import {
   allocate,
-  type DType,
   formatDims,
   invalidArgument,
-  isFloating,
   sameDims,
   sizeOf,
   type Tensor,
@@ -24,10 +22,11 @@ import {
   computeImage,
   forEachWindow,
   fromChannelsLast,
+  lowestFinite,
+  sumAt,
   toChannelsLast,
 } from '../algorithms/windows.js';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
-import { arithmeticOf } from '../support/arithmetic.js';
 import { takeBlocks } from '../support/move.js';
 import {
   dimsFrom,
@@ -120,35 +119,20 @@ function takeAt(x: Tensor, argmax: ArrayLike<number>, window: SlidingWindow): Te
 
 /** Adds each element of the channels-last `grad` at its `argmax`, in a tensor like the window's input. */
 function addAt(grad: Tensor, argmax: ArrayLike<number>, window: SlidingWindow): Tensor {
-  const { add, filled, read, toTensor, zero } = arithmeticOf(grad.dtype);
-  const dims = channelsLastDims(window, 'input');
-  const [sums, gradient] = [filled(sizeOf(dims), zero), read(grad)];
-  for (let i = 0; i < argmax.length; i++) {
-    if (argmax[i] >= 0) sums[argmax[i]] = add(sums[argmax[i]], gradient[i]);
-  }
-  return fromChannelsLast(toTensor(dims, sums), window);
+  return fromChannelsLast(sumAt(grad, argmax, channelsLastDims(window, 'input')), window);
 }
 
-const LOWEST_FLOAT: Partial<Record<DType, number>> = {
-  float16: -65504,
-  bfloat16: -(2 - 2 ** -7) * 2 ** 127,
-  float32: -(2 - 2 ** -23) * 2 ** 127,
-};
-
-/** As in TensorFlow, a maximum starts from the lowest finite number, and NaN never raises it. */
+/** As in TensorFlow, a maximum on two axes starts from the lowest finite number, and NaN never raises it. */
 const maxPool =
   (rank: number): PoolKernel =>
   ([x], attrs, context) => {
     const window = windowOf(x.dims, rank, attrs);
     const { channels } = window;
     const image = toChannelsLast(x, window);
-    if (isBigInt(x.dtype)) return takeAt(image, argmaxOf(image, window, context), window);
+    if (rank === 5 || isBigInt(x.dtype)) return takeAt(image, argmaxOf(image, window, context), window);
     const input = numbersOf(image);
-    const lowest = isFloating(x.dtype)
-      ? (LOWEST_FLOAT[x.dtype] ?? -Number.MAX_VALUE)
-      : arithmeticOf(x.dtype).lowest;
     return computeImage(x, window, channelsLastDims(window, 'output'), (maxima) => {
-      maxima.fill(Number(lowest));
+      maxima.fill(Number(lowestFinite(x.dtype)));
       forEachWindow(window, context, (output, count, pixels) => {
         const to = output * channels;
         for (let i = 0; i < count; i++) {

@@ -1,5 +1,5 @@
 // Where the window of a convolution or a pooling goes, for any number of spatial axes.
-import { type Dim, formatDims, invalidArgument } from '@tensorweave/tensor';
+import { type Dim, formatDims, invalidArgument, TensorweaveError } from '@tensorweave/tensor';
 import { mergeDims } from './axes.js';
 
 /** The attrs that place a window. Each list has an item (for paddings, a pair) per axis of the input. */
@@ -45,7 +45,10 @@ export function spatialItems(
   if (list.some((item) => item < 1))
     throw invalidArgument(`${name} must be positive, got ${formatDims(list)}`);
   if (list[0] !== 1 || list[channelsFirst ? 1 : rank - 1] !== 1) {
-    throw invalidArgument(`${name} must be 1 along the batch and channel axes, got ${formatDims(list)}`);
+    throw new TensorweaveError(
+      'UNIMPLEMENTED',
+      `${name} must be 1 along the batch and channel axes, got ${formatDims(list)}`,
+    );
   }
   return channelsFirst ? list.slice(2) : list.slice(1, -1);
 }

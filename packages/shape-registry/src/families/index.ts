@@ -10,6 +10,7 @@ export { fusedShapes } from './fused.js';
 export { imageShapes } from './image.js';
 export { indexingShapes } from './indexing.js';
 export { ioShapes } from './io.js';
+export { linalgShapes } from './linalg.js';
 export { matmulShapes } from './matmul.js';
 export { nnShapes } from './nn.js';
 export { optimizersShapes } from './optimizers.js';

@@ -1,0 +1,123 @@
+// Gaussian elimination and its kin on one real or complex matrix, in float64.
+import { type Complex, type DType, isComplex } from '@tensorweave/tensor';
+import type { KernelContext } from '../kernel.js';
+import { type Arithmetic, arithmeticOf, type Value, type Workspace } from '../support/arithmetic.js';
+import { abs } from './complex.js';
+
+export const magnitude = (value: Value): number =>
+  typeof value === 'number' ? Math.abs(value) : abs(value as Complex);
+const realPart = (value: Value): number => (typeof value === 'number' ? value : (value as Complex).re);
+
+/** A row-major matrix that algorithms work on in place. */
+export class Matrix {
+  readonly field: Arithmetic;
+  readonly values: Workspace;
+
+  /** A matrix of zeros. */
+  constructor(
+    readonly dtype: DType,
+    readonly rows: number,
+    readonly columns: number,
+  ) {
+    this.field = arithmeticOf(dtype);
+    this.values = this.field.filled(rows * columns, this.field.zero);
+  }
+
+  get(row: number, column: number): Value {
+    return this.values[row * this.columns + column];
+  }
+
+  set(row: number, column: number, value: Value): void {
+    this.values[row * this.columns + column] = value;
+  }
+
+  adjoint(): Matrix {
+    const result = new Matrix(this.dtype, this.columns, this.rows);
+    for (let i = 0; i < this.rows; i++) {
+      for (let j = 0; j < this.columns; j++) result.set(j, i, this.field.conjugate(this.get(i, j)));
+    }
+    return result;
+  }
+
+  swapRows(a: number, b: number): void {
+    for (let j = 0; a !== b && j < this.columns; j++) {
+      const value = this.get(a, j);
+      this.set(a, j, this.get(b, j));
+      this.set(b, j, value);
+    }
+  }
+
+  divideRow(row: number, divisor: Value): void {
+    for (let j = 0; j < this.columns; j++) this.set(row, j, this.field.divide(this.get(row, j), divisor));
+  }
+
+  /** Takes `factor` times row `source` from row `target`, from `firstColumn` on. */
+  subtractRow(target: number, source: number, factor: Value, firstColumn = 0): void {
+    const { columns, field, values } = this;
+    const [to, from] = [target * columns, source * columns];
+    if (isComplex(this.dtype)) {
+      for (let j = firstColumn; j < columns; j++)
+        values[to + j] = field.subtract(values[to + j], field.multiply(factor, values[from + j]));
+      return;
+    }
+    // Nearly all the work is here, so real numbers get a loop with no calls.
+    const numbers = values as Float64Array;
+    for (let j = firstColumn; j < columns; j++) numbers[to + j] -= (factor as number) * numbers[from + j];
+  }
+}
+
+/**
+ * Makes the square `a` upper triangular, with partial pivoting, and does the same to the rows of `rhs`.
+ * What it leaves below the diagonal means nothing. Gives the number of row swaps.
+ */
+export function eliminate(a: Matrix, rhs: Matrix | undefined, context: KernelContext): number {
+  let swaps = 0;
+  for (let k = 0; k < a.rows; k++) {
+    context.checkDeadline();
+    let pivot = k;
+    for (let i = k + 1; i < a.rows; i++) if (magnitude(a.get(i, k)) > magnitude(a.get(pivot, k))) pivot = i;
+    if (magnitude(a.get(pivot, k)) === 0) continue;
+    if (pivot !== k) swaps++;
+    a.swapRows(k, pivot);
+    rhs?.swapRows(k, pivot);
+    for (let i = k + 1; i < a.rows; i++) {
+      const factor = a.field.divide(a.get(i, k), a.get(k, k));
+      a.subtractRow(i, k, factor, k + 1);
+      rhs?.subtractRow(i, k, factor);
+    }
+  }
+  return swaps;
+}
+
+/** Replaces `rhs` with the x for which `a` x = `rhs`, reading only one triangle of `a`. */
+export function substitute(a: Matrix, isLower: boolean, rhs: Matrix, context: KernelContext): void {
+  const last = a.rows - 1;
+  for (let step = 0; step <= last; step++) {
+    context.checkDeadline();
+    const row = isLower ? step : last - step;
+    const [start, end] = isLower ? [0, row] : [row + 1, a.rows];
+    for (let solved = start; solved < end; solved++) rhs.subtractRow(row, solved, a.get(row, solved));
+    rhs.divideRow(row, a.get(row, row));
+  }
+}
+
+/** The lower triangular L for which L Lᴴ = `a`, from the lower triangle of `a`. NaN unless `a` is positive definite. */
+export function cholesky(a: Matrix, context: KernelContext): Matrix {
+  const { field, rows } = a;
+  // Row operations build Lᴴ from the upper triangle of the adjoint.
+  const upper = a.adjoint();
+  for (let k = 0; k < rows; k++) {
+    context.checkDeadline();
+    const pivot = realPart(upper.get(k, k));
+    if (pivot <= 0) {
+      for (let i = 0; i < upper.values.length; i++) upper.values[i] = field.fromNumber(Number.NaN);
+      break;
+    }
+    upper.set(k, k, field.fromNumber(pivot));
+    upper.divideRow(k, field.fromNumber(Math.sqrt(pivot)));
+    for (let i = k + 1; i < rows; i++) upper.subtractRow(i, k, field.conjugate(upper.get(k, i)), i);
+  }
+  const lower = upper.adjoint();
+  for (let i = 0; i < rows; i++) for (let j = i + 1; j < rows; j++) lower.set(i, j, field.zero);
+  return lower;
+}

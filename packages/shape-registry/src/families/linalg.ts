@@ -1,0 +1,109 @@
+// Diagonals, factorizations and solvers, each over a batch of matrices in the last two axes.
+import {
+  type Band,
+  bandMatrixDims,
+  bandOf,
+  broadcastDims,
+  diagPartDims,
+  MAIN_DIAGONAL,
+  mergeDims,
+  packedBandDims,
+} from '@tensorweave/op-defs';
+import { type Dim, TensorShape } from '@tensorweave/tensor';
+import { unchangedShape } from '../common.js';
+import type { InferenceContext } from '../context.js';
+import type { ShapeFunction, ShapeTable } from '../shape-function.js';
+import { concatDims, withMaxRank, withMinRank, withRank } from '../vocabulary.js';
+
+type Batch = readonly Dim[] | null;
+
+const batchOf = (shape: TensorShape): Batch => withMinRank(shape, 2)?.slice(0, -2) ?? null;
+
+function squareMatrices(shape: TensorShape): { batch: Batch; side: Dim } {
+  return {
+    batch: batchOf(shape),
+    side: mergeDims(shape.dim(-2), shape.dim(-1), 'the rows and columns of a matrix'),
+  };
+}
+
+const squareShape: ShapeFunction<unknown> = (c) => {
+  const { batch, side } = squareMatrices(c.input(0));
+  return [concatDims(batch, [side, side])];
+};
+
+const solve =
+  (combine: (a: Batch, b: Batch) => Batch): ShapeFunction<unknown> =>
+  (c) => {
+    const { batch, side } = squareMatrices(c.input(0));
+    const rhs = c.input(1);
+    const batches = combine(batch, batchOf(rhs));
+    return [
+      concatDims(batches, [mergeDims(side, rhs.dim(-2), 'the rows of the matrix and rhs'), rhs.dim(-1)]),
+    ];
+  };
+
+function bandAt(c: InferenceContext<unknown>, index: number): Band | undefined {
+  withMaxRank(c.input(index), 1, 'k');
+  const k = c.ints(index);
+  return k && bandOf(k);
+}
+
+function matrixDiag(diagonals: TensorShape, band: Band | undefined, rows = -1, columns = -1): Batch {
+  const dims = withMinRank(diagonals, 1, 'the diagonals');
+  return dims && band ? bandMatrixDims(dims, band, rows, columns) : null;
+}
+
+function matrixDiagPart(matrices: TensorShape, band: Band | undefined): Batch {
+  const dims = withMinRank(matrices, 2);
+  return dims && band ? packedBandDims(dims, band) : null;
+}
+
+function matrixSetDiag([matrices, diagonals]: readonly TensorShape[], band: Band | undefined): TensorShape {
+  const packed = withMinRank(diagonals.merge(matrixDiagPart(matrices, band)), 1, 'the diagonals');
+  if (packed === null) return matrices;
+  // Like TensorFlow, this takes a band to be one diagonal when nothing says otherwise.
+  const isBand = band ? band.lower < band.upper : packed.length === matrices.rank;
+  return matrices.merge([...packed.slice(0, isBand ? -2 : -1), null, null]);
+}
+
+const matrixDiagV2: ShapeFunction<unknown> = (c) => {
+  for (const shape of c.inputs.slice(2)) withRank(shape, 0, 'each of num_rows, num_cols and padding_value');
+  // Like TensorFlow, this takes a size that is not known to be -1.
+  return [matrixDiag(c.input(0), bandAt(c, 1), c.int(2), c.int(3))];
+};
+
+const matrixDiagPartV2: ShapeFunction<unknown> = (c) => {
+  withRank(c.input(2), 0, 'padding_value');
+  return [matrixDiagPart(c.input(0), bandAt(c, 1))];
+};
+
+const matrixSetDiagV2: ShapeFunction<unknown> = (c) => [matrixSetDiag(c.inputs, bandAt(c, 2))];
+
+export const linalgShapes: ShapeTable = {
+  Cholesky: squareShape,
+  MatrixInverse: squareShape,
+  MatrixDeterminant: (c) => [squareMatrices(c.input(0)).batch],
+  LogMatrixDeterminant: (c) => new Array<Batch>(2).fill(squareMatrices(c.input(0)).batch),
+  MatrixSolve: solve((a, b) => new TensorShape(a).merge(b).dims),
+  MatrixTriangularSolve: solve((a, b) => a && b && broadcastDims(a, b)),
+  MatrixBandPart: unchangedShape,
+  MatrixDiag: (c) => [matrixDiag(c.input(0), MAIN_DIAGONAL)],
+  MatrixDiagV2: matrixDiagV2,
+  MatrixDiagV3: matrixDiagV2,
+  MatrixDiagPart: (c) => [matrixDiagPart(c.input(0), MAIN_DIAGONAL)],
+  MatrixDiagPartV2: matrixDiagPartV2,
+  MatrixDiagPartV3: matrixDiagPartV2,
+  MatrixSetDiag: (c) => [matrixSetDiag(c.inputs, MAIN_DIAGONAL)],
+  MatrixSetDiagV2: matrixSetDiagV2,
+  MatrixSetDiagV3: matrixSetDiagV2,
+
+  Diag(c) {
+    const dims = withMinRank(c.input(0), 1);
+    return [concatDims(dims, dims)];
+  },
+
+  DiagPart(c) {
+    const { dims } = c.input(0);
+    return [dims && diagPartDims(dims)];
+  },
+};
