@@ -17,6 +17,6 @@ export { Operation } from './operation.js';
 export { isBackEdge, topologicalOrder } from './order.js';
 export type { MessageSource } from './proto/bytes.js';
 export { shapeFromProto, shapeToProto } from './proto/shape.js';
-export { type OpStat, OpStats, type StatContext, type StatTotal } from './stats/op-stats.js';
-export { standardStats } from './stats/flops.js';
 export { tensorFromProto, tensorToProto } from './proto/tensor.js';
+export { standardFlops } from './stats/flops.js';
+export { type OpStat, OpStats, type StatContext, type StatTotal } from './stats/op-stats.js';

@@ -61,7 +61,7 @@ export class CallInference {
     const cache = this.#outcomes.get(fn) ?? { count: 0, byFacts: new Map<string, Outcome[]>() };
     this.#outcomes.set(fn, cache);
     const args = cache.count < MAX_INFERENCES_PER_FUNCTION ? given : given.map(() => UNKNOWN_FACTS);
-    const key = args.map(({ shape, handleData }) => `${shape}${formatHandleData(handleData)}`).join();
+    const key = factsKey(args);
     const candidates = cache.byFacts.get(key) ?? [];
     const fits = ({ valuesUsed }: Outcome): boolean =>
       [...valuesUsed].every(([index, value]) => sameKnownValue(value, valueOfArgument(args[index])));
@@ -87,6 +87,11 @@ export class CallInference {
       this.#active.pop();
     }
   }
+}
+
+/** A string that is equal for arguments of which the same is known. */
+export function factsKey(args: readonly TensorFacts[]): string {
+  return args.map(({ shape, handleData }) => `${shape}${formatHandleData(handleData)}`).join();
 }
 
 function valueOfArgument(argument: Argument): KnownValue {
