@@ -9,6 +9,7 @@ export * from './geometry/diagonals.js';
 export * from './geometry/einsum.js';
 export * from './geometry/indexing.js';
 export * from './geometry/optimizer.js';
+export * from './geometry/quantization.js';
 export * from './geometry/ragged.js';
 export * from './geometry/range.js';
 export * from './geometry/signal.js';

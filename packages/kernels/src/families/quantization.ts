@@ -66,7 +66,8 @@ function quantize(x: Tensor, grids: Grids, { divides = false } = {}): Tensor {
     const grid = grids[i % grids.length];
     if (!grid) continue;
     const offset = fround(Math.max(Math.min(values[i], grid.max), grid.min) - grid.min);
-    const level = fround(divides ? offset / grid.step : offset * grid.levelsPerUnit);
+    // The product is not rounded, since TensorFlow fuses it with the subtraction.
+    const level = divides ? fround(offset / grid.step) : offset * grid.levelsPerUnit;
     out[i] = Math.floor(fround(fround(level - grid.zeroLevel) + 0.5)) * grid.step;
   }
   return new Tensor('float32', x.dims, out);

@@ -1,8 +1,9 @@
 // Ops that round floats to the levels of a quantized type.
-import { mergeDims } from '@tensorweave/op-defs';
+import { mergeDims, rangeDims } from '@tensorweave/op-defs';
 import { type Dim, TensorShape } from '@tensorweave/tensor';
 import { unchangedShape } from '../common.js';
-import type { ShapeTable } from '../shape-function.js';
+import type { InferenceContext } from '../context.js';
+import type { ShapeFunction, ShapeTable } from '../shape-function.js';
 import { mergeShapes, withMinRank, withRank } from '../vocabulary.js';
 
 function checkScalarRange(min: TensorShape, max: TensorShape): void {
@@ -22,7 +23,27 @@ function perChannel(x: TensorShape, min: TensorShape, max: TensorShape): (readon
   return [dims?.with(-1, channels) ?? null, [channels], [channels]];
 }
 
+/** The shape of the min and max that follow input `index`: scalars, or vectors as long as its `axis`. */
+function rangeShape(c: InferenceContext<{ axis: number }>, index: number): TensorShape {
+  return mergeShapes([
+    new TensorShape(rangeDims(c.input(index).dims, c.attrs.axis)),
+    c.input(index + 1),
+    c.input(index + 2),
+  ]);
+}
+
+const withRange: ShapeFunction<{ axis: number }> = (c) => {
+  rangeShape(c, 0);
+  return [c.input(0)];
+};
+
 export const quantizationShapes: ShapeTable = {
+  Dequantize: withRange,
+  QuantizeAndDequantizeV2: withRange,
+  QuantizeAndDequantizeV3: withRange,
+  QuantizeAndDequantizeV4: withRange,
+  QuantizeAndDequantizeV4Grad: (c) => [c.input(0).merge(c.input(1)), rangeShape(c, 1), rangeShape(c, 1)],
+
   FakeQuantWithMinMaxArgs: unchangedShape,
   FakeQuantWithMinMaxArgsGradient: (c) => [mergeShapes(c.inputs)],
 
