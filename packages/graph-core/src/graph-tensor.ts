@@ -65,7 +65,7 @@ export class GraphTensor {
 
   /** @internal The tensor that the op holds, of which this one may be a clone. */
   get original(): GraphTensor {
-    return this.op.outputs[this.index];
+    return this.op.tensors[this.index];
   }
 
   /** @internal */

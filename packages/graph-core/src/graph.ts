@@ -114,9 +114,9 @@ export class Graph {
       throw invalidArgument(`expected a tensor's name such as 'x:0', got ${String(name)}`);
     const [opName, port] = splitReference(name);
     const op = this.#byName.get(opName);
-    const tensor = op?.outputs[outputIndex(port)];
+    const tensor = op?.tensors[outputIndex(port)];
     if (tensor) return tensor;
-    const reason = op ? `${op} has ${op.outputs.length} outputs` : `there is no op "${opName}"`;
+    const reason = op ? `${op} has ${op.tensors.length} outputs` : `there is no op "${opName}"`;
     throw new TensorweaveError('NOT_FOUND', `the graph has no tensor "${name}": ${reason}`);
   }
 
@@ -292,7 +292,7 @@ export class Graph {
 
   /** @internal Checks that a value is a tensor of this graph. */
   ownTensor(value: unknown): GraphTensor {
-    if (isGraphTensor(value)) return this.ownOperation(value).outputs[value.index];
+    if (isGraphTensor(value)) return this.ownOperation(value).tensors[value.index];
     if (isTensor(value))
       throw invalidArgument('expected a graph tensor, got a value; make it the value of a Const op');
     throw invalidArgument(

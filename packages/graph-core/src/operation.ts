@@ -31,7 +31,8 @@ export class Operation {
   readonly type: string;
   /** The signature; undefined for an imported op that is in neither the op registry nor the library. */
   readonly def: OpDef | undefined;
-  readonly outputs: readonly GraphTensor[];
+  /** @internal The outputs, read without the check that `outputs` may make. */
+  readonly tensors: readonly GraphTensor[];
   /** @internal Undefined until a shape is asked for, and again after an edit upstream. */
   inferred: readonly TensorFacts[] | undefined = undefined;
   /** @internal */
@@ -60,7 +61,7 @@ export class Operation {
     this.#inputs = inputs;
     this.#controlInputs = controlInputs;
     this.#device = device;
-    this.outputs = def
+    this.tensors = def
       ? argDTypes(def.outputs, attrs).map((dtype, index) => new GraphTensor(this, index, dtype))
       : [];
   }
@@ -72,6 +73,20 @@ export class Operation {
 
   get inputs(): readonly GraphTensor[] {
     return this.#inputs;
+  }
+
+  /**
+   * An op with no outputs, such as an assignment, has no shape to be asked for. Its shape function runs when it is
+   * asked for its outputs instead, so that reading the shape of every output of every op checks a whole graph.
+   */
+  get outputs(): readonly GraphTensor[] {
+    if (this.tensors.length === 0 && this.#inputs.length > 0) this.graph.inference.factsOf(this);
+    return this.tensors;
+  }
+
+  /** The number of outputs. This never runs a shape function. */
+  get outputCount(): number {
+    return this.tensors.length;
   }
 
   /** The ops that must run before this one. */
@@ -102,11 +117,11 @@ export class Operation {
     this.#edit(`set attr "${name}" of`, () => {
       const given: AttrsLike = { ...this.#attrs, [name]: value };
       const attrs = this.def ? attrsFor(this.def, this.#inputs, given) : (given as Attrs);
-      const before = this.outputs.map((output) => output.dtype).join();
+      const before = this.tensors.map((output) => output.dtype).join();
       const after = this.def ? argDTypes(this.def.outputs, attrs).join() : before;
       if (after !== before) throw invalidArgument(`its outputs would change from (${before}) to (${after})`);
       if (name === OUTPUT_SHAPES)
-        declareShapes(this, attrs[name] ?? this.outputs.map(() => TensorShape.UNKNOWN));
+        declareShapes(this, attrs[name] ?? this.tensors.map(() => TensorShape.UNKNOWN));
       this.#attrs = attrs;
       this.forgetEncoded(name);
       this.graph.inference.forget(this);

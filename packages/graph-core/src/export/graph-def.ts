@@ -55,7 +55,7 @@ export function graphToProto(graph: Graph, { addShapes = false }: ExportOptions 
   const style: NodeStyle = {
     nameOfTensor: (tensor) => (tensor.index === 0 ? tensor.op.name : tensor.name),
     nameOfOp: (op) => op.name,
-    shapesOf: (op) => (addShapes || needsShape(op) ? op.outputs.map(({ shape }) => shape) : undefined),
+    shapesOf: (op) => (addShapes || needsShape(op) ? op.tensors.map(({ shape }) => shape) : undefined),
   };
   return {
     node: graph.operations.map((op) => nodeToProto(op, style)),

@@ -32,7 +32,7 @@ export function nodeToProto(op: Operation, style: NodeStyle): MessageInit<NodeDe
 
 function attrsOf(op: Operation, style: NodeStyle): MessageInit<NodeDef['attr']> {
   const encoded = op.extras?.encoded?.attr;
-  const { outputs } = op;
+  const outputs = op.tensors;
   let attr: ReturnType<typeof attrsToProto>;
   try {
     attr = attrsToProto(op.attrs, op.def?.attrs, encoded);

@@ -252,5 +252,5 @@ function addParameter(graph: Graph, name: string, dtype: GraphDType, recorded: T
     '',
   );
   graph.attach(op);
-  return op.outputs[0];
+  return op.tensors[0];
 }

@@ -164,7 +164,7 @@ export class NodeImporter implements Walk<number> {
       controlInputs,
       node.device || graph.scope.device,
     );
-    this.#spendOutputs(op.outputs.length);
+    this.#spendOutputs(op.tensors.length);
     if (!def) this.#growOutputs(op, node.attr[OUTPUT_SHAPES]?.list?.shape.length ?? 0);
     keepEncoded(op, node, useOutputShapes);
     this.#recordLoopDepth(op, depth);
@@ -203,8 +203,8 @@ export class NodeImporter implements Walk<number> {
     }
     const index = outputIndex(port);
     if (!op.def && index >= 0) this.#growOutputs(op, index + 1);
-    if (index < op.outputs.length) return [op.outputs[index]];
-    throw invalidArgument(`bad output index in "${reference}": ${op} has ${op.outputs.length} outputs`);
+    if (index < op.tensors.length) return [op.tensors[index]];
+    throw invalidArgument(`bad output index in "${reference}": ${op} has ${op.tensors.length} outputs`);
   }
 
   /** The outputs that `name` or `name:index` stands for. */
@@ -214,27 +214,27 @@ export class NodeImporter implements Walk<number> {
       const ports = op.extras.ports as string[];
       const index = ports.includes(port) ? ports.indexOf(port) : ports.push(port) - 1;
       // With no signature, nothing says which of the recorded shapes belongs to which name.
-      if (op.outputs.length > 1 && op.outputs[index]) op.outputs[index].declared = undefined;
+      if (op.tensors.length > 1 && op.tensors[index]) op.tensors[index].declared = undefined;
       this.#growOutputs(op, index + 1);
-      return [op.outputs[index]];
+      return [op.tensors[index]];
     }
     const [name, item] = splitReference(port);
     let start = 0;
     for (const arg of op.def.outputs) {
       const length = argLength(arg, op.attrs);
-      if (arg.name === name && item === undefined) return op.outputs.slice(start, start + length);
-      if (arg.name === name && outputIndex(item) < length) return [op.outputs[start + outputIndex(item)]];
+      if (arg.name === name && item === undefined) return op.tensors.slice(start, start + length);
+      if (arg.name === name && outputIndex(item) < length) return [op.tensors[start + outputIndex(item)]];
       start += length;
     }
     const names = op.def.outputs.map((arg) => arg.name).join(', ');
     throw invalidArgument(
-      `bad output in "${reference}": ${op} has ${op.outputs.length} outputs, named ${names}`,
+      `bad output in "${reference}": ${op} has ${op.tensors.length} outputs, named ${names}`,
     );
   }
 
   /** An op with no signature has as many outputs as the file shows. */
   #growOutputs(op: Operation, count: number): void {
-    const outputs = op.outputs as GraphTensor[];
+    const outputs = op.tensors as GraphTensor[];
     this.#spendOutputs(Math.max(count - outputs.length, 0));
     while (outputs.length < count) outputs.push(new GraphTensor(op, outputs.length, 'unknown'));
   }

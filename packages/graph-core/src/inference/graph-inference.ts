@@ -86,7 +86,7 @@ export class GraphInference extends ShapeScope {
       if (!op.inferred) continue;
       op.inferred = undefined;
       this.values.forget(op);
-      for (const { readers } of op.outputs) for (const reader of readers) pending.push(reader);
+      for (const { readers } of op.tensors) for (const reader of readers) pending.push(reader);
     }
   }
 

@@ -84,7 +84,7 @@ export abstract class ShapeScope implements Walk<Operation> {
         op: op.type,
         attrs: op.attrs,
         inputs,
-        outputCount: op.outputs.length,
+        outputCount: op.tensors.length,
         inferFunction: this.inferFunction,
       };
       this.settle(
@@ -109,12 +109,12 @@ export abstract class ShapeScope implements Walk<Operation> {
     const merge = cycle.find((op) => isMerge(op.type));
     const op = merge ?? cycle.find((member) => member.extras?.factsBeforeEdit) ?? cycle[0];
     const facts = merge ? [UNKNOWN_FACTS, { shape: TensorShape.SCALAR }] : op.extras?.factsBeforeEdit;
-    this.settle(op, facts ?? op.outputs.map(() => UNKNOWN_FACTS));
+    this.settle(op, facts ?? op.tensors.map(() => UNKNOWN_FACTS));
     this.values.assume(op, () => ({}));
   }
 
   protected settle(op: Operation, facts: readonly TensorFacts[]): void {
-    const { outputs } = op;
+    const outputs = op.tensors;
     const hasDeclared = outputs.some((output) => output.declared);
     this.store(
       op,
@@ -137,7 +137,7 @@ export abstract class ShapeScope implements Walk<Operation> {
       shapeFunction,
       this.root.shapes.has(op.type) ? { ...node, outputCount: undefined } : node,
     );
-    return op.outputs.map((_, i) => facts[i] ?? UNKNOWN_FACTS);
+    return op.tensors.map((_, i) => facts[i] ?? UNKNOWN_FACTS);
   }
 }
 

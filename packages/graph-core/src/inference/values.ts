@@ -151,7 +151,7 @@ export class ValueEvaluator implements Walk<Operation> {
     if (assumed) return [assumed()];
     if (op.type === 'Const') return [{ value: op.attrs.value as Tensor }];
     if (op.type === 'IdentityN') return op.inputs.map((input) => this.of(input));
-    if (PASS_THROUGH.has(op.type)) return op.outputs.map(() => this.of(op.inputs[0]));
+    if (PASS_THROUGH.has(op.type)) return op.tensors.map(() => this.of(op.inputs[0]));
     const partial = this.#hasRule(op) ? this.#applyRule(op) : undefined;
     if (partial?.every(({ value }) => value) || SHAPE_READERS.has(op.type)) return partial ?? [];
     return (this.#canRun(op) ? this.#run(op) : undefined) ?? partial ?? [];
@@ -166,7 +166,7 @@ export class ValueEvaluator implements Walk<Operation> {
   }
 
   #hasRule(op: Operation): boolean {
-    return Object.hasOwn(VALUE_RULES, op.type) && op.outputs.some((output) => this.#isSmallInteger(output));
+    return Object.hasOwn(VALUE_RULES, op.type) && op.tensors.some((output) => this.#isSmallInteger(output));
   }
 
   #applyRule(op: Operation): KnownValue[] {
@@ -177,7 +177,7 @@ export class ValueEvaluator implements Walk<Operation> {
         ? new Array(this.#factsOf(inputs[index]).shape.size).fill(null)
         : undefined);
     const facts = (index: number): TensorFacts => this.#factsOf(inputs[index]);
-    return op.outputs.map((output, index) => {
+    return op.tensors.map((output, index) => {
       const { knownDims: dims, size } = this.#factsOf(output).shape;
       if (!dims || !this.#isSmallInteger(output)) return NOTHING;
       const result = VALUE_RULES[op.type]({
@@ -206,7 +206,7 @@ export class ValueEvaluator implements Walk<Operation> {
       !NEVER_CONSTANT.has(type) &&
       !def.attrs.some((attr) => attr.kind === 'func') &&
       !def.inputs.some((arg) => arg.isRef) &&
-      op.outputs.every(
+      op.tensors.every(
         (output) =>
           output.dtype !== 'resource' &&
           output.dtype !== 'variant' &&

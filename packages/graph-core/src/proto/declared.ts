@@ -12,7 +12,7 @@ export const OUTPUT_SHAPES = '_output_shapes';
 export const OUTPUT_HANDLE_DATA = '_output_handle_data';
 
 /** Declares the shapes of an `_output_shapes` attr. Nothing changes if it is malformed. */
-export function declareShapes({ outputs, def }: Operation, attr: AttrValue): void {
+export function declareShapes({ tensors: outputs, def }: Operation, attr: AttrValue): void {
   const shapes = checkAttr(
     { name: OUTPUT_SHAPES, kind: 'shape', isList: true },
     attr,
@@ -25,7 +25,7 @@ export function declareShapes({ outputs, def }: Operation, attr: AttrValue): voi
   for (const output of outputs) output.declared = { ...output.declared, shape: shapes[output.index] };
 }
 
-export function declareHandleData({ outputs }: Operation, attr: AttrProto): void {
+export function declareHandleData({ tensors: outputs }: Operation, attr: AttrProto): void {
   for (const output of outputs) {
     const bytes = attr.list?.s[output.index];
     if (bytes?.length) output.declared = { ...output.declared, handleData: decodeHandleData(bytes) };

@@ -70,7 +70,7 @@ function count(stats: OpStats, op: Operation, scope: ShapeScope): number | null 
   const stat = stats.get(op.type);
   if (!stat) return undefined;
   const shapeOf = (tensor: GraphTensor): TensorShape => scope.factsOf(tensor.op)[tensor.index].shape;
-  const context = { attrs: op.attrs, inputs: op.inputs.map(shapeOf), outputs: op.outputs.map(shapeOf) };
+  const context = { attrs: op.attrs, inputs: op.inputs.map(shapeOf), outputs: op.tensors.map(shapeOf) };
   try {
     return stat(context);
   } catch (cause) {
