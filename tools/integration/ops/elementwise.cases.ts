@@ -55,8 +55,8 @@ export default [
     ...['float32', 'int32', 'int64'].map((dtype) =>
       op(name, [fed([[7], [-7], [6]], dtype), fed([2, -3], dtype)]),
     ),
-    op(name, [fed([1], 'int32'), fed([0], 'int32')]),
   ]),
+  ...each('Div FloorDiv Mod FloorMod', (name) => op(name, [fed([1], 'int32'), fed([0], 'int32')])),
   op('FloorDiv', [fed([1]), fed([0.1])]),
   op('FloorDiv', [fed([-(2 ** 31)], 'int32'), fed([-1], 'int32')]),
   op('Pow', [positive('float32', [2, 3]), f32([3])]),

@@ -35,7 +35,8 @@ export default [
   op('QuantizeAndDequantizeV2', [x, ...range], { num_bits: 4 }),
   op('QuantizeAndDequantizeV2', [x, ...axisRanges], { num_bits: 3, axis: 0, narrow_range: true }),
   op('QuantizeAndDequantizeV3', [x, ...range, 3], { signed_input: false }),
-  op('QuantizeAndDequantizeV4', [x, ...axisRanges], { range_given: true, axis: 0, round_mode: 'HALF_UP' }),
+  op('QuantizeAndDequantizeV4', [x, ...range], { range_given: true, round_mode: 'HALF_UP' }),
+  op('QuantizeAndDequantizeV3', [x, ...axisRanges, 5], { axis: 0 }),
   op('QuantizeAndDequantizeV4', [x, fed(1), fed(0)], { range_given: true }),
   op('QuantizeAndDequantizeV4Grad', [x, x, ...axisRanges], { axis: 0 }),
   ...['quint8', 'qint8'].flatMap((T) =>
