@@ -36,6 +36,45 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(tsx@4.23.16))
 
+  examples:
+    dependencies:
+      '@tensorweave/graph-core':
+        specifier: workspace:*
+        version: link:../packages/graph-core
+      '@tensorweave/handle-data':
+        specifier: workspace:*
+        version: link:../packages/handle-data
+      '@tensorweave/kernels':
+        specifier: workspace:*
+        version: link:../packages/kernels
+      '@tensorweave/model-io':
+        specifier: workspace:*
+        version: link:../packages/model-io
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../packages/op-defs
+      '@tensorweave/protos':
+        specifier: workspace:*
+        version: link:../packages/protos
+      '@tensorweave/runtime':
+        specifier: workspace:*
+        version: link:../packages/runtime
+      '@tensorweave/shape-registry':
+        specifier: workspace:*
+        version: link:../packages/shape-registry
+      '@tensorweave/should-use':
+        specifier: workspace:*
+        version: link:../packages/should-use
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../packages/tensor
+      '@tensorweave/trace-type':
+        specifier: workspace:*
+        version: link:../packages/trace-type
+      tensorweave:
+        specifier: workspace:*
+        version: link:../packages/tensorweave
+
   packages/graph-core:
     dependencies:
       '@tensorweave/handle-data':

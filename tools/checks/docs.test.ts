@@ -8,8 +8,16 @@ import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
-const within = (folder, suffix = '') => existsSync(join(root, folder)) ? readdirSync(join(root, folder)).map((name) => `${folder}/${name}${suffix}`) : [];
-const pages = ['README.md', 'CONTRIBUTING.md', ...within('docs'), ...['packages', 'examples', 'tools'].flatMap((folder) => within(folder, '/README.md'))].filter((page) => page.endsWith('.md') && existsSync(join(root, page)));
+const within = (folder, suffix = '') =>
+  existsSync(join(root, folder))
+    ? readdirSync(join(root, folder)).map((name) => `${folder}/${name}${suffix}`)
+    : [];
+const pages = [
+  'README.md',
+  'CONTRIBUTING.md',
+  ...within('docs'),
+  ...['packages', 'examples', 'tools'].flatMap((folder) => within(folder, '/README.md')),
+].filter((page) => page.endsWith('.md') && existsSync(join(root, page)));
 
 function withAssertions(code) {
   const edits = [];
@@ -19,7 +27,10 @@ function withAssertions(code) {
     else ts.forEachChild(node, visit);
   };
   visit(ts.createSourceFile('example.js', code, ts.ScriptTarget.Latest, true));
-  const checked = edits.reduceRight((text, edit) => text.slice(0, edit.node.getStart()) + edit.text + text.slice(edit.node.end), code);
+  const checked = edits.reduceRight(
+    (text, edit) => text.slice(0, edit.node.getStart()) + edit.text + text.slice(edit.node.end),
+    code,
+  );
   return `import { deepStrictEqual as assertExample } from 'node:assert';${checked}`;
 }
 
@@ -27,7 +38,9 @@ function withAssertions(code) {
 function failureOf(code) {
   return new Promise((resolve) => {
     const options = { cwd: join(root, 'examples'), timeout: 50_000 };
-    const child = execFile(process.execPath, ['--input-type=module'], options, (error, _, stderr) => resolve(error ? stderr || String(error) : undefined));
+    const child = execFile(process.execPath, ['--input-type=module'], options, (error, _, stderr) =>
+      resolve(error ? stderr || String(error) : undefined),
+    );
     child.stdin.end(withAssertions(code));
   });
 }
@@ -47,7 +60,9 @@ describe.each(pages)('%s', (page) => {
   }
 
   test('its links lead to files that exist', () => {
-    const links = [...text.replace(/^```.*?^```/gms, '').matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, link]) => link);
+    const links = [...text.replace(/^```.*?^```|`[^`]*`/gms, '').matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(
+      ([, link]) => link,
+    );
     expect(links.filter((link) => !existsSync(join(root, dirname(page), link)))).toEqual([]);
   });
 });

@@ -26,7 +26,10 @@ describe.each(['wasm', 'reference'])('on %s', (backend) => {
   test('a time limit ends an endless loop, and the session still works', () => {
     const { graph, op, input, define } = builder();
     const cond = define('isPositive', ['float32'], ({ op }, v) => [op('Greater', [v, 0])]);
-    const run = runner(graph, op('While', [input('x')], { cond, body: define('same', ['float32'], (_, v) => [v]) }));
+    const run = runner(
+      graph,
+      op('While', [input('x')], { cond, body: define('same', ['float32'], (_, v) => [v]) }),
+    );
     expect(() => run({ 'x:0': 1 }, { timeoutMs: 20 })).toThrow(withCode('DEADLINE_EXCEEDED'));
     expect(run({ 'x:0': -1 })).toBe(-1);
   });
@@ -39,7 +42,12 @@ describe.each(['wasm', 'reference'])('on %s', (backend) => {
       op('AssignAddVariableOp', [v, 2]);
       return [v];
     });
-    const loop = all('While', [handle], { cond, body }, { controlInputs: [op('AssignVariableOp', [handle, 0])] });
+    const loop = all(
+      'While',
+      [handle],
+      { cond, body },
+      { controlInputs: [op('AssignVariableOp', [handle, 0])] },
+    );
     expect(runner(graph, read(handle, [loop]))({})).toBe(6);
   });
 
@@ -57,10 +65,20 @@ describe.each(['wasm', 'reference'])('on %s', (backend) => {
 
   test('a function tells one variable passed twice from two variables', () => {
     const { graph, define } = builder();
-    define('f', ['resource', 'resource'], ({ op, read }, a, b) => [read(b, [op('AssignAddVariableOp', [a, 1])])]);
+    define('f', ['resource', 'resource'], ({ op, read }, a, b) => [
+      read(b, [op('AssignAddVariableOp', [a, 1])]),
+    ]);
     const f = new FunctionRunner(graph.getFunction('f'), { backend });
-    const [a, b] = [10, 20].map((value) => handleTo(Object.assign(new VariableResource('v', 'float32'), { value: tensor(value) })));
-    const results = [[a, b], [a, a], [a, b], [b, b], [b, a]].map((args) => f.run(args)[0].item());
+    const [a, b] = [10, 20].map((value) =>
+      handleTo(Object.assign(new VariableResource('v', 'float32'), { value: tensor(value) })),
+    );
+    const results = [
+      [a, b],
+      [a, a],
+      [a, b],
+      [b, b],
+      [b, a],
+    ].map((args) => f.run(args)[0].item());
     expect(results).toEqual([20, 12, 20, 21, 13]);
   });
 
@@ -69,7 +87,12 @@ describe.each(['wasm', 'reference'])('on %s', (backend) => {
     const x = input('x');
     const [ifFalse, ifTrue] = all('Switch', [x, op('Greater', [op('Sum', [x, int(0)]), 0])]).outputs;
     const pivot = op('Identity', [ifFalse]);
-    const check = op('Assert', [op('Less', [op('Size', [x]), int(3)]), 'too long'], {}, { controlInputs: [pivot] });
+    const check = op(
+      'Assert',
+      [op('Less', [op('Size', [x]), int(3)]), 'too long'],
+      {},
+      { controlInputs: [pivot] },
+    );
     const fallback = op('Const', [], { value: tensor([-1]) }, { controlInputs: [check] });
     const run = runner(graph, op('Merge', [fallback, op('Square', [ifTrue])]));
     expect([[2], [-2], [1, 2, 3]].map((value) => run({ 'x:0': value }))).toEqual([[4], [-1], [1, 4, 9]]);
@@ -83,10 +106,22 @@ describe.each(['wasm', 'reference'])('on %s', (backend) => {
     const [skipped, limit] = all('Switch', [input('limit'), input('go', 'bool')]).outputs;
     const one = op('OnesLike', [limit]);
     // Each outer step counts up to twice its value.
-    const result = tf1Loop(b, 'outer', one, (x, enter) => op('Less', [x, enter(limit)]), (x, outer) => {
-      const step = outer(one);
-      return tf1Loop(b, 'inner', x, (y, enter) => op('Less', [y, enter(op('AddV2', [x, x]))]), (y, enter) => op('AddV2', [y, enter(step)]));
-    });
+    const result = tf1Loop(
+      b,
+      'outer',
+      one,
+      (x, enter) => op('Less', [x, enter(limit)]),
+      (x, outer) => {
+        const step = outer(one);
+        return tf1Loop(
+          b,
+          'inner',
+          x,
+          (y, enter) => op('Less', [y, enter(op('AddV2', [x, x]))]),
+          (y, enter) => op('AddV2', [y, enter(step)]),
+        );
+      },
+    );
     const run = runner(graph, op('Merge', [skipped, result]));
     expect([0, 5, 100].map((value) => run({ 'limit:0': value, 'go:0': true }))).toEqual([1, 8, 128]);
     expect(run({ 'limit:0': 5, 'go:0': false })).toBe(5);

@@ -14,28 +14,86 @@ function planned(build) {
   const sample = tensor(new Float32Array(6), { shape: [2, 3] });
   const environment = new Environment({});
   const create = environment.kernels.get('VarHandleOp');
-  create([], { container: '', shared_name: 'v', dtype: 'float32' }, environment.kernelContext('v', {})).values[0].value = sample;
-  const program = new Lowerer(environment.kernels).lower({ feeds: [x], fetches: [build(x, b)].flat(), targets: [] });
-  return specialize(program, environment, { sample: [sample], constants: [], changing: new ChangingVariables() }).program;
+  create(
+    [],
+    { container: '', shared_name: 'v', dtype: 'float32' },
+    environment.kernelContext('v', {}),
+  ).values[0].value = sample;
+  const program = new Lowerer(environment.kernels).lower({
+    feeds: [x],
+    fetches: [build(x, b)].flat(),
+    targets: [],
+  });
+  return specialize(program, environment, {
+    sample: [sample],
+    constants: [],
+    changing: new ChangingVariables(),
+  }).program;
 }
 const opsOf = ({ nodes }) => nodes.map(({ op }) => op);
 
 test.each([
-  ['calls are inlined', (x, { op, define }) => op('PartitionedCall', [x], { f: define('f', ['float32'], ({ op }, v) => [op('Neg', [v])]), Tout: ['float32'] }), ['Neg']],
-  ['constants and shapes are folded', (x, { op }) => op('Mul', [x, op('Cast', [op('Size', [op('Exp', [x])])], { DstT: 'float32' })]), ['Mul']],
-  ['a constant much larger than its inputs is not', (_, { op }) => op('Fill', [int([1000, 1000]), 1]), ['Fill']],
+  [
+    'calls are inlined',
+    (x, { op, define }) =>
+      op('PartitionedCall', [x], {
+        f: define('f', ['float32'], ({ op }, v) => [op('Neg', [v])]),
+        Tout: ['float32'],
+      }),
+    ['Neg'],
+  ],
+  [
+    'constants and shapes are folded',
+    (x, { op }) => op('Mul', [x, op('Cast', [op('Size', [op('Exp', [x])])], { DstT: 'float32' })]),
+    ['Mul'],
+  ],
+  [
+    'a constant much larger than its inputs is not',
+    (_, { op }) => op('Fill', [int([1000, 1000]), 1]),
+    ['Fill'],
+  ],
   ['duplicates are merged', (x, { op }) => [op('Mul', [x, 2]), op('Mul', [x, 2])], ['Mul']],
   ['0 and -0 are not duplicates', (x, { op }) => [op('Mul', [x, 0]), op('Mul', [x, -0])], ['Mul', 'Mul']],
-  ['nor are other attrs', (x, { op }) => [op('LeakyRelu', [x]), op('LeakyRelu', [x], { alpha: 0.1 })], ['LeakyRelu', 'LeakyRelu']],
-  ['nor stateful ops', (_, { op }) => [0, 1].map(() => op('RandomUniform', [int([2])], { dtype: 'float32' })), ['RandomUniform', 'RandomUniform']],
-  ['idle reshapes and casts are dropped', (x, { op }) => op('Cast', [op('Reshape', [x, int([-1, 3])])], { DstT: 'float32' }), []],
-  ['a variable that is only read is a constant', (x, { op, variable, read }) => op('Mul', [x, op('Exp', [read(variable('v'))])]), ['Mul']],
-  ['a read after a write is the value written', (x, { op, variable, read }) => read(variable('v'), [op('AssignAddVariableOp', [variable('v'), x])]), ['ReadVariableOp', 'AddV2', 'AssignVariableOp']],
-  ['a constant predicate picks its branch', (x, { op, all }) => op('Merge', all('Switch', [x, true]).outputs.map((y, i) => op(i ? 'Exp' : 'Log', [y]))), ['Exp']],
+  [
+    'nor are other attrs',
+    (x, { op }) => [op('LeakyRelu', [x]), op('LeakyRelu', [x], { alpha: 0.1 })],
+    ['LeakyRelu', 'LeakyRelu'],
+  ],
+  [
+    'nor stateful ops',
+    (_, { op }) => [0, 1].map(() => op('RandomUniform', [int([2])], { dtype: 'float32' })),
+    ['RandomUniform', 'RandomUniform'],
+  ],
+  [
+    'idle reshapes and casts are dropped',
+    (x, { op }) => op('Cast', [op('Reshape', [x, int([-1, 3])])], { DstT: 'float32' }),
+    [],
+  ],
+  [
+    'a variable that is only read is a constant',
+    (x, { op, variable, read }) => op('Mul', [x, op('Exp', [read(variable('v'))])]),
+    ['Mul'],
+  ],
+  [
+    'a read after a write is the value written',
+    (x, { op, variable, read }) => read(variable('v'), [op('AssignAddVariableOp', [variable('v'), x])]),
+    ['ReadVariableOp', 'AddV2', 'AssignVariableOp'],
+  ],
+  [
+    'a constant predicate picks its branch',
+    (x, { op, all }) =>
+      op(
+        'Merge',
+        all('Switch', [x, true]).outputs.map((y, i) => op(i ? 'Exp' : 'Log', [y])),
+      ),
+    ['Exp'],
+  ],
 ])('%s', (_, build, ops) => expect(opsOf(planned(build))).toEqual(ops));
 
 test('arithmetic on sizes that depend on data waits for a later stage', () => {
-  const program = deferUnsized(planned((x, { op }) => [op('Exp', [op('GatherNd', [x, op('Where', [x])])]), op('Neg', [x])]));
+  const program = deferUnsized(
+    planned((x, { op }) => [op('Exp', [op('GatherNd', [x, op('Where', [x])])]), op('Neg', [x])]),
+  );
   expect(opsOf(program)).toEqual(['Where', 'Neg', '$LaterStage']);
   expect(opsOf(program.nodes[2].bodies[0])).toEqual(['GatherNd', 'Exp']);
 });

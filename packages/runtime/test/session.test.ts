@@ -72,7 +72,11 @@ describe.each(['wasm', 'reference'])('a session on %s', (backend) => {
     const total = op('Sum', [op('Square', [input('x')]), int(0)]);
     const session = open(graph);
     const sizes = Array.from({ length: 60 }, (_, i) => 7 * i);
-    expect(sizes.map((size) => session.run([total], { feeds: { 'x:0': new Float32Array(size).fill(1) } })[0].item())).toEqual(sizes);
+    expect(
+      sizes.map((size) =>
+        session.run([total], { feeds: { 'x:0': new Float32Array(size).fill(1) } })[0].item(),
+      ),
+    ).toEqual(sizes);
   });
 
   test('runs a chain deeper than the stack', () => {
@@ -96,11 +100,21 @@ describe.each(['wasm', 'reference'])('a session on %s', (backend) => {
 
 describe('errors', () => {
   const { graph, op, input } = builder();
-  const y = op('MatMul', [input('a'), input('b', 'float32', [null, 2])], {}, { name: 'dense/mm', createdAt: 'model.js:3' });
-  const run = (feeds, fetches = [y]) => () => new Session(graph).run(fetches, { feeds });
+  const y = op(
+    'MatMul',
+    [input('a'), input('b', 'float32', [null, 2])],
+    {},
+    { name: 'dense/mm', createdAt: 'model.js:3' },
+  );
+  const run =
+    (feeds, fetches = [y]) =>
+    () =>
+      new Session(graph).run(fetches, { feeds });
 
   test('name the node, the op, the input shapes and the line', () => {
-    expect(run({ 'a:0': [[1, 2, 3]], 'b:0': [[1, 2]] })).toThrow(/^MatMul "dense\/mm": .*\n {2}input shapes: \[1,3\], \[1,2\]\n {2}created at model.js:3$/);
+    expect(run({ 'a:0': [[1, 2, 3]], 'b:0': [[1, 2]] })).toThrow(
+      /^MatMul "dense\/mm": .*\n {2}input shapes: \[1,3\], \[1,2\]\n {2}created at model.js:3$/,
+    );
   });
 
   test.each([
@@ -109,11 +123,15 @@ describe('errors', () => {
     [{ 'c:0': 1 }, '"c'],
   ])('tell what is wrong with the feeds %j', (feeds, message) => expect(run(feeds)).toThrow(message));
 
-  test('refuse a tensor of another graph', () => expect(run({}, [builder().input('a')])).toThrow('another graph'));
+  test('refuse a tensor of another graph', () =>
+    expect(run({}, [builder().input('a')])).toThrow('another graph'));
 
   test('list all missing ops at once', () => {
     const matrix = op('Const', [], { value: tensor([[1]]) });
-    const fetches = [op('MatrixLogarithm', [op('Cast', [matrix], { DstT: 'complex64' })]), op('MatrixSquareRoot', [matrix])];
+    const fetches = [
+      op('MatrixLogarithm', [op('Cast', [matrix], { DstT: 'complex64' })]),
+      op('MatrixSquareRoot', [matrix]),
+    ];
     expect(findMissingOps(graph, { fetches })).toEqual(['MatrixLogarithm', 'MatrixSquareRoot']);
     expect(run({}, fetches)).toThrow(withCode('UNIMPLEMENTED', 'MatrixLogarithm, MatrixSquareRoot'));
   });

@@ -1,6 +1,7 @@
 // Computes ahead of time what depends only on constants and on shapes.
 import type { Operation } from '@tensorweave/graph-core';
 import { ANONYMOUS_NAME } from '@tensorweave/kernels';
+import type { Attrs } from '@tensorweave/op-defs';
 import { type DType, sizeOf, type Tensor, tensor } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
 import { dispatch } from '../execute/dispatch.js';
@@ -28,18 +29,18 @@ function givesNamedVariable({ op, attrs }: Node): boolean {
 /** Each op's last result. Plans for other shapes then share it, and so share its packed form in WebAssembly memory. */
 const lastFolded = new WeakMap<
   Operation,
-  { op: string; inputs: readonly Tensor[]; outputs: readonly Tensor[] }
+  { op: string; attrs: Attrs; inputs: readonly Tensor[]; outputs: readonly Tensor[] }
 >();
 
 export function foldConstants(environment: Environment): Rule {
   function evaluate(node: Node, inputs: readonly Tensor[]): readonly Tensor[] {
-    const { op, source } = node;
+    const { op, attrs, source } = node;
     const last = lastFolded.get(source);
-    if (last?.op === op && last.inputs.every((input, i) => sameConstant(input, inputs[i])))
+    if (last?.op === op && last.attrs === attrs && last.inputs.every((input, i) => sameConstant(input, inputs[i])))
       return last.outputs;
     const outputs = dispatch(node, environment)(inputs);
     if (outputs[0]?.dtype === 'float32' && environment.engine)
-      lastFolded.set(source, { op, inputs, outputs });
+      lastFolded.set(source, { op, attrs, inputs, outputs });
     return outputs;
   }
 

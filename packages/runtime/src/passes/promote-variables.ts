@@ -57,8 +57,8 @@ export class VariablePromoter {
   private readonly byHandle = new Map<Value, Tracked>();
   private readonly byVariable = new Map<VariableResource, Tracked>();
   private readonly inputIndex: Map<Value, number>;
-  /** The inputs, and the ops that make handles, whose variables the program itself writes. */
-  private readonly written = new Set<unknown>();
+  /** The variables that the program plainly writes, by source or by name: no use trying them as constants. */
+  private readonly written = new Set<VariableSource | string>();
   private hasLostTrack = false;
 
   constructor(private readonly context: PromotionContext) {
@@ -71,7 +71,10 @@ export class VariablePromoter {
       writers.flatMap((node) => node.inputs.filter(({ dtype }) => dtype === 'resource')),
     );
     for (const [i, input] of program.inputs.entries()) if (handles.has(input)) this.written.add(i);
-    for (const { constant } of handles) if (constant) this.written.add(constant.values[0]);
+    for (const { constant } of handles) if (constant) this.written.add(constant.values[0] as VariableResource);
+    for (const { outputs, attrs, source } of program.nodes) {
+      if (handles.has(outputs[0])) this.written.add((attrs.shared_name as string | undefined) || source.name);
+    }
   }
 
   /** The rule: replaces reads, and splits compound ops so that their arithmetic can be fused. */
@@ -148,7 +151,7 @@ export class VariablePromoter {
     if (!variable.value) return undefined;
 
     const { assumptions, changing, keep } = this.context;
-    const isConstant = !changing.has(source) && !this.written.has(source);
+    const isConstant = !changing.has(source) && !this.written.has(source) && !this.written.has(variable.name);
     assumptions.assumeContent(source, variable.value, isConstant);
     if (isConstant) {
       tracked.content = constantValue(variable.value);
