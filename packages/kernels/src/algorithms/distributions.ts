@@ -85,7 +85,7 @@ export const truncatedNormal: Distribution = (stream, dtype, dims) => {
 /** Any value of an integer dtype. */
 export const uniformBits: Distribution = (stream, dtype, dims) => {
   const out = allocate(dtype, sizeOf(dims)) as TypedArray;
-  const words = new Uint32Array(out.buffer);
+  const words = new Uint32Array(out.buffer, out.byteOffset, out.byteLength / 4);
   for (let i = 0; i < words.length; i++) words[i] = stream.next();
   return new Tensor(dtype, dims, out);
 };

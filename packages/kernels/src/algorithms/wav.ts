@@ -74,7 +74,7 @@ export function encodeWav({ sampleRate, channels, samples }: Audio): Uint8Array 
     throw invalidArgument(`a WAV file has from 1 to 65535 channels, got ${channels}`);
   const dataBytes = samples.length * SAMPLE_BYTES;
   const bytes = allocate('uint8', FILE_HEADER_BYTES + 2 * CHUNK_HEADER_BYTES + FORMAT_BYTES + dataBytes);
-  const view = new DataView(bytes.buffer);
+  const view = new DataView(bytes.buffer, bytes.byteOffset);
   let offset = 0;
   function write(value: string | number, width: 2 | 4 = 4): void {
     if (typeof value === 'string') bytes.set(encodeUtf8(value), offset);
