@@ -36,7 +36,11 @@ export function foldConstants(environment: Environment): Rule {
   function evaluate(node: Node, inputs: readonly Tensor[]): readonly Tensor[] {
     const { op, attrs, source } = node;
     const last = lastFolded.get(source);
-    if (last?.op === op && last.attrs === attrs && last.inputs.every((input, i) => sameConstant(input, inputs[i])))
+    if (
+      last?.op === op &&
+      last.attrs === attrs &&
+      last.inputs.every((input, i) => sameConstant(input, inputs[i]))
+    )
       return last.outputs;
     const outputs = dispatch(node, environment)(inputs);
     if (outputs[0]?.dtype === 'float32' && environment.engine)

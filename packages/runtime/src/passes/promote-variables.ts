@@ -71,7 +71,8 @@ export class VariablePromoter {
       writers.flatMap((node) => node.inputs.filter(({ dtype }) => dtype === 'resource')),
     );
     for (const [i, input] of program.inputs.entries()) if (handles.has(input)) this.written.add(i);
-    for (const { constant } of handles) if (constant) this.written.add(constant.values[0] as VariableResource);
+    for (const { constant } of handles)
+      if (constant) this.written.add(constant.values[0] as VariableResource);
     for (const { outputs, attrs, source } of program.nodes) {
       if (handles.has(outputs[0])) this.written.add((attrs.shared_name as string | undefined) || source.name);
     }
