@@ -1,7 +1,12 @@
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type TestProjectConfiguration } from 'vitest/config';
 
 const packages = fileURLToPath(new URL('packages', import.meta.url));
+
+const project = (name: string, include: string[]): TestProjectConfiguration => ({
+  extends: true,
+  test: { name, include },
+});
 
 export default defineConfig({
   resolve: {
@@ -12,10 +17,15 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ['packages/*/test/**/*.test.ts', 'tools/{checks,integration}/**/*.test.ts'],
     execArgv: ['--expose-gc'],
     // Test files share workers, so the sources load once; a test restores any default it changes.
     isolate: false,
     testTimeout: 60_000,
+    projects: [
+      // `npm test` runs these, which need only Node.
+      project('unit', ['packages/*/test/**/*.test.ts', 'tools/{checks,integration}/**/*.test.ts']),
+      // `.ci/run` installs what these need: real TensorFlow, Chromium, and a package registry.
+      project('system', ['tools/{tensorflow,browser,install}/**/*.test.ts']),
+    ],
   },
 });

@@ -1,5 +1,5 @@
 // Holds every op's shape function and kernels to the answers recorded from TensorFlow.
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { Session } from '@tensorweave/runtime';
 import { describe, expect, test } from 'vitest';
 import { buildCase } from '../../oracle/cases.js';
@@ -63,7 +63,9 @@ function checkRun(testCase, { error, values }, backend) {
 for (const family of FAMILIES) {
   const cases = await loadCases(family);
   describe(family, () => {
-    const recorded = JSON.parse(readFileSync(recordedFile(family), 'utf8'));
+    const recorded = existsSync(recordedFile(family))
+      ? JSON.parse(readFileSync(recordedFile(family), 'utf8'))
+      : {};
     for (const testCase of cases) {
       test(testCase.label, () => {
         const answer = recorded[testCase.label];
