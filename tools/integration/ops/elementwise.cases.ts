@@ -76,7 +76,9 @@ export default [
   ),
   op('Equal', [fed(['a', 'ab', ''], 'string'), fed('a', 'string')]),
   op('NotEqual', [any('complex64', [2]), any('complex64', [2])]),
-  ...each('Equal NotEqual', (name) => op(name, [f32([2]), f32([3])], { incompatible_shape_error: false })),
+  ...each('Equal NotEqual', (name) =>
+    op(name, [fed([1, 2], 'int32'), [1, 2, 3]], { incompatible_shape_error: false }),
+  ),
   op('Equal', [f32([2, 3]), f32([3])], { incompatible_shape_error: false }),
   op('ApproximateEqual', [fed([1, 1]), fed([1.05, 1.2])], { tolerance: 0.1 }),
   ...each('LogicalAnd LogicalOr', (name) =>

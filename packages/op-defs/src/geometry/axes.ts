@@ -35,11 +35,11 @@ export function broadcastDims<D extends Dim>(a: readonly D[], b: readonly D[]): 
   return dims;
 }
 
-/** Whether the dims broadcast together, whatever the unknown ones turn out to be. */
+/** Whether the dims broadcast together. An unknown dim fits only 1 or another unknown dim. */
 export function canBroadcast(a: readonly Dim[], b: readonly Dim[]): boolean {
   return a.every((x, axis) => {
     const y = b[axis + b.length - a.length];
-    return y === undefined || x === 1 || y === 1 || (x === y && x !== null);
+    return y === undefined || x === 1 || y === 1 || x === y;
   });
 }
 

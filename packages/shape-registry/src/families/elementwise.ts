@@ -7,7 +7,10 @@ import type { InferenceContext } from '../context.js';
 import type { ShapeFunction, ShapeTable } from '../shape-function.js';
 import { broadcastShapes, mergeShapes, withMinRank } from '../vocabulary.js';
 
-/** Without `incompatible_shape_error`, operands that do not broadcast give a scalar. */
+/**
+ * Without `incompatible_shape_error`, operands that do not broadcast give a scalar. Like TensorFlow, we take two
+ * unknown dims to fit: Python's `==` sets that attr, and comparing two batches would otherwise lose their rank.
+ */
 const equality: ShapeFunction<{ incompatible_shape_error: boolean }> = (c) => {
   const [x, y] = [c.input(0).dims, c.input(1).dims];
   if (c.attrs.incompatible_shape_error || !x || !y || canBroadcast(x, y)) return broadcastShape(c);
