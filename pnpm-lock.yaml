@@ -116,6 +116,9 @@ importers:
 
   packages/model-io:
     dependencies:
+      '@tensorweave/graph-core':
+        specifier: workspace:*
+        version: link:../graph-core
       '@tensorweave/kernels':
         specifier: workspace:*
         version: link:../kernels
@@ -125,9 +128,22 @@ importers:
       '@tensorweave/protos':
         specifier: workspace:*
         version: link:../protos
+      '@tensorweave/runtime':
+        specifier: workspace:*
+        version: link:../runtime
       '@tensorweave/tensor':
         specifier: workspace:*
         version: link:../tensor
+      fflate:
+        specifier: 0.8.4
+        version: 0.8.4
+      snappyjs:
+        specifier: 0.7.0
+        version: 0.7.0
+    devDependencies:
+      '@types/snappyjs':
+        specifier: 0.7.1
+        version: 0.7.1
 
   packages/op-defs:
     dependencies:
@@ -193,6 +209,9 @@ importers:
       '@tensorweave/kernels':
         specifier: workspace:*
         version: link:../kernels
+      '@tensorweave/model-io':
+        specifier: workspace:*
+        version: link:../model-io
       '@tensorweave/op-defs':
         specifier: workspace:*
         version: link:../op-defs
@@ -1030,6 +1049,9 @@ packages:
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
 
+  '@types/snappyjs@0.7.1':
+    resolution: {integrity: sha512-OxjzJ6cQZstysMh6PEwZWmK9qlKZyezHJKOkcUkZDooSFuog2votUEKkxMaTq51UQF3cJkXKQ+XGlj4FSl8JQQ==}
+
   '@vitest/expect@4.1.12':
     resolution: {integrity: sha512-vFlTt+YEu9WBpNjdGayNmlMVzrWPi1+sv853/7t2FU7hpO5gAFBKHzQmkCq5Xjpr+evegF2994LQT3hF3mRlqQ==}
 
@@ -1255,6 +1277,9 @@ packages:
     peerDependenciesMeta:
       picomatch:
         optional: true
+
+  fflate@0.8.4:
+    resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
 
   fill-range@7.1.1:
     resolution: {integrity: sha512-YsGpe3WHLK8ZYi4tWDg2Jy3ebRz2rXowDxnld4bkQB00cc/1Zw9AWnC0i9ztDJitivtQvaI9KaLyKrc+hBW0yg==}
@@ -1714,6 +1739,9 @@ packages:
   slash@3.0.0:
     resolution: {integrity: sha512-g9Q1haeby36OSStwb4ntCGGGaKsaVSjQ68fBxoQcutl5fS1vuY18H3wSt3jFyFtrkx+Kz0V1G85A4MyAdDMi2Q==}
     engines: {node: '>=8'}
+
+  snappyjs@0.7.0:
+    resolution: {integrity: sha512-u5iEEXkMe2EInQio6Wv9LWHOQYRDbD2O9hzS27GpT/lwfIQhTCnHCTqedqHIHe9ZcvQo+9au6vngQayipz1NYw==}
 
   source-map-js@1.3.0:
     resolution: {integrity: sha512-pdUVfIWcK0kCgK831ibqkZDcL7I9zljjOu0TQFnA+fiQ6y1CYqYB7RkTOHHO45FGMg5P/Mvk/+4ToQ7gAYAL5Q==}
@@ -2537,6 +2565,8 @@ snapshots:
     dependencies:
       undici-types: 6.21.0
 
+  '@types/snappyjs@0.7.1': {}
+
   '@vitest/expect@4.1.12':
     dependencies:
       '@standard-schema/spec': 1.1.0
@@ -2779,6 +2809,8 @@ snapshots:
   fdir@6.5.0(picomatch@4.0.7):
     optionalDependencies:
       picomatch: 4.0.7
+
+  fflate@0.8.4: {}
 
   fill-range@7.1.1:
     dependencies:
@@ -3217,6 +3249,8 @@ snapshots:
   signal-exit@4.1.0: {}
 
   slash@3.0.0: {}
+
+  snappyjs@0.7.0: {}
 
   source-map-js@1.3.0: {}
 

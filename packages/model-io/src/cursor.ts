@@ -24,7 +24,8 @@ export class Cursor {
   }
 
   take(length: number): Uint8Array {
-    if (length > this.remaining) throw dataLoss(`a record needs ${length} bytes, and ${this.remaining} are left`);
+    if (length > this.remaining)
+      throw dataLoss(`a record needs ${length} bytes, and ${this.remaining} are left`);
     this.position += length;
     return this.bytes.subarray(this.position - length, this.position);
   }

@@ -38,3 +38,18 @@ export function finish(writer: protobuf.Writer): Uint8Array {
   const bytes = writer.finish();
   return bytes.byteLength === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes);
 }
+
+export function nestingLimit(): number {
+  return protobuf.Reader.recursionLimit;
+}
+
+/** Runs `read` with another bound on how deep messages may nest, which is otherwise 100. */
+export function withNestingLimit<Result>(limit: number, read: () => Result): Result {
+  const previous = nestingLimit();
+  protobuf.Reader.recursionLimit = limit;
+  try {
+    return read();
+  } finally {
+    protobuf.Reader.recursionLimit = previous;
+  }
+}

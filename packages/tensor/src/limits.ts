@@ -14,7 +14,13 @@ export interface Limits {
   maxNesting: number;
 }
 
-const current: Limits = { maxTensorBytes: 2 ** 31, maxCallDepth: 200, maxFileBytes: 2 ** 31, maxWeightBytes: 2 ** 34, maxNesting: 100 };
+const current: Limits = {
+  maxTensorBytes: 2 ** 31,
+  maxCallDepth: 200,
+  maxFileBytes: 2 ** 31,
+  maxWeightBytes: 2 ** 34,
+  maxNesting: 100,
+};
 
 /** The limits in force. Passing one gives a `RESOURCE_EXHAUSTED` error. */
 export const limits: Readonly<Limits> = current;

@@ -38,6 +38,7 @@ export {
   type ShapeAndType,
 } from '@tensorweave/handle-data';
 export { type Kernel, KernelRegistry, standardKernels } from '@tensorweave/kernels';
+export * from '@tensorweave/model-io';
 export { type Attrs, type AttrsLike, OpRegistry, standardOps } from '@tensorweave/op-defs';
 export {
   type Backend,

@@ -1,13 +1,31 @@
 // Reads a tensor bundle, the checkpoint format since TensorFlow 0.12: an index, and shards of raw bytes.
 import { BundleEntryProto, BundleHeaderProto, int64ToNumber } from '@tensorweave/protos';
-import { checkTensorSize, decodeUtf8, dtypeKind, dtypeSize, errorAt, isHalf, sameDims, sizeOf, Tensor } from '@tensorweave/tensor';
+import {
+  checkTensorSize,
+  decodeUtf8,
+  dtypeKind,
+  dtypeSize,
+  errorAt,
+  isHalf,
+  sameDims,
+  sizeOf,
+  Tensor,
+} from '@tensorweave/tensor';
 import { equalBytes, fromByteString } from '../bytes.js';
 import { elementBytes, memoryOf, pendingTensor } from '../elements.js';
 import { checkBytes, dataLoss, unimplemented } from '../errors.js';
 import { decode, storedDims, storedDType } from '../formats/messages.js';
 import type { FileReader, Files } from '../sources/files.js';
 import { crc32c, maskCrc } from './crc32c.js';
-import { blankTensor, checkTiling, pasteSlice, type Slice, sliceDims, sliceFromProto, sliceKey } from './slices.js';
+import {
+  blankTensor,
+  checkTiling,
+  pasteSlice,
+  type Slice,
+  sliceDims,
+  sliceFromProto,
+  sliceKey,
+} from './slices.js';
 import { type StoredTensor, shardPath, type TensorStore } from './store.js';
 import { decodeStrings } from './strings.js';
 import type { Table } from './table-format.js';
@@ -65,7 +83,9 @@ export class BundleReader implements TensorStore {
     if (!headerBytes) throw dataLoss(`${indexName} has no header`);
     const header = decode(BundleHeaderProto, headerBytes, `the header of ${indexName}`);
     if ((header.version?.minConsumer ?? 0) > FORMAT_VERSION) {
-      throw unimplemented(`${indexName} needs version ${header.version?.minConsumer} of the checkpoint format`);
+      throw unimplemented(
+        `${indexName} needs version ${header.version?.minConsumer} of the checkpoint format`,
+      );
     }
     this.#shardCount = header.numShards;
     this.#bigEndian = header.endianness === BundleHeaderProto.Endianness.BIG;
@@ -83,12 +103,17 @@ export class BundleReader implements TensorStore {
   /** Goes through each shard once, from start to end, so that a download needs no second request. */
   async read(names: readonly string[], files: Files): Promise<Map<string, Tensor>> {
     const pieces = names.flatMap((name) => this.#piecesOf(name));
-    const memory = pieces.reduce((sum, { entry }) => sum + Math.max(entry.size, memoryOf(entry.dtype, entry.dims)), 0);
+    const memory = pieces.reduce(
+      (sum, { entry }) => sum + Math.max(entry.size, memoryOf(entry.dtype, entry.dims)),
+      0,
+    );
     checkBytes('maxWeightBytes', `the content of ${this.indexName}`, memory);
     files.expect(pieces.reduce((sum, { entry }) => sum + entry.size, 0));
 
     const shards = new Map<number, Piece[]>();
-    for (const piece of pieces.sort((a, b) => a.entry.offset - b.entry.offset || a.entry.size - b.entry.size)) {
+    for (const piece of pieces.sort(
+      (a, b) => a.entry.offset - b.entry.offset || a.entry.size - b.entry.size,
+    )) {
       if (!shards.get(piece.entry.shard)?.push(piece)) shards.set(piece.entry.shard, [piece]);
     }
     const results = new Map<string, Tensor>();
@@ -157,17 +182,23 @@ export class BundleReader implements TensorStore {
     if (size < COMPARE_STEP_BYTES || !isStoredAsHeld) return this.#readEntry(file, entry);
     const key = `${dtype} ${size} ${crc}`;
     const earlier = seen.get(key);
-    if (earlier && (await holds(file, entry.offset, elementBytes(earlier)))) return new Tensor(dtype, dims, earlier.values);
+    if (earlier && (await holds(file, entry.offset, elementBytes(earlier))))
+      return new Tensor(dtype, dims, earlier.values);
     const tensor = await this.#readEntry(file, entry);
     seen.set(key, tensor);
     return tensor;
   }
 
   async #readEntry(file: FileReader, entry: Entry): Promise<Tensor> {
-    const pending = entry.dtype === 'string' ? pendingTensor('uint8', [entry.size]) : pendingTensor(entry.dtype, entry.dims);
+    const pending =
+      entry.dtype === 'string'
+        ? pendingTensor('uint8', [entry.size])
+        : pendingTensor(entry.dtype, entry.dims);
     await file.fill(entry.offset, pending.bytes);
-    const strings = entry.dtype === 'string' ? decodeStrings(pending.bytes, entry.dims, this.#bigEndian) : undefined;
-    if (maskCrc(strings?.crc ?? crc32c(pending.bytes)) !== entry.crc) throw dataLoss('its checksum does not match');
+    const strings =
+      entry.dtype === 'string' ? decodeStrings(pending.bytes, entry.dims, this.#bigEndian) : undefined;
+    if (maskCrc(strings?.crc ?? crc32c(pending.bytes)) !== entry.crc)
+      throw dataLoss('its checksum does not match');
     return strings?.tensor ?? pending.finish({ bigEndian: this.#bigEndian });
   }
 }

@@ -26,20 +26,24 @@ function describe(value: Tensor, dims: readonly number[]): MessageInit<BundleEnt
 }
 
 function encodeTensor({ name, value }: BundleItem): { bytes: Uint8Array; crc: number } {
-  if (dtypeKind(value.dtype) === 'handle') throw invalidArgument(`"${name}" is a ${value.dtype}, which cannot be saved`);
+  if (dtypeKind(value.dtype) === 'handle')
+    throw invalidArgument(`"${name}" is a ${value.dtype}, which cannot be saved`);
   if (value.dtype === 'string') return encodeStrings(value.values as Uint8Array[]);
   const bytes = elementBytes(value);
   return { bytes, crc: crc32c(bytes) };
 }
 
 export function writeBundle(items: Iterable<BundleItem>): Bundle {
-  const table: Table = new Map([['', encodeMessage(BundleHeaderProto, { numShards: 1, version: { producer: 1 } })]]);
+  const table: Table = new Map([
+    ['', encodeMessage(BundleHeaderProto, { numShards: 1, version: { producer: 1 } })],
+  ]);
   const slicesByName = new Map<string, { extent: Slice }[]>();
   const data: Uint8Array[] = [];
   let offset = 0;
   for (const item of items) {
     const { name, value, partOf } = item;
-    if (name === '' || name[0] === '\0') throw invalidArgument(`${JSON.stringify(name)} cannot name a saved tensor`);
+    if (name === '' || name[0] === '\0')
+      throw invalidArgument(`${JSON.stringify(name)} cannot name a saved tensor`);
     const key = partOf ? sliceKey(name, partOf.slice) : tensorKey(name);
     if (table.has(key)) throw invalidArgument(`two tensors are to be saved under the name "${name}"`);
     const { bytes, crc } = encodeTensor(item);
@@ -50,7 +54,10 @@ export function writeBundle(items: Iterable<BundleItem>): Bundle {
     if (partOf) {
       const slices = [...(slicesByName.get(name) ?? []), { extent: partOf.slice }];
       slicesByName.set(name, slices);
-      table.set(tensorKey(name), encodeMessage(BundleEntryProto, { ...describe(value, partOf.dims), slices }));
+      table.set(
+        tensorKey(name),
+        encodeMessage(BundleEntryProto, { ...describe(value, partOf.dims), slices }),
+      );
     }
   }
   return { index: writeTable(table), data };

@@ -1,6 +1,15 @@
 // Slices: the boxes in which a large or partitioned tensor is stored.
 import { int64ToNumber, type TensorSliceProto } from '@tensorweave/protos';
-import { allocate, type DType, encodeUtf8, formatDims, invalidArgument, sizeOf, slotsPerElement, Tensor } from '@tensorweave/tensor';
+import {
+  allocate,
+  type DType,
+  encodeUtf8,
+  formatDims,
+  invalidArgument,
+  sizeOf,
+  slotsPerElement,
+  Tensor,
+} from '@tensorweave/tensor';
 import { toByteString } from '../bytes.js';
 import { dataLoss } from '../errors.js';
 
@@ -23,7 +32,10 @@ export function sliceFromProto({ extent }: TensorSliceProto): Slice {
 export function parseShapeAndSlice(text: string): { dims: number[]; slice: Slice } {
   const words = text.trim().split(/ +/);
   const extents = (words.pop() as string).split(':');
-  if (!words.every((word) => /^\d+$/.test(word)) || !extents.every((extent) => /^(-|\d+,\d+)$/.test(extent))) {
+  if (
+    !words.every((word) => /^\d+$/.test(word)) ||
+    !extents.every((extent) => /^(-|\d+,\d+)$/.test(extent))
+  ) {
     throw invalidArgument(`expected a shape and a slice such as "10 4 5,5:-", got "${text}"`);
   }
   const slice = extents.map((extent) => {
@@ -76,12 +88,16 @@ export function blankTensor(dtype: DType, dims: readonly number[]): Tensor {
 }
 
 export function pasteSlice(whole: Tensor, slice: Slice, part: Tensor): void {
-  forEachRun(slice, whole.dims, (inWhole, inSlice, length) => copyElements(part, inSlice, whole, inWhole, length));
+  forEachRun(slice, whole.dims, (inWhole, inSlice, length) =>
+    copyElements(part, inSlice, whole, inWhole, length),
+  );
 }
 
 export function cutSlice(whole: Tensor, slice: Slice): Tensor {
   const part = blankTensor(whole.dtype, sliceDims(slice, whole.dims));
-  forEachRun(slice, whole.dims, (inWhole, inSlice, length) => copyElements(whole, inWhole, part, inSlice, length));
+  forEachRun(slice, whole.dims, (inWhole, inSlice, length) =>
+    copyElements(whole, inWhole, part, inSlice, length),
+  );
   return part;
 }
 
@@ -98,7 +114,9 @@ function orderedSigned(value: number): string {
   while (BigInt.asIntN(7 * length, number) !== number) length++;
   const lengthBits = ((1n << BigInt(length)) - 1n) << BigInt(7 * length);
   const code = BigInt.asUintN(8 * length, number) ^ lengthBits;
-  return toByteString(Uint8Array.from({ length }, (_, i) => Number((code >> BigInt(8 * (length - 1 - i))) & 255n)));
+  return toByteString(
+    Uint8Array.from({ length }, (_, i) => Number((code >> BigInt(8 * (length - 1 - i))) & 255n)),
+  );
 }
 
 /** The key of a tensor in the index. */

@@ -13,7 +13,11 @@ export function encodeStrings(strings: readonly Uint8Array[]): { bytes: Uint8Arr
   return { bytes: concatBytes([encodeVarints(lengths), rest]), crc: crc32c(rest, lengthsCrc) };
 }
 
-export function decodeStrings(bytes: Uint8Array, dims: readonly number[], bigEndian: boolean): { tensor: Tensor; crc: number } {
+export function decodeStrings(
+  bytes: Uint8Array,
+  dims: readonly number[],
+  bigEndian: boolean,
+): { tensor: Tensor; crc: number } {
   const size = sizeOf(dims);
   if (size > bytes.length) throw dataLoss(`${bytes.length} bytes cannot hold ${size} strings`);
   const strings = allocate('string', size);

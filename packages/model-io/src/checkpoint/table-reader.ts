@@ -4,7 +4,14 @@ import { hasMagic, toByteString, viewOf } from '../bytes.js';
 import { Cursor } from '../cursor.js';
 import { checkBytes, dataLoss } from '../errors.js';
 import { crc32c, maskCrc } from './crc32c.js';
-import { FOOTER_BYTES, SNAPPY, TABLE_MAGIC, type Table, TRAILER_BYTES, UNCOMPRESSED } from './table-format.js';
+import {
+  FOOTER_BYTES,
+  SNAPPY,
+  TABLE_MAGIC,
+  type Table,
+  TRAILER_BYTES,
+  UNCOMPRESSED,
+} from './table-format.js';
 
 /** Neither snappy nor shared key prefixes expand a real block this much. */
 const MAX_EXPANSION = 64;
@@ -21,7 +28,8 @@ export function isTable(file: Uint8Array): boolean {
 }
 
 export async function readTable(file: Uint8Array): Promise<Table> {
-  if (!isTable(file)) throw dataLoss('it is truncated, or is not a checkpoint: it lacks the final magic number');
+  if (!isTable(file))
+    throw dataLoss('it is truncated, or is not a checkpoint: it lacks the final magic number');
   const footer = new Cursor(file.subarray(-FOOTER_BYTES, -TABLE_MAGIC.length));
   const [metaIndex, index] = [readHandle(footer), readHandle(footer)];
   if (footer.take(footer.remaining).some((byte) => byte !== 0)) throw dataLoss('its footer is corrupt');
@@ -40,7 +48,8 @@ export async function readTable(file: Uint8Array): Promise<Table> {
 
 async function readBlock(file: Uint8Array, { offset, size }: BlockHandle): Promise<Uint8Array> {
   const end = offset + size;
-  if (end + TRAILER_BYTES > file.length - FOOTER_BYTES) throw dataLoss('a block lies past the end of the file');
+  if (end + TRAILER_BYTES > file.length - FOOTER_BYTES)
+    throw dataLoss('a block lies past the end of the file');
   if (maskCrc(crc32c(file.subarray(offset, end + 1))) !== viewOf(file).getUint32(end + 1, true)) {
     throw dataLoss(`the checksum of the block at byte ${offset} does not match`);
   }
@@ -52,7 +61,8 @@ async function readBlock(file: Uint8Array, { offset, size }: BlockHandle): Promi
 
 async function decompress(block: Uint8Array): Promise<Uint8Array> {
   const size = new Cursor(block).varint();
-  if (size > block.length * MAX_EXPANSION) throw dataLoss(`a block of ${block.length} bytes claims to hold ${size}`);
+  if (size > block.length * MAX_EXPANSION)
+    throw dataLoss(`a block of ${block.length} bytes claims to hold ${size}`);
   checkBytes('maxFileBytes', 'a compressed block', size);
   const { default: snappy } = await import('snappyjs');
   try {

@@ -17,7 +17,8 @@ class BlockBuilder {
 
   add(key: string, value: Uint8Array): void {
     let shared = 0;
-    if (this.#count % RESTART_INTERVAL !== 0) while (shared < key.length && key[shared] === this.lastKey[shared]) shared++;
+    if (this.#count % RESTART_INTERVAL !== 0)
+      while (shared < key.length && key[shared] === this.lastKey[shared]) shared++;
     else if (this.#count > 0) this.#restarts.push(this.size);
     const lengths = encodeVarints([shared, key.length - shared, value.length]);
     this.#parts.push(lengths, fromByteString(key.slice(shared)), value);
@@ -27,7 +28,10 @@ class BlockBuilder {
   }
 
   finish(): Uint8Array {
-    return concatBytes([...this.#parts, bytesOf(Uint32Array.from([...this.#restarts, this.#restarts.length]))]);
+    return concatBytes([
+      ...this.#parts,
+      bytesOf(Uint32Array.from([...this.#restarts, this.#restarts.length])),
+    ]);
   }
 }
 

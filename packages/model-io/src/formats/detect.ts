@@ -31,7 +31,11 @@ export function parseModelFile(name: string, bytes: Uint8Array): ModelFile {
   if (/^\s*[{[]/.test(text)) return parseJson(name, text);
   const root = textRoot(name, text);
   const failure = `${name} is not a valid ${root} in text format`;
-  return decodeRoot(name, root, parsing(failure, () => textToBinary(root, text), 'INVALID_ARGUMENT'));
+  return decodeRoot(
+    name,
+    root,
+    parsing(failure, () => textToBinary(root, text), 'INVALID_ARGUMENT'),
+  );
 }
 
 function decodeRoot(name: string, root: RootMessage, bytes: Uint8Array): ModelFile {
@@ -74,7 +78,8 @@ function binaryRoot(name: string, bytes: Uint8Array): RootMessage {
   switch (first?.tag) {
     // Both open with a version number, but only ONNX goes on to other fields than the second.
     case varintField(1):
-      if (fields.some(({ tag }) => tag === ONNX_GRAPH || tag === ONNX_OPSET)) throw foreignFormatError(name, 'onnx');
+      if (fields.some(({ tag }) => tag === ONNX_GRAPH || tag === ONNX_OPSET))
+        throw foreignFormatError(name, 'onnx');
       return 'SavedModel';
     // A GraphDef's first node, or a MetaGraphDef's header: the second field is an op's name only in a node.
     case sizedField(1): {
@@ -90,7 +95,12 @@ function binaryRoot(name: string, bytes: Uint8Array): RootMessage {
     case sizedField(4):
       return 'GraphDef';
     default:
-      throw notAModel(name, bytes[1] === 0 ? 'if it is UTF-16 text, it lacks a byte-order mark; save it as UTF-8' : 'its content is of no known format');
+      throw notAModel(
+        name,
+        bytes[1] === 0
+          ? 'if it is UTF-16 text, it lacks a byte-order mark; save it as UTF-8'
+          : 'its content is of no known format',
+      );
   }
 }
 

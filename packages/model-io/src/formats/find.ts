@@ -16,10 +16,19 @@ export interface FoundModel {
 export const SAVED_MODEL_FILES: readonly string[] = ['saved_model.pb', 'saved_model.pbtxt'];
 const STANDARD_FILES = [...SAVED_MODEL_FILES, 'model.json'];
 /** In a folder with no standard file, the only file of the first of these kinds is taken. */
-const OTHER_FILES = [/(?<!fingerprint|metadata)\.pb$/, /\.meta$/, /\.pbtxt$/, /\.json$/, /\.(keras|h5|hdf5|tflite|onnx|index)$/];
+const OTHER_FILES = [
+  /(?<!fingerprint|metadata)\.pb$/,
+  /\.meta$/,
+  /\.pbtxt$/,
+  /\.json$/,
+  /\.(keras|h5|hdf5|tflite|onnx|index)$/,
+];
 
 export async function findModel(source: Source, options: ReadOptions): Promise<FoundModel> {
-  const places = locate(source, options).map(({ folder, file }) => ({ files: new Files(folder, options), file }));
+  const places = locate(source, options).map(({ folder, file }) => ({
+    files: new Files(folder, options),
+    file,
+  }));
   let refusal: unknown;
   for (const { files, file } of places) {
     for (const path of file === undefined ? candidatesIn(files) : [file]) {
@@ -36,19 +45,27 @@ export async function findModel(source: Source, options: ReadOptions): Promise<F
     }
   }
   const [{ files, file }] = places;
-  throw refusal ?? (file === undefined ? noModelIn(files) : notFound(`${files.nameOf(file)}: there is no such file or folder`));
+  throw (
+    refusal ??
+    (file === undefined
+      ? noModelIn(files)
+      : notFound(`${files.nameOf(file)}: there is no such file or folder`))
+  );
 }
 
 function* candidatesIn(files: Files): Generator<string> {
   yield* STANDARD_FILES;
   const names = files.folder.list();
-  const matches = OTHER_FILES.map((kind) => names.filter((name) => kind.test(name))).find(({ length }) => length > 0);
+  const matches = OTHER_FILES.map((kind) => names.filter((name) => kind.test(name))).find(
+    ({ length }) => length > 0,
+  );
   if (names.includes('model.weights.h5') && names.includes('config.json')) yield 'config.json';
   else if (matches?.length === 1) yield matches[0];
 }
 
 function noModelIn(files: Files): Error {
   const names = files.folder.list();
-  const advice = names.length === 0 ? '' : `; it has ${listNames(names)}. Name the model's own folder or file`;
+  const advice =
+    names.length === 0 ? '' : `; it has ${listNames(names)}. Name the model's own folder or file`;
   return notFound(`${files.nameOf('')} has no saved_model.pb, saved_model.pbtxt or model.json${advice}`);
 }

@@ -64,7 +64,8 @@ export function foreignFormatOf(bytes: Uint8Array): ForeignFormat | undefined {
   if (hasMagic(bytes, '\x89HDF\r\n')) return 'hdf5';
   if (hasMagic(bytes, 'TFL3', 4)) return 'tflite';
   if (hasMagic(bytes, 'PK\x03\x04')) return zipFormat(bytes);
-  if (hasMagic(bytes, '\x1f\x8b') || hasMagic(bytes, 'ustar\0', 257) || hasMagic(bytes, 'ustar  \0', 257)) return 'archive';
+  if (hasMagic(bytes, '\x1f\x8b') || hasMagic(bytes, 'ustar\0', 257) || hasMagic(bytes, 'ustar  \0', 257))
+    return 'archive';
   if (hasMagic(bytes, '\x93NUMPY')) return 'npy';
   if (hasMagic(bytes, '\0\0\0\0{"', 4)) return 'safetensors';
   if (bytes[0] === 0x80 && bytes[1] >= 2 && bytes[1] <= 5) return 'pytorch';

@@ -1,11 +1,29 @@
 // Decodes protocol buffers and text from untrusted files, with our errors and within our limits.
-import { decodeMessage, type MessageType, type TensorShapeProto, int64ToNumber, withNestingLimit } from '@tensorweave/protos';
-import { baseDType, type DType, dtypeFromNumber, errorAt, invalidArgument, isTensorweaveError, limits } from '@tensorweave/tensor';
+import {
+  decodeMessage,
+  int64ToNumber,
+  type MessageType,
+  type TensorShapeProto,
+  withNestingLimit,
+} from '@tensorweave/protos';
+import {
+  baseDType,
+  type DType,
+  dtypeFromNumber,
+  errorAt,
+  invalidArgument,
+  isTensorweaveError,
+  limits,
+} from '@tensorweave/tensor';
 import { hasMagic } from '../bytes.js';
 import { dataLoss, overLimit, unimplemented } from '../errors.js';
 
 /** Runs a parser of the protos package. `failure` opens the message of its error. */
-export function parsing<Result>(failure: string, parse: () => Result, code: 'DATA_LOSS' | 'INVALID_ARGUMENT'): Result {
+export function parsing<Result>(
+  failure: string,
+  parse: () => Result,
+  code: 'DATA_LOSS' | 'INVALID_ARGUMENT',
+): Result {
   try {
     return withNestingLimit(limits.maxNesting, parse);
   } catch (cause) {
@@ -39,7 +57,9 @@ export function decodeText(bytes: Uint8Array, name: string): string {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch (cause) {
     if (!(cause instanceof TypeError)) throw errorAt(name, cause, { fallback: 'RESOURCE_EXHAUSTED' });
-    throw invalidArgument(`${name} is not a model, or is text that is not valid ${encoding.toUpperCase()}; save it as UTF-8`);
+    throw invalidArgument(
+      `${name} is not a model, or is text that is not valid ${encoding.toUpperCase()}; save it as UTF-8`,
+    );
   }
 }
 

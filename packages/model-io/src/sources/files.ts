@@ -104,7 +104,8 @@ export class Files {
       this.checkSignal();
       if (isTensorweaveError(error)) throw error;
       // fetch keeps the real reason one level down.
-      const reason = error instanceof Error && error.cause instanceof Error ? ` (${error.cause.message})` : '';
+      const reason =
+        error instanceof Error && error.cause instanceof Error ? ` (${error.cause.message})` : '';
       throw errorAt(name, error, { fallback: 'UNAVAILABLE', details: reason });
     }
   }
@@ -140,7 +141,8 @@ export class FileReader {
   }
 
   async fill(position: number, target: Uint8Array): Promise<void> {
-    if ((await this.readUpTo(position, target)) < target.length) throw this.#truncated(position + target.length);
+    if ((await this.readUpTo(position, target)) < target.length)
+      throw this.#truncated(position + target.length);
   }
 
   /** Refuses a file that is known to end before `end`, so that nothing is allocated for it. */

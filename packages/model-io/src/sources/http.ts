@@ -47,7 +47,8 @@ export class HttpFolder implements Folder {
       const response = await this.#fetch(url, start > 0 ? { Range: `bytes=${start}-` } : {}, stayInside);
       if (response.ok) return response;
       discard(response.body);
-      if (start === 0 ? response.status === 404 || response.status === 410 : response.status === 416) return response;
+      if (start === 0 ? response.status === 404 || response.status === 410 : response.status === 416)
+        return response;
       throw new TensorweaveError(
         codeOfStatus(response.status),
         `${show(url)}: the server answered ${response.status} ${response.statusText}`,

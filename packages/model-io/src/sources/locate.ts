@@ -55,13 +55,15 @@ function locatePath(path: string): Place {
   const stats = statOf(path);
   if (stats?.isDirectory()) return { folder: new DiskFolder(path) };
   // A save was stopped between its two renames, so the old model is the one that counts.
-  if (!stats && statOf(setAsidePath(path))?.isDirectory()) return { folder: new DiskFolder(setAsidePath(path)) };
+  if (!stats && statOf(setAsidePath(path))?.isDirectory())
+    return { folder: new DiskFolder(setAsidePath(path)) };
   const { paths } = fileSystem();
   return { folder: new DiskFolder(paths.dirname(path)), file: paths.basename(path) };
 }
 
 function locateUrl(url: URL, options: HttpOptions): Place[] {
-  const folderAt = (pathname: string): Folder => new HttpFolder(Object.assign(new URL(url), { pathname }), options);
+  const folderAt = (pathname: string): Folder =>
+    new HttpFolder(Object.assign(new URL(url), { pathname }), options);
   if (url.pathname.endsWith('/')) return [{ folder: folderAt(url.pathname) }];
   const start = url.pathname.lastIndexOf('/') + 1;
   const name = url.pathname.slice(start);

@@ -7,9 +7,7 @@ export type FileContent = ArrayBufferView | ArrayBufferLike | Blob;
 
 /** Several files: by path, or as the `File`s of a folder that the user picked. Text is taken as UTF-8. */
 export type FileSet =
-  | ReadonlyMap<string, FileContent | string>
-  | Readonly<Record<string, FileContent | string>>
-  | Iterable<File>;
+  ReadonlyMap<string, FileContent | string> | Readonly<Record<string, FileContent | string>> | Iterable<File>;
 
 export function isFileContent(value: unknown): value is FileContent {
   return ArrayBuffer.isView(value) || value instanceof Blob || /ArrayBuffer\]$/.test({}.toString.call(value));
@@ -50,7 +48,11 @@ export class MemoryFolder implements Folder {
     const content = this.#files.get(path);
     if (content === undefined) return undefined;
     const whole =
-      content instanceof Blob ? content : ArrayBuffer.isView(content) ? bytesOf(content) : new Uint8Array(content);
+      content instanceof Blob
+        ? content
+        : ArrayBuffer.isView(content)
+          ? bytesOf(content)
+          : new Uint8Array(content);
     return {
       size: whole instanceof Blob ? whole.size : whole.length,
       async readAt(position, target) {

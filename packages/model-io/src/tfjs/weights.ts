@@ -1,5 +1,15 @@
 // Reads the weights of a TensorFlow.js model. A group's shards are one stream of bytes, cut anywhere.
-import { allocate, checkTensorSize, type DType, dtypeSize, errorAt, invalidArgument, type NumberArray, sizeOf, Tensor } from '@tensorweave/tensor';
+import {
+  allocate,
+  checkTensorSize,
+  type DType,
+  dtypeSize,
+  errorAt,
+  invalidArgument,
+  type NumberArray,
+  sizeOf,
+  Tensor,
+} from '@tensorweave/tensor';
 import { viewOf } from '../bytes.js';
 import { memoryOf, pendingTensor } from '../elements.js';
 import { checkBytes, dataLoss, listNames } from '../errors.js';
@@ -27,8 +37,10 @@ const QUANTIZED_DTYPES: readonly unknown[] = ['uint8', 'uint16', 'float16'];
 
 function parseWeight(entry: unknown): Weight {
   const { name, dtype, shape, quantization } = Object(entry);
-  if (typeof name !== 'string' || !Array.isArray(shape)) throw invalidArgument('a weight lacks its "name" or "shape"');
-  if (!DTYPES.includes(dtype)) throw invalidArgument(`weight "${name}" has the unknown dtype ${JSON.stringify(dtype)}`);
+  if (typeof name !== 'string' || !Array.isArray(shape))
+    throw invalidArgument('a weight lacks its "name" or "shape"');
+  if (!DTYPES.includes(dtype))
+    throw invalidArgument(`weight "${name}" has the unknown dtype ${JSON.stringify(dtype)}`);
   const dims = checkDims(shape);
   checkTensorSize(dtype, sizeOf(dims));
   if (!quantization) return { name, dtype, dims, stored: dtype };
@@ -36,7 +48,9 @@ function parseWeight(entry: unknown): Weight {
   const hasRange = typeof min === 'number' && typeof scale === 'number';
   const canQuantize = dtype === 'float32' || (dtype === 'int32' && stored !== 'float16');
   if (!canQuantize || !QUANTIZED_DTYPES.includes(stored) || (stored !== 'float16' && !hasRange)) {
-    throw invalidArgument(`weight "${name}" must be quantized as float16, or as uint8 or uint16 with a min and a scale`);
+    throw invalidArgument(
+      `weight "${name}" must be quantized as float16, or as uint8 or uint16 with a min and a scale`,
+    );
   }
   return { name, dtype, dims, stored, range: stored === 'float16' ? undefined : { min, scale } };
 }
@@ -45,7 +59,11 @@ function parseManifest(manifest: unknown): Group[] {
   if (!Array.isArray(manifest)) throw invalidArgument('"weightsManifest" must be a list');
   return manifest.map((group) => {
     const { paths, weights } = Object(group);
-    if (!Array.isArray(paths) || !paths.every((path) => typeof path === 'string') || !Array.isArray(weights)) {
+    if (
+      !Array.isArray(paths) ||
+      !paths.every((path) => typeof path === 'string') ||
+      !Array.isArray(weights)
+    ) {
       throw invalidArgument('each group in "weightsManifest" must have lists of "paths" and "weights"');
     }
     return { paths: paths.map(confine), weights: weights.map(parseWeight) };
@@ -76,7 +94,8 @@ function* decodeWeight({ dtype, dims, stored, range }: Weight): Decoder<Tensor> 
 
 function dequantize(codes: NumberArray, dtype: DType, min: number, scale: number): NumberArray {
   const values = allocate(dtype, codes.length) as NumberArray;
-  if (dtype === 'int32') for (let i = 0; i < codes.length; i++) values[i] = Math.round(codes[i] * scale + min);
+  if (dtype === 'int32')
+    for (let i = 0; i < codes.length; i++) values[i] = Math.round(codes[i] * scale + min);
   else for (let i = 0; i < codes.length; i++) values[i] = codes[i] * scale + min;
   return values;
 }
@@ -110,7 +129,11 @@ async function readGroup(group: Group, files: Files, results: Map<string, Tensor
 }
 
 /** `name` is that of the model.json, for messages. */
-export async function readWeights(manifest: unknown, files: Files, name: string): Promise<Map<string, Tensor>> {
+export async function readWeights(
+  manifest: unknown,
+  files: Files,
+  name: string,
+): Promise<Map<string, Tensor>> {
   let groups: Group[];
   try {
     groups = parseManifest(manifest ?? []);
@@ -118,8 +141,13 @@ export async function readWeights(manifest: unknown, files: Files, name: string)
     throw errorAt(name, cause);
   }
   const weights = groups.flatMap((group) => group.weights);
-  const sum = (bytesOf: (weight: Weight) => number): number => weights.reduce((total, weight) => total + bytesOf(weight), 0);
-  checkBytes('maxWeightBytes', `the content of ${name}`, sum(({ dtype, dims }) => memoryOf(dtype, dims)));
+  const sum = (bytesOf: (weight: Weight) => number): number =>
+    weights.reduce((total, weight) => total + bytesOf(weight), 0);
+  checkBytes(
+    'maxWeightBytes',
+    `the content of ${name}`,
+    sum(({ dtype, dims }) => memoryOf(dtype, dims)),
+  );
   files.expect(sum(({ stored, dims }) => sizeOf(dims) * (dtypeSize(stored) || 4)));
   const results = new Map<string, Tensor>();
   for (const group of groups) await readGroup(group, files, results);

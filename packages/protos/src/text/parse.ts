@@ -1,12 +1,11 @@
 // Reads the text format by writing the same fields in binary.
 import protobuf from 'protobufjs/minimal.js';
-import { finish } from '../binary.js';
+import { finish, nestingLimit } from '../binary.js';
 import type { MessageName } from '../generated/text-schema.js';
 import { toInt64 } from '../int64.js';
 import { Scanner } from './scanner.js';
 import { type Field, fieldsOf, schema, wireTypeOf } from './schema.js';
 
-const MAX_DEPTH = 100;
 const INTEGER = /^(-?)(?:(0[xX][\da-fA-F]+|[1-9]\d*|0)|0([0-7]+))$/;
 const FLOAT = /^(-?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)f?$/i;
 
@@ -36,7 +35,7 @@ class Parser {
     depth: number,
   ): { known: number; firstUnknown?: string } {
     const scanner = this.#scanner;
-    if (depth > MAX_DEPTH) scanner.fail(`messages are nested more than ${MAX_DEPTH} deep`);
+    if (depth > nestingLimit()) scanner.fail(`messages are nested more than ${nestingLimit()} deep`);
     const fields = message === undefined ? undefined : fieldsOf(message);
     const seen = new Set<Field>();
     let firstUnknown: string | undefined;
@@ -101,34 +100,41 @@ class Parser {
     this.fields(type, angled ? '>' : '}', depth + 1);
   }
 
-  #scalar({ name, type }: Field): protobuf.Writer {
+  #scalar({ name, type }: Field): void {
     const scanner = this.#scanner;
-    if (type === 'string' || type === 'bytes') return this.writer.bytes(scanner.string().slice());
     const wanted = `a value of type ${type} for "${name}"`;
-    const word = scanner.word(wanted);
-    const valid = <T>(value: T | undefined): T => value ?? scanner.unexpected(wanted);
-    switch (type) {
-      case 'bool':
-        return this.writer.bool(valid(parseBool(word)));
-      case 'float':
-      case 'double':
-        return this.writer[type](valid(parseReal(word)));
-      case 'int32':
-      case 'uint32':
-      case 'fixed32':
-        return this.writer[type](Number(valid(parseInteger(word, 32, type === 'int32'))));
-      case 'int64':
-      case 'sint64':
-      case 'uint64':
-      case 'fixed64':
-        return this.writer[type](
-          toInt64(valid(parseInteger(word, 64, type === 'int64' || type === 'sint64'))),
-        );
-      default:
-        return this.writer.int32(
-          schema().enums.get(type)?.get(word)?.id ?? Number(valid(parseInteger(word, 32, true))),
-        );
-    }
+    if (type === 'string' || type === 'bytes') this.writer.bytes(scanner.string().slice());
+    else if (!writeWord(this.writer, type, scanner.word(wanted))) scanner.unexpected(wanted);
+  }
+}
+
+/** Writes a number, bool or enum value that is given as text. False if the word is not one of the type. */
+export function writeWord(writer: protobuf.Writer, type: string, word: string): boolean {
+  const write = <T>(value: T | undefined, put: (value: T) => unknown): boolean => {
+    if (value !== undefined) put(value);
+    return value !== undefined;
+  };
+  switch (type) {
+    case 'bool':
+      return write(parseBool(word), (value) => writer.bool(value));
+    case 'float':
+    case 'double':
+      return write(parseReal(word), (value) => writer[type](value));
+    case 'int32':
+    case 'uint32':
+    case 'fixed32':
+      return write(parseInteger(word, 32, type === 'int32'), (value) => writer[type](Number(value)));
+    case 'int64':
+    case 'sint64':
+    case 'uint64':
+    case 'fixed64':
+      return write(parseInteger(word, 64, type === 'int64' || type === 'sint64'), (value) =>
+        writer[type](toInt64(value)),
+      );
+    default:
+      return write(schema().enums.get(type)?.get(word)?.id ?? parseInteger(word, 32, true), (value) =>
+        writer.int32(Number(value)),
+      );
   }
 }
 

@@ -1,0 +1,80 @@
+// Finds a checkpoint's index and opens it.
+import { errorAt } from '@tensorweave/tensor';
+import { listNames, notFound } from '../errors.js';
+import { foreignFormatError, foreignFormatOf } from '../formats/foreign.js';
+import { decodeText } from '../formats/messages.js';
+import { VARIABLES_PREFIX } from '../model/names.js';
+import { DiskFolder } from '../sources/disk.js';
+import { Files, type ReadOptions } from '../sources/files.js';
+import { locate, type Source } from '../sources/locate.js';
+import { statOf } from '../sources/node.js';
+import { BundleReader } from './bundle-reader.js';
+import { SliceTableReader } from './slice-table-reader.js';
+import { INDEX_SUFFIX, STAGED_SUFFIX, shardPath, type TensorStore } from './store.js';
+import type { Table } from './table-format.js';
+import { isTable, readTable } from './table-reader.js';
+
+/** The file in which TensorFlow notes a folder's latest checkpoint. */
+const STATE_FILE = 'checkpoint';
+
+async function tableIn(bytes: Uint8Array, name: string): Promise<Table> {
+  const foreign = isTable(bytes) ? undefined : foreignFormatOf(bytes);
+  if (foreign) throw foreignFormatError(name, foreign);
+  try {
+    return await readTable(bytes);
+  } catch (cause) {
+    throw errorAt(`the checkpoint index ${name}`, cause);
+  }
+}
+
+/** Whether a save was stopped after it moved the new data into place and before it moved the new index. */
+export function hasStagedIndex(prefix: string): boolean {
+  return !!statOf(prefix + INDEX_SUFFIX + STAGED_SUFFIX) && !statOf(shardPath(prefix, 0, 1) + STAGED_SUFFIX);
+}
+
+/** The bundle with this prefix; undefined if it has no index. */
+export async function openBundle(files: Files, prefix: string): Promise<TensorStore | undefined> {
+  const isStaged = files.folder instanceof DiskFolder && hasStagedIndex(files.nameOf(prefix));
+  const path = prefix + INDEX_SUFFIX + (isStaged ? STAGED_SUFFIX : '');
+  const bytes = await files.find(path);
+  const name = files.nameOf(path);
+  return bytes && new BundleReader(await tableIn(bytes, name), prefix, name);
+}
+
+/** A checkpoint of either format: the first one is a single file, named as the prefix. */
+export async function openPrefix(files: Files, prefix: string): Promise<TensorStore | undefined> {
+  const bundle = await openBundle(files, prefix);
+  const bytes = bundle ? undefined : await files.find(prefix);
+  const name = files.nameOf(prefix);
+  return bytes ? new SliceTableReader(await tableIn(bytes, name), name) : bundle;
+}
+
+async function openFolder(files: Files): Promise<TensorStore | undefined> {
+  const state = await files.find(STATE_FILE);
+  // The path may be one on the machine that trained the model, so only its last part counts.
+  const latest =
+    state && /^model_checkpoint_path: "(?:.*[/\\])?([^/\\]+)"\s*$/m.exec(decodeText(state, STATE_FILE))?.[1];
+  const found = (latest && (await openPrefix(files, latest))) || (await openBundle(files, VARIABLES_PREFIX));
+  if (found) return found;
+  const prefixes = files.folder
+    .list()
+    .flatMap((name) => (name.endsWith(INDEX_SUFFIX) ? name.slice(0, -INDEX_SUFFIX.length) : []));
+  if (prefixes.length > 1)
+    throw notFound(`${files.nameOf('')} has several checkpoints, ${listNames(prefixes)}; name one`);
+  return prefixes.length === 1 ? openBundle(files, prefixes[0]) : undefined;
+}
+
+export async function openCheckpoint(
+  source: Source,
+  options: ReadOptions,
+): Promise<{ store: TensorStore; files: Files }> {
+  const places = locate(source, options);
+  for (const { folder, file } of places) {
+    const files = new Files(folder, options);
+    const prefix = file?.replace(/\.(index|meta|data-\d{5}-of-\d{5})$/, '');
+    const store = await (prefix === undefined ? openFolder(files) : openPrefix(files, prefix));
+    if (store) return { store, files };
+  }
+  const [{ folder, file = '' }] = places;
+  throw notFound(`there is no checkpoint at ${folder.nameOf(file)}: no ${INDEX_SUFFIX} file was found`);
+}

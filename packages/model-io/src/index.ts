@@ -1,0 +1,11 @@
+// Loads and saves TensorFlow's models and checkpoints, and NumPy's arrays.
+export { type Checkpoint, type CheckpointEntry, loadCheckpoint } from './checkpoint/checkpoint.js';
+export type { ModelFormat } from './formats/detect.js';
+export { inspectModel, type LoadOptions, loadGraph, loadModel } from './model/load.js';
+export type { GraphLoadOptions, ModelDescription } from './model/meta-graph.js';
+export { Model } from './model/model.js';
+export type { RaggedValue, Signature, SignatureInput, SparseValue } from './model/signature.js';
+export type { SignatureSpec, ValueSpec } from './model/signature-spec.js';
+export type { Progress, ReadOptions } from './sources/files.js';
+export type { Source } from './sources/locate.js';
+export type { FileContent, FileSet } from './sources/memory.js';

@@ -1,0 +1,124 @@
+// Loads a model, its graph alone, or only what it says of itself.
+import type { Graph } from '@tensorweave/graph-core';
+import type { KernelRegistry } from '@tensorweave/kernels';
+import { MetaGraphDef } from '@tensorweave/protos';
+import type { RuntimeOptions } from '@tensorweave/runtime';
+import { dtypeKind, errorAt, type Tensor } from '@tensorweave/tensor';
+import { openBundle, openPrefix } from '../checkpoint/open.js';
+import { INDEX_SUFFIX } from '../checkpoint/store.js';
+import { notFound } from '../errors.js';
+import { type FoundModel, findModel } from '../formats/find.js';
+import type { ReadOptions } from '../sources/files.js';
+import type { Source } from '../sources/locate.js';
+import { tfjsMetaGraph } from '../tfjs/meta-graph.js';
+import { loadAssets } from './assets.js';
+import { ModelStore, modelKernels } from './file-kernels.js';
+import { initOps } from './initializers.js';
+import { Instance } from './instance.js';
+import { chooseMetaGraph, type GraphLoadOptions, MetaGraph, type ModelDescription } from './meta-graph.js';
+import { Model } from './model.js';
+import { VARIABLES_PREFIX } from './names.js';
+
+export interface LoadOptions extends ReadOptions, GraphLoadOptions, RuntimeOptions {
+  /** Reads an asset even if a symbolic link or a redirect leads from it out of the model's folder. */
+  readonly followAssetLinks?: boolean;
+  /** The time limit for each of the model's ops that restore and initialize it. Default: a minute. */
+  readonly timeoutMs?: number;
+}
+
+async function metaGraphDefs({ content, files, path }: FoundModel): Promise<MetaGraphDef[]> {
+  switch (content.format) {
+    case 'saved-model':
+      return content.savedModel.metaGraphs;
+    case 'meta-graph':
+      return [content.metaGraph];
+    case 'graph-def':
+      return [new MetaGraphDef({ graphDef: content.graphDef })];
+    case 'tfjs':
+      return [await tfjsMetaGraph(content.json, files, files.nameOf(path))];
+  }
+}
+
+async function readMetaGraphs(
+  source: Source,
+  options: LoadOptions,
+): Promise<FoundModel & { metaGraphs: MetaGraph[] }> {
+  const found = await findModel(source, options);
+  const kernels = (): KernelRegistry => modelKernels(new ModelStore(), options.kernels);
+  const name = found.files.nameOf(found.path);
+  const defs = await metaGraphDefs(found);
+  return {
+    ...found,
+    metaGraphs: defs.map((def) => new MetaGraph(def, found.content.format, name, options, kernels)),
+  };
+}
+
+/** Describes each graph of a model, one per tag set. It reads no checkpoint and no asset, and runs nothing. */
+export async function inspectModel(
+  source: Source,
+  options: Omit<LoadOptions, 'tags'> = {},
+): Promise<ModelDescription[]> {
+  const { metaGraphs, files, path } = await readMetaGraphs(source, options);
+  files.finish();
+  return metaGraphs.length > 0 ? metaGraphs : [chooseMetaGraph([], files.nameOf(path), undefined)];
+}
+
+/** Reads the graph of any model that `loadModel` takes, without the values of its variables. */
+export async function loadGraph(
+  source: Source,
+  options: ReadOptions & GraphLoadOptions = {},
+): Promise<Graph> {
+  const { metaGraphs, files, path } = await readMetaGraphs(source, options);
+  files.finish();
+  return chooseMetaGraph(metaGraphs, files.nameOf(path), options.tags).graph;
+}
+
+/**
+ * Loads a SavedModel, a frozen graph (binary or text), a TensorFlow 1 `.meta` file with its checkpoint,
+ * or a TensorFlow.js graph model. The format is told from the content.
+ *
+ * @example const model = await loadModel('models/digits'); model.signatures.serving_default({ image });
+ */
+export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
+  const found = await readMetaGraphs(source, options);
+  const { files, path } = found;
+  const metaGraph = chooseMetaGraph(found.metaGraphs, files.nameOf(path), options.tags);
+  const store = new ModelStore();
+  const assetFeeds = await loadAssets(metaGraph, files, store, options.followAssetLinks === true);
+  const instance = new Instance(metaGraph, store, modelKernels(store, options.kernels), assetFeeds, options);
+  const checkpoint = await readCheckpoint(found, instance);
+  files.finish();
+  try {
+    if (checkpoint) instance.variables.restore(checkpoint, store, assetFeeds, instance.setupTimeoutMs);
+    instance.initializers.start(initOps(metaGraph.def, metaGraph.graph));
+  } catch (cause) {
+    instance.session.dispose();
+    throw errorAt(`cannot initialize ${metaGraph.fileName}`, cause);
+  }
+  return new Model(instance);
+}
+
+async function readCheckpoint(
+  { content, files, path }: FoundModel,
+  { variables }: Instance,
+): Promise<Map<string, Tensor> | undefined> {
+  const isSavedModel = content.format === 'saved-model';
+  const hasVariables = variables.resources.size > 0;
+  if (!(isSavedModel || content.format === 'meta-graph') || !(hasVariables || variables.hasSaver))
+    return undefined;
+  const prefix = isSavedModel ? VARIABLES_PREFIX : path.replace(/\.meta$/, '');
+  const store = await (isSavedModel || prefix === path
+    ? openBundle(files, prefix)
+    : openPrefix(files, prefix));
+  if (!store && hasVariables && variables.hasSaver) {
+    throw notFound(
+      `${files.nameOf(path)} has variables, and their checkpoint ${files.nameOf(prefix + INDEX_SUFFIX)} is missing; ` +
+        "load the model's whole folder, or only its graph with loadGraph()",
+    );
+  }
+  const readable = [...(store?.tensors ?? [])].filter(([, { dtype }]) => dtypeKind(dtype) !== 'handle');
+  return store?.read(
+    readable.map(([name]) => name),
+    files,
+  );
+}

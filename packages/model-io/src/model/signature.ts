@@ -1,0 +1,170 @@
+// Calls a signature: checks the inputs against it, and names the outputs.
+import type { Graph } from '@tensorweave/graph-core';
+import type { FeedValue, RunOptions } from '@tensorweave/runtime';
+import {
+  baseDType,
+  type DType,
+  errorAt,
+  invalidArgument,
+  isTensor,
+  type Tensor,
+  tensor,
+} from '@tensorweave/tensor';
+import { listNames } from '../errors.js';
+import {
+  describeValue,
+  describeValues,
+  requestOf,
+  type SignatureSpec,
+  type ValueSpec,
+} from './signature-spec.js';
+
+/** A sparse tensor as its three parts. */
+export interface SparseValue<Part = Tensor> {
+  readonly indices: Part;
+  readonly values: Part;
+  readonly denseShape: Part;
+}
+
+/** A ragged tensor as its parts. A `RaggedTensor` is one. */
+export interface RaggedValue<Part = Tensor> {
+  readonly flatValues: Part;
+  readonly nestedRowSplits: readonly Part[];
+}
+
+/** A tensor or plain data; for a composite input, its parts. */
+export type SignatureInput =
+  FeedValue | SparseValue<FeedValue> | RaggedValue<FeedValue> | readonly FeedValue[];
+
+export interface Signature {
+  /** Inputs go by name; the only input of a signature may also be passed alone. Name `Outputs` if some are not dense. */
+  <Outputs = Record<string, Tensor>>(
+    inputs?: Readonly<Record<string, SignatureInput>> | FeedValue,
+    options?: RunOptions,
+  ): Outputs;
+  readonly spec: SignatureSpec;
+}
+
+/** Takes a value for each feed, or undefined where the graph has a default, and gives one for each fetch. */
+export type Invoke = (values: readonly (Tensor | undefined)[], options?: RunOptions) => readonly Tensor[];
+
+function isNamed(inputs: unknown): inputs is Readonly<Record<string, unknown>> {
+  return (
+    typeof inputs === 'object' &&
+    inputs !== null &&
+    !isTensor(inputs) &&
+    !Array.isArray(inputs) &&
+    !ArrayBuffer.isView(inputs)
+  );
+}
+
+function partsOf(value: unknown, { kind, tensorNames }: ValueSpec): readonly unknown[] {
+  const { indices, values, denseShape, flatValues, nestedRowSplits } = Object(value);
+  const parts =
+    kind === 'sparse'
+      ? [indices, values, denseShape]
+      : kind === 'ragged'
+        ? [flatValues].concat(nestedRowSplits)
+        : value;
+  if (Array.isArray(parts) && parts.length === tensorNames.length && !parts.includes(undefined)) return parts;
+  if (kind === 'sparse') throw invalidArgument('expected a sparse tensor as { indices, values, denseShape }');
+  if (kind === 'ragged')
+    throw invalidArgument(`expected a RaggedTensor with ${tensorNames.length - 1} ragged dimensions`);
+  throw invalidArgument(`expected an array of its ${tensorNames.length} component tensors`);
+}
+
+function fromParts(parts: readonly Tensor[], { kind }: ValueSpec): unknown {
+  if (kind === 'sparse') return { indices: parts[0], values: parts[1], denseShape: parts[2] };
+  return kind === 'ragged' ? { flatValues: parts[0], nestedRowSplits: parts.slice(1) } : parts;
+}
+
+function toTensor(value: unknown, dtype: DType | 'unknown'): Tensor {
+  return isTensor(value) ? value : tensor(value as FeedValue, dtype === 'unknown' ? {} : { dtype });
+}
+
+function checkDense(given: unknown, spec: ValueSpec): Tensor {
+  const value = toTensor(given, spec.dtype);
+  const { dims } = spec.shape;
+  let fits =
+    (value.dtype === spec.dtype || spec.dtype === 'unknown') &&
+    (dims === null || dims.length === value.dims.length);
+  for (let axis = 0; fits && dims && axis < dims.length; axis++)
+    fits = dims[axis] === null || dims[axis] === value.dims[axis];
+  if (fits) return value;
+  throw invalidArgument(`expected ${describeValue(spec)}, got ${value.dtype}${value.shape}`);
+}
+
+/** `prepare` is called once, at the first call. */
+export function createSignature(
+  spec: SignatureSpec,
+  graph: Graph,
+  prepare: (request: ReturnType<typeof requestOf>) => Invoke,
+): Signature {
+  const request = requestOf(spec, graph);
+  const slotted = (values: SignatureSpec['inputs'], names: readonly string[]) => {
+    const slotOf = new Map(names.map((name, slot) => [name, slot]));
+    return Object.entries(values).map(([key, value]) => ({
+      key,
+      value,
+      slots: value.tensorNames.map((name) => slotOf.get(name) ?? -1),
+    }));
+  };
+  const inputs = slotted(spec.inputs, request.feeds);
+  const outputs = slotted(spec.outputs, request.fetches).filter(({ slots }) => !slots.includes(-1));
+  // A copy of this has every output as its own property, so that assigning to `__proto__` only sets an output.
+  const blankOutputs: Record<string, unknown> = Object.fromEntries(
+    outputs.map(({ key }) => [key, undefined]),
+  );
+  let invoke: Invoke | undefined;
+
+  function feedsFrom(given: unknown): (Tensor | undefined)[] {
+    if (!isNamed(given) && inputs.length !== 1)
+      throw invalidArgument('the inputs must be an object, by name');
+    const named = isNamed(given) ? given : { [inputs[0].key]: given };
+    const unknown = Object.keys(named).filter((key) => !(key in spec.inputs));
+    if (unknown.length > 0) throw invalidArgument(`there is no input ${listNames(unknown)}`);
+    const feeds = new Array<Tensor | undefined>(request.feeds.length).fill(undefined);
+    for (const { key, value, slots } of inputs) {
+      const input = (Object.hasOwn(named, key) ? named[key] : undefined) ?? value.defaultValue;
+      if (input === undefined && value.isOptional) continue;
+      if (input === undefined) throw invalidArgument(`input "${key}" is missing`);
+      try {
+        if (value.kind === 'dense') feeds[slots[0]] = checkDense(input, value);
+        else {
+          for (const [i, part] of partsOf(input, value).entries()) {
+            feeds[slots[i]] = toTensor(part, baseDType(graph.getTensor(value.tensorNames[i]).dtype));
+          }
+        }
+      } catch (cause) {
+        throw errorAt(`input "${key}"`, cause);
+      }
+    }
+    return feeds;
+  }
+
+  function call<Outputs>(given: unknown = {}, options?: RunOptions): Outputs {
+    let feeds: (Tensor | undefined)[];
+    try {
+      feeds = feedsFrom(given);
+    } catch (cause) {
+      throw errorAt(`signature "${spec.name}"`, cause, {
+        details: `. It takes ${describeValues(spec.inputs)}`,
+      });
+    }
+    invoke ??= prepare(request);
+    const results = invoke(feeds, options);
+    const named = { ...blankOutputs };
+    for (const { key, value, slots } of outputs) {
+      named[key] =
+        value.kind === 'dense'
+          ? results[slots[0]]
+          : fromParts(
+              slots.map((slot) => results[slot]),
+              value,
+            );
+    }
+    return named as Outputs;
+  }
+
+  return Object.assign(call, { spec });
+}

@@ -1,0 +1,194 @@
+// Finds a graph's variables, restores them, and works out their names.
+import type { Graph, Operation } from '@tensorweave/graph-core';
+import { VariableResource } from '@tensorweave/kernels';
+import {
+  int64ToNumber,
+  type MetaGraphDef,
+  type SavedVariable,
+  TrackableObjectGraph,
+  VariableDef,
+} from '@tensorweave/protos';
+import type { Session } from '@tensorweave/runtime';
+import {
+  type DType,
+  invalidArgument,
+  isFloating,
+  type Tensor,
+  type TensorShape,
+  tensor,
+} from '@tensorweave/tensor';
+import { cutSlice } from '../checkpoint/slices.js';
+import { decode } from '../formats/messages.js';
+import type { ModelStore } from './file-kernels.js';
+import { OBJECT_GRAPH_KEY, VARIABLE_VALUE, VARIABLES_PREFIX } from './names.js';
+import { isVariableOp } from './walk.js';
+
+export interface NamedResource {
+  readonly resource: VariableResource;
+  readonly name: string;
+  readonly trainable: boolean;
+}
+
+function resourceOf(op: Operation, session: Session): VariableResource {
+  const { container, shared_name, dtype, shape } = op.attrs;
+  const name = (shared_name as string) || op.name;
+  const create = (): object => new VariableResource(name, dtype as DType, shape as TensorShape);
+  const resource = session.resources.getOrCreate(container as string, name, create);
+  if (resource instanceof VariableResource) return resource;
+  throw invalidArgument(`${op} shares the name "${name}" with a resource that is not a variable`);
+}
+
+function variableDefs({ collectionDef }: MetaGraphDef, collection: string): Map<string, VariableDef> {
+  const defs = collectionDef[collection]?.bytesList?.value.map((bytes) =>
+    decode(VariableDef, bytes, `collection "${collection}"`),
+  );
+  return new Map(defs?.map((def) => [def.variableName.replace(/:0$/, ''), def]));
+}
+
+/**
+ * Keras 3 exports each weight as two variables: the one that its functions use, and a copy that is initialized from
+ * it and only saved. Gives the original of each such copy.
+ */
+function originalsOfCopies(graph: Graph): Map<Operation, Operation> {
+  const originals = new Map<Operation, Operation>();
+  for (const { type, inputs } of graph.operations) {
+    if (type !== 'AssignVariableOp' || !/\/Initializer\/ReadVariableOp$/.test(inputs[1].op.name)) continue;
+    const [copy, original] = [inputs[0].op, inputs[1].op.inputs[0]?.op];
+    if (original && isVariableOp(copy) && isVariableOp(original)) originals.set(copy, original);
+  }
+  return originals;
+}
+
+export class ModelVariables {
+  readonly resources = new Map<Operation, VariableResource>();
+  /** Where in the checkpoint each variable was. */
+  readonly #keys = new Map<VariableResource, string>();
+  readonly #originals: ReadonlyMap<Operation, Operation>;
+  #objectGraph: Tensor | undefined;
+
+  constructor(
+    private readonly def: MetaGraphDef,
+    private readonly session: Session,
+  ) {
+    for (const op of session.graph.operations)
+      if (isVariableOp(op)) this.resources.set(op, resourceOf(op, session));
+    this.#originals = def.objectGraphDef ? originalsOfCopies(session.graph) : new Map();
+  }
+
+  /** Whether the graph has the ops of a saver, which a pruned graph may name and lack. */
+  get hasSaver(): boolean {
+    const name = this.def.saverDef?.restoreOpName;
+    return name !== undefined && this.session.graph.findOperation(name.replace(/:0$/, '')) !== undefined;
+  }
+
+  /** The model's own saver knows about slices and tables. With none, variables are stored under their names. */
+  restore(
+    checkpoint: ReadonlyMap<string, Tensor>,
+    store: ModelStore,
+    feeds: ReadonlyMap<string, Tensor>,
+    timeoutMs: number,
+  ): void {
+    store.checkpoint = checkpoint;
+    try {
+      if (this.hasSaver) this.#runSaver(this.def.saverDef?.restoreOpName as string, feeds, timeoutMs);
+      else this.#restoreByName(checkpoint);
+    } finally {
+      store.checkpoint = undefined;
+    }
+    const keyOfValue = new Map([...checkpoint].map(([key, value]) => [value as Tensor | undefined, key]));
+    for (const resource of this.resources.values()) {
+      const key = keyOfValue.get(resource.value);
+      if (key !== undefined) this.#keys.set(resource, key);
+    }
+    this.#objectGraph = checkpoint.get(OBJECT_GRAPH_KEY);
+    for (const [copy, original] of this.#pairs()) original.value ??= copy.value;
+  }
+
+  /** Runs the saver's save op, which hands the variables and tables to `store`. */
+  runSave(feeds: ReadonlyMap<string, Tensor>, timeoutMs: number): void {
+    for (const [copy, original] of this.#pairs()) copy.value = original.value ?? copy.value;
+    this.#runSaver(this.def.saverDef?.saveTensorName as string, feeds, timeoutMs);
+  }
+
+  /** The model's own variables, in the order of their creation. Those that only serve its saver are left out. */
+  list(): NamedResource[] {
+    const described = this.def.objectGraphDef ? this.#fromObjectGraph() : this.#fromCollections();
+    const seen = new Set<VariableResource>();
+    const names = new Set<string>();
+    return described.flatMap((variable) => {
+      if (seen.has(variable.resource) || !variable.resource.value) return [];
+      let name = variable.name;
+      for (let suffix = 1; names.has(name); suffix++) name = `${variable.name}_${suffix}`;
+      seen.add(variable.resource);
+      names.add(name);
+      return { ...variable, name };
+    });
+  }
+
+  *#pairs(): Generator<[copy: VariableResource, original: VariableResource]> {
+    for (const pair of this.#originals)
+      yield pair.map((op) => this.resources.get(op)) as [VariableResource, VariableResource];
+  }
+
+  #runSaver(target: string, feeds: ReadonlyMap<string, Tensor>, timeoutMs: number): void {
+    const all = new Map(feeds).set(this.def.saverDef?.filenameTensorName as string, tensor(VARIABLES_PREFIX));
+    this.session.makeCallable({ feeds: [...all.keys()], targets: [target] })([...all.values()], {
+      timeoutMs,
+    });
+  }
+
+  #restoreByName(checkpoint: ReadonlyMap<string, Tensor>): void {
+    const defs = variableDefs(this.def, 'variables');
+    for (const [op, resource] of this.resources) {
+      const part = defs.get(op.name)?.saveSliceInfoDef;
+      const stored = checkpoint.get(part?.fullName ?? op.name) ?? checkpoint.get(resource.name);
+      if (!stored) continue;
+      const slice = part?.varOffset.map((start, axis) => ({
+        start: int64ToNumber(start),
+        length: int64ToNumber(part.varShape[axis] ?? 0),
+      }));
+      const value = slice ? cutSlice(stored, slice) : stored;
+      if (value.dtype !== resource.dtype)
+        throw invalidArgument(`${op} is ${resource.dtype}, and the checkpoint has ${value.dtype}`);
+      resource.value = value;
+    }
+  }
+
+  #fromCollections(): NamedResource[] {
+    const trainable = variableDefs(this.def, 'trainable_variables');
+    const saysNothing = trainable.size === 0 && variableDefs(this.def, 'variables').size === 0;
+    return [...this.resources].map(([{ name }, resource]) => ({
+      resource,
+      name,
+      trainable: saysNothing ? isFloating(resource.dtype) : trainable.has(name),
+    }));
+  }
+
+  /** The checkpoint's object graph and the model's number their objects alike, which ties a key to a variable. */
+  #fromObjectGraph(): NamedResource[] {
+    const stored =
+      this.#objectGraph?.dtype === 'string' ? (this.#objectGraph.values[0] as Uint8Array) : undefined;
+    const nodes = stored ? decode(TrackableObjectGraph, stored, "the checkpoint's object graph").nodes : [];
+    const savedByKey = new Map<string, { saved: SavedVariable; id: number }>();
+    for (const [id, { attributes }] of nodes.entries()) {
+      const saved = this.def.objectGraphDef?.nodes[id]?.variable;
+      const key = attributes.find(({ name }) => name === VARIABLE_VALUE)?.checkpointKey;
+      if (saved && key) savedByKey.set(key, { saved, id });
+    }
+    const originals = new Map(this.#pairs());
+    const variables = [...this.resources].flatMap(([op, resource]) => {
+      const key = this.#keys.get(resource);
+      // The variables that hold assets' paths are the only strings that no checkpoint restores.
+      if (key === undefined && resource.dtype === 'string') return [];
+      const { saved, id = nodes.length } = savedByKey.get(key as string) ?? {};
+      const name = saved?.name.replace(/:0$/, '') || op.name;
+      return {
+        id,
+        resource: originals.get(resource) ?? resource,
+        name,
+        trainable: saved?.trainable ?? isFloating(resource.dtype),
+      };
+    });
+    return variables.sort((a, b) => a.id - b.id);
+  }
+}

@@ -1,0 +1,26 @@
+// The part of a graph that some of its ops need.
+import type { GraphTensor, Operation } from '@tensorweave/graph-core';
+
+/** These ops and all that they need, in no particular order. What only `fed` tensors need is left out. */
+export function ancestorsOf(
+  ops: Iterable<Operation>,
+  fed: ReadonlySet<GraphTensor> = new Set(),
+): Set<Operation> {
+  const needed = new Set(ops);
+  for (const op of needed) {
+    for (const input of op.inputs) if (!fed.has(input)) needed.add(input.op);
+    for (const other of op.controlInputs) needed.add(other);
+  }
+  return needed;
+}
+
+export function isVariableOp({ type }: Operation): boolean {
+  return type === 'VarHandleOp' || type === 'VariableV2' || type === 'Variable';
+}
+
+/** Whether the op stands for a variable, a table or other state that outlives a run. */
+export function isResourceOp({ inputs, outputs, type }: Operation): boolean {
+  return (
+    inputs.length === 0 && !type.startsWith('Placeholder') && /_ref$|^resource$/.test(outputs[0]?.dtype ?? '')
+  );
+}
