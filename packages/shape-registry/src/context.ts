@@ -34,6 +34,8 @@ export interface InferenceNode<A = Attrs> {
   readonly inputs: readonly InputFacts[];
   /** Undefined for an op with no signature, whose shape function then decides. */
   readonly outputCount: number | undefined;
+  /** Asks only for what is certain. By default a function may make the few assumptions that TensorFlow's does. */
+  readonly certain?: boolean;
   /** What a function's body says of its results, given its arguments; undefined if the body is absent. */
   inferFunction?(fn: FunctionRef, inputs: readonly TensorFacts[]): readonly TensorFacts[] | undefined;
 }
@@ -58,6 +60,11 @@ export class InferenceContext<A = Attrs> {
 
   get outputCount(): number {
     return this.node.outputCount ?? 1;
+  }
+
+  /** Whether to take for granted what TensorFlow does, which is usual but not certain. */
+  get mayAssume(): boolean {
+    return !this.node.certain;
   }
 
   input(index: number): TensorShape {

@@ -49,7 +49,4 @@ export default [
   op('Conv3D', [f32([1, 2, 2, 2, 1]), f32([1, 1, 1, 1, 0])], volume),
   op('Conv3DBackpropInputV2', [[1, 3, 2, 4, 2], small([2, 2, 3, 2, 1]), small([1, 2, 2, 2, 1])], volume),
   op('Conv3DBackpropFilterV2', [small([1, 3, 2, 4, 2]), [2, 2, 3, 2, 1], small([1, 2, 2, 2, 1])], volume),
-  ...['Conv3DBackpropInput', 'Conv3DBackpropFilter'].map((type) =>
-    op(type, [small([1, 3, 2, 4, 1]), small([2, 1, 2, 1, 1]), small([1, 2, 2, 2, 1])], volume),
-  ),
 ];

@@ -116,6 +116,4 @@ export const convolutionKernels: KernelTable = {
   Conv3D: conv3D.output,
   Conv3DBackpropInputV2: withDims(conv3D.inputGradient, inputSizes),
   Conv3DBackpropFilterV2: withDims(conv3D.filterGradient, filterSizes),
-  Conv3DBackpropInput: withDims(conv3D.inputGradient, ([input]) => input.dims),
-  Conv3DBackpropFilter: withDims(conv3D.filterGradient, ([, filter]) => filter.dims),
 };

@@ -20,9 +20,13 @@ export function outputDims(
     value: () => constant,
   }));
   try {
-    return inferOutputs(shapeFunction, { op, attrs, inputs: facts, outputCount: outputs.length }).map(
-      ({ shape }) => shape.knownDims,
-    );
+    return inferOutputs(shapeFunction, {
+      op,
+      attrs,
+      inputs: facts,
+      outputCount: outputs.length,
+      certain: true,
+    }).map(({ shape }) => shape.knownDims);
   } catch {
     return undefined;
   }

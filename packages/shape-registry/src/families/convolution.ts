@@ -48,8 +48,6 @@ export const convolutionShapes: ShapeTable = {
   Conv3D: convolutionShape(5, convolution),
   Conv3DBackpropInputV2: shapeFromInput(0, 5),
   Conv3DBackpropFilterV2: shapeFromInput(1, 5),
-  Conv3DBackpropInput: (c) => [withRank(c.input(0), 5)],
-  Conv3DBackpropFilter: (c) => [withRank(c.input(1), 5, 'the filter')],
 
   Conv2DBackpropInput(c) {
     const channelsFirst = isChannelsFirst(c.attrs);

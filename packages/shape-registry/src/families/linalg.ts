@@ -9,7 +9,7 @@ import {
   mergeDims,
   packedBandDims,
 } from '@tensorweave/op-defs';
-import { type Dim, TensorShape } from '@tensorweave/tensor';
+import { type Dim, invalidArgument, TensorShape } from '@tensorweave/tensor';
 import { unchangedShape } from '../common.js';
 import type { InferenceContext } from '../context.js';
 import type { ShapeFunction, ShapeTable } from '../shape-function.js';
@@ -58,18 +58,43 @@ function matrixDiagPart(matrices: TensorShape, band: Band | undefined): Batch {
   return dims && band ? packedBandDims(dims, band) : null;
 }
 
-function matrixSetDiag([matrices, diagonals]: readonly TensorShape[], band: Band | undefined): TensorShape {
+function matrixSetDiag(c: InferenceContext<unknown>, band: Band | undefined): TensorShape {
+  const [matrices, diagonals] = c.inputs;
   const packed = withMinRank(diagonals.merge(matrixDiagPart(matrices, band)), 1, 'the diagonals');
-  if (packed === null) return matrices;
+  if (packed === null || (!band && matrices.rank === null && !c.mayAssume)) return matrices;
   // Like TensorFlow, this takes a band to be one diagonal when nothing says otherwise.
   const isBand = band ? band.lower < band.upper : packed.length === matrices.rank;
   return matrices.merge([...packed.slice(0, isBand ? -2 : -1), null, null]);
 }
 
+/** TensorFlow checks two given sizes against diagonals of unknown length as if that length were -1. */
+function requireUnsizedFit({ lower, upper }: Band, rows = -1, columns = -1): void {
+  if (rows < 0 || columns < 0 || rows === -1 - Math.min(upper, 0) || columns === Math.max(lower, 0) - 1)
+    return;
+  throw invalidArgument('num_rows and num_cols can both be given only for diagonals of a known length');
+}
+
 const matrixDiagV2: ShapeFunction<unknown> = (c) => {
   for (const shape of c.inputs.slice(2)) withRank(shape, 0, 'each of num_rows, num_cols and padding_value');
-  // Like TensorFlow, this takes a size that is not known to be -1.
-  return [matrixDiag(c.input(0), bandAt(c, 1), c.int(2), c.int(3))];
+  const [band, rows, columns] = [bandAt(c, 1), c.int(2), c.int(3)];
+  const dims = matrixDiag(c.input(0), band, rows, columns);
+  if (!dims || !band) return [null];
+  if (rows !== undefined && columns !== undefined) {
+    if (c.mayAssume && c.input(0).dim(-1) === null) requireUnsizedFit(band, rows, columns);
+    return [dims];
+  }
+  // Beside a -1, TensorFlow takes a size that is not known to be -1 too.
+  if (c.mayAssume && (rows ?? columns) === -1) return [dims];
+  // Only one side can be longer than the diagonals need, so one that is settles the other.
+  const [height, width] = dims.slice(-2);
+  const length = c.input(0).dim(-1) ?? Number.POSITIVE_INFINITY;
+  const isSettled =
+    (rows ?? 0) > length - Math.min(band.upper, 0) || (columns ?? 0) > length + Math.max(band.lower, 0);
+  return [
+    isSettled
+      ? dims
+      : [...dims.slice(0, -2), rows === height ? height : null, columns === width ? width : null],
+  ];
 };
 
 const matrixDiagPartV2: ShapeFunction<unknown> = (c) => {
@@ -77,7 +102,7 @@ const matrixDiagPartV2: ShapeFunction<unknown> = (c) => {
   return [matrixDiagPart(c.input(0), bandAt(c, 1))];
 };
 
-const matrixSetDiagV2: ShapeFunction<unknown> = (c) => [matrixSetDiag(c.inputs, bandAt(c, 2))];
+const matrixSetDiagV2: ShapeFunction<unknown> = (c) => [matrixSetDiag(c, bandAt(c, 2))];
 
 export const linalgShapes: ShapeTable = {
   Cholesky: squareShape,
@@ -93,7 +118,7 @@ export const linalgShapes: ShapeTable = {
   MatrixDiagPart: (c) => [matrixDiagPart(c.input(0), MAIN_DIAGONAL)],
   MatrixDiagPartV2: matrixDiagPartV2,
   MatrixDiagPartV3: matrixDiagPartV2,
-  MatrixSetDiag: (c) => [matrixSetDiag(c.inputs, MAIN_DIAGONAL)],
+  MatrixSetDiag: (c) => [matrixSetDiag(c, MAIN_DIAGONAL)],
   MatrixSetDiagV2: matrixSetDiagV2,
   MatrixSetDiagV3: matrixSetDiagV2,
 

@@ -98,7 +98,8 @@ export const nnShapes: ShapeTable = {
   SoftmaxCrossEntropyWithLogits(c) {
     // As in TensorFlow, logits and labels that could be of one shape are taken to be.
     const [logits, labels] = c.inputs;
-    const isSame = logits.isCompatibleWith(labels) && logits.merge(labels).isCompatibleWith([null, null]);
+    const isSame =
+      c.mayAssume && logits.isCompatibleWith(labels) && logits.merge(labels).isCompatibleWith([null, null]);
     const dims = withRank(
       isSame ? logits.merge(labels) : broadcastShapes(logits, labels),
       2,
