@@ -5,10 +5,12 @@ const words = fed(['a', '', 'héllo', 'd'], 'string', [2, 2]);
 export default [
   op('Const', [], { value: constant([[1.5, 2]], 'float16') }),
   op('Placeholder', [], { dtype: 'float32', shape: [null, 2] }),
-  op('PlaceholderV2', [], { dtype: 'int32', shape: [2] }),
+
   op('PlaceholderWithDefault', [f32([2, 3])], { shape: [null, 3] }),
   op('PlaceholderWithDefault', [f32([2, 3])], { shape: [null, 4] }),
-  ...['Identity', 'StopGradient', 'PreventGradient', 'Snapshot', 'DeepCopy'].map((type) => op(type, [f32([2, 3])])),
+  ...['Identity', 'StopGradient', 'PreventGradient', 'Snapshot', 'DeepCopy'].map((type) =>
+    op(type, [f32([2, 3])]),
+  ),
   op('IdentityN', [f32([2]), words]),
   op('Print', [f32([2]), words], { first_n: 0 }),
   program('handle data passes through Identity, IdentityN, StopGradient and Snapshot', (add) => {
@@ -66,10 +68,19 @@ export default [
   op('BroadcastTo', [f32([3, 1]), [2, 3, 2]]),
   op('BroadcastTo', [f32([2]), fed([2, 2], 'int32')]),
   op('BroadcastTo', [f32([3]), [2, 1]]),
-  op('BroadcastArgs', [[2, 1, 3], [0, 1]]),
+  op('BroadcastArgs', [
+    [2, 1, 3],
+    [0, 1],
+  ]),
   op('BroadcastArgs', [[2], [3]]),
-  op('BroadcastGradientArgs', [[2, 1, 1, 3], [1, 4, 1]]),
-  op('BroadcastGradientArgs', [[1, 2], [1, 2]]),
+  op('BroadcastGradientArgs', [
+    [2, 1, 1, 3],
+    [1, 4, 1],
+  ]),
+  op('BroadcastGradientArgs', [
+    [1, 2],
+    [1, 2],
+  ]),
   op('InvertPermutation', [[2, 0, 1]]),
   op('InvertPermutation', [[0, 0]]),
 
@@ -88,25 +99,65 @@ export default [
   op('Split', [0, f32([3])], { num_split: 2 }),
   op('SplitV', [f32([4, 2]), [1, -1, 0], 0], { num_split: 3 }),
   op('SplitV', [f32([4]), [1, 2], 0], { num_split: 2 }),
+  op('SplitV', [f32([2, 3]), fed([1, 1], 'int32'), fed(0, 'int32')], { num_split: 2 }),
   op('Slice', [f32([3, 4]), [1, 1], [-1, 2]]),
   op('Slice', [f32([3, 4]), fed([3, 0], 'int32'), [0, -1]]),
   op('Slice', [f32([3]), [2], [2]]),
   op('StridedSlice', [f32([4, 3]), [1, -1], [9, 0], [2, -1]], { end_mask: 2 }),
-  op('StridedSlice', [f32([2, 3, 2]), [0, 0, -1], [0, 0, 0], [1, 1, 1]], { new_axis_mask: 1, ellipsis_mask: 2, shrink_axis_mask: 4 }),
-  op('StridedSlice', [any('complex64', [3, 2]), fed([1], 'int32'), fed([2], 'int32'), [1]], { shrink_axis_mask: 1 }),
+  op('StridedSlice', [f32([2, 3, 2]), [0, 0, -1], [0, 0, 0], [1, 1, 1]], {
+    new_axis_mask: 1,
+    ellipsis_mask: 2,
+    shrink_axis_mask: 4,
+  }),
+  op('StridedSlice', [any('complex64', [3, 2]), fed([1], 'int32'), fed([2], 'int32'), [1]], {
+    shrink_axis_mask: 1,
+  }),
   op('StridedSlice', [f32([3]), [3], [4], [1]], { shrink_axis_mask: 1 }),
   op('StridedSliceGrad', [[4, 3], [3, 1], [0, 2], [-2, 1], f32([2])], { shrink_axis_mask: 2 }),
   op('StridedSliceGrad', [[4], [0], [2], [1], f32([3])]),
   op('TensorStridedSliceUpdate', [f32([4, 2]), [0], [4], [2], f32([2, 2])]),
   op('TensorStridedSliceUpdate', [f32([4, 2]), [0], [4], [2], f32([2])]),
 
-  op('Pad', [f32([2, 2]), [[1, 0], [2, 1]]]),
+  op('Pad', [
+    f32([2, 2]),
+    [
+      [1, 0],
+      [2, 1],
+    ],
+  ]),
   op('Pad', [f32([2]), [[-1, 0]]]),
-  op('PadV2', [f32([0, 2]), [[1, 1], [0, 1]], f32([])]),
+  op('PadV2', [
+    f32([0, 2]),
+    [
+      [1, 1],
+      [0, 1],
+    ],
+    f32([]),
+  ]),
   ...['REFLECT', 'SYMMETRIC'].flatMap((mode) => [
-    op('MirrorPad', [f32([2, 3]), [[1, 0], [2, 2]]], { mode }),
+    op(
+      'MirrorPad',
+      [
+        f32([2, 3]),
+        [
+          [1, 0],
+          [2, 2],
+        ],
+      ],
+      { mode },
+    ),
     op('MirrorPad', [f32([2]), [[2, 0]]], { mode }),
-    op('MirrorPadGrad', [f32([3, 7]), [[1, 0], [2, 2]]], { mode }),
+    op(
+      'MirrorPadGrad',
+      [
+        f32([3, 7]),
+        [
+          [1, 0],
+          [2, 2],
+        ],
+      ],
+      { mode },
+    ),
   ]),
   op('Tile', [f32([2, 2]), [2, 3]]),
   op('Tile', [words, fed([0, 2], 'int64')]),

@@ -1,6 +1,9 @@
 import { any, f32, fed, op } from '../../oracle/cases.js';
 
-const special = fed([[1, Number.NaN, 3], [Number.NEGATIVE_INFINITY, 2, 2]]);
+const special = fed([
+  [1, Number.NaN, 3],
+  [Number.NEGATIVE_INFINITY, 2, 2],
+]);
 
 export default [
   ...['Sum', 'Prod', 'Mean', 'Max', 'Min', 'EuclideanNorm'].flatMap((type) => [

@@ -11,7 +11,14 @@ export default [
   op('SegmentSum', [f32([2]), [0]]),
   ...['Sum', 'Prod', 'Min', 'Max'].flatMap((kind) => [
     op(`UnsortedSegment${kind}`, [f32([4, 2]), [2, -1, 0, 2], 4]),
-    op(`UnsortedSegment${kind}`, [any('int64', [2, 2]), [[0, 2], [2, 0]], fed(3, 'int32')]),
+    op(`UnsortedSegment${kind}`, [
+      any('int64', [2, 2]),
+      [
+        [0, 2],
+        [2, 0],
+      ],
+      fed(3, 'int32'),
+    ]),
   ]),
   ...['float16', 'bfloat16', 'float64'].map((dtype) => op('UnsortedSegmentMax', [any(dtype, [1]), [0], 2])),
   op('UnsortedSegmentSum', [f32([2]), [0, 2], 2]),

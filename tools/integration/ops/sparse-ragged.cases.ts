@@ -1,8 +1,16 @@
 import { any, f32, fed, op } from '../../oracle/cases.js';
 
 const int64 = (value) => fed(value, 'int64');
-const unordered = int64([[2, 1], [0, 2], [2, 0]]);
-const ordered = int64([[0, 2], [2, 0], [2, 1]]);
+const unordered = int64([
+  [2, 1],
+  [0, 2],
+  [2, 0],
+]);
+const ordered = int64([
+  [0, 2],
+  [2, 0],
+  [2, 1],
+]);
 const shape = int64([4, 3]);
 const splits = int64([0, 2, 2, 3]);
 const innerSplits = int64([0, 1, 1, 4]);
@@ -18,26 +26,48 @@ export default [
   op('SparseReshape', [unordered, shape, int64([5, -1])]),
   op('SparseSlice', [ordered, f32([3]), shape, int64([1, 1]), int64([9, 1])]),
   op('SparseSliceGrad', [f32([1]), ordered, int64([1, 1]), int64([[1, 0]])]),
-  op('SparseConcat', [ordered, int64([[0, 0]]), f32([3]), f32([1]), shape, int64([4, 1])], { concat_dim: -1 }),
+  op('SparseConcat', [ordered, int64([[0, 0]]), f32([3]), f32([1]), shape, int64([4, 1])], {
+    concat_dim: -1,
+  }),
   op('SparseConcat', [ordered, int64([[0, 0]]), f32([3]), f32([1]), shape, int64([4, 1])], { concat_dim: 0 }),
   op('SparseFillEmptyRows', [unordered, f32([3]), shape, f32([])]),
   op('SparseFillEmptyRows', [unordered, f32([3]), int64([2, 3]), f32([])]),
   op('SparseFillEmptyRowsGrad', [int64([2, 0]), f32([4])]),
   op('SparseTensorDenseMatMul', [unordered, f32([3]), shape, f32([3, 2])]),
-  op('SparseTensorDenseMatMul', [unordered, any('complex64', [3]), shape, any('complex64', [2, 4])], { adjoint_a: true, adjoint_b: true }),
+  op('SparseTensorDenseMatMul', [unordered, any('complex64', [3]), shape, any('complex64', [2, 4])], {
+    adjoint_a: true,
+    adjoint_b: true,
+  }),
   op('SparseTensorDenseMatMul', [unordered, f32([3]), int64([4, 2]), f32([2, 2])]),
 
   op('RaggedBincount', [splits, [1, 1, 5], 3, f32([3])]),
   op('RaggedBincount', [splits, [1, 1, 0], 2, f32([0])], { binary_output: true }),
   op('RaggedGather', [splits, f32([3, 2]), [2, 0, 1]], { OUTPUT_RAGGED_RANK: 1 }),
-  op('RaggedGather', [splits, innerSplits, f32([4]), [[2, 0], [0, 1]]], { OUTPUT_RAGGED_RANK: 3 }),
+  op(
+    'RaggedGather',
+    [
+      splits,
+      innerSplits,
+      f32([4]),
+      [
+        [2, 0],
+        [0, 1],
+      ],
+    ],
+    { OUTPUT_RAGGED_RANK: 3 },
+  ),
   op('RaggedGather', [splits, f32([3]), [3]], { OUTPUT_RAGGED_RANK: 1 }),
+  op('RaggedGather', [splits, f32([3]), 2], { OUTPUT_RAGGED_RANK: 0 }),
   op('RaggedRange', [[0, 5, 3], 4, [2, 1, -1]]),
   op('RaggedRange', [fed(0), fed(1), fed(0.3)], { Tsplits: 'int32' }),
   op('RaggedRange', [0, 1, 0]),
   op('RaggedTensorToSparse', [splits, innerSplits, f32([4, 2])]),
   op('RaggedTensorToSparse', [splits, f32([2])]),
-  op('RaggedTensorToTensor', [-1, f32([4]), f32([]), splits, innerSplits], { row_partition_types: ['ROW_SPLITS', 'ROW_SPLITS'] }),
-  op('RaggedTensorToTensor', [[4, 1, -1], f32([3, 2]), f32([2]), 3, [0, 0, 2]], { row_partition_types: ['FIRST_DIM_SIZE', 'VALUE_ROWIDS'] }),
+  op('RaggedTensorToTensor', [-1, f32([4]), f32([]), splits, innerSplits], {
+    row_partition_types: ['ROW_SPLITS', 'ROW_SPLITS'],
+  }),
+  op('RaggedTensorToTensor', [[4, 1, -1], f32([3, 2]), f32([2]), 3, [0, 0, 2]], {
+    row_partition_types: ['FIRST_DIM_SIZE', 'VALUE_ROWIDS'],
+  }),
   op('RaggedTensorToTensor', [[2], f32([3]), f32([]), splits], { row_partition_types: ['ROW_SPLITS'] }),
 ];

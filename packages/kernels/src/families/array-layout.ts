@@ -80,6 +80,7 @@ export const arrayLayoutKernels: KernelTable = {
   MirrorPadGrad([dy, paddings], { mode }) {
     const amounts = paddingsOf(dy, paddings);
     const dims = paddedDims(dy.dims, amounts, -1);
+    if (dy.dims.includes(0)) throw invalidArgument(`the gradient must not be empty, got shape ${dy.shape}`);
     let result = dy;
     for (const [axis, sources] of mirrorSources(dims, amounts, mode)) {
       const targets = new Int32Array(sizeOf(result.dims.slice(0, axis + 1))).map(

@@ -11,7 +11,7 @@ import type { Kernel, KernelTable } from '../kernel.js';
 import { countInBins } from '../support/bincount.js';
 import { takeAlong } from '../support/gather.js';
 import { transposed } from '../support/move.js';
-import { countOf, intVectorOf, requireRank, stringsOf } from '../support/operands.js';
+import { countOf, intVectorOf, requireDims, requireRank, stringsOf } from '../support/operands.js';
 import { vector } from '../support/results.js';
 
 /** For each row of `x`, a map key that equal rows share. A row that has a NaN equals no other. */
@@ -68,6 +68,7 @@ export const indexingCountKernels: KernelTable = {
 
   DenseBincount([x, size, weights], { binary_output }) {
     if (x.rank > 2) throw invalidArgument(`the input must have rank 2 or less, got shape ${x.shape}`);
+    if (weights.size > 0) requireDims(weights, x.dims, 'weights');
     const dims = [...x.dims.slice(0, -1), countOf(size, 'size')];
     return countInBins(x, weights, dims, (i) => Math.floor(i / x.dims[1]) || 0, binary_output);
   },

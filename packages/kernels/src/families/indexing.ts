@@ -16,6 +16,7 @@ import {
   indicesOf,
   intVectorOf,
   requireDims,
+  requireMinRank,
   requirePrefix,
   requireRank,
   scalarOf,
@@ -68,7 +69,7 @@ export const indexingKernels: KernelTable = {
   },
 
   Where([x]) {
-    const { dims, rank } = x;
+    const [dims, rank] = [requireMinRank(x, 1), x.rank];
     const [positions, strides] = [nonzeroPositions(x), stridesOf(dims)];
     const coordinates = allocate('float64', positions.length * rank);
     for (let i = 0; i < positions.length; i++) {

@@ -1,5 +1,5 @@
 // Ops on ragged tensors: values, and for each ragged axis a partition of its items into rows.
-import { denseDims, raggedRankOf, rangeLength, roundingOf } from '@tensorweave/op-defs';
+import { denseDims, raggedRankOf, rangeLength, roundingOf, stretchedDims } from '@tensorweave/op-defs';
 import {
   allocate,
   invalidArgument,
@@ -97,6 +97,7 @@ function readPartitions(
 
 export const raggedKernels: KernelTable = {
   RaggedBincount([splits, values, size, weights], { binary_output }) {
+    if (weights.size > 0) requireDims(weights, values.dims, 'weights');
     const rowIds = rowIdsFromSplits(splits, values.size);
     return countInBins(
       values,
@@ -129,7 +130,8 @@ export const raggedKernels: KernelTable = {
       outputs.push(vector(Tsplits, ends));
       rows = items;
     }
-    return [...outputs, takeAlong(values, 0, rows)];
+    // A scalar index selects one row, which then needs no splits of its own.
+    return [...outputs.slice(indices.rank === 0 ? 1 : 0), takeAlong(values, 0, rows)];
   },
 
   /** Each input is a vector with an item for each row, or a scalar for all rows. */
@@ -190,7 +192,7 @@ export const raggedKernels: KernelTable = {
     const dims = denseDims(requested, axes.length, values.dims, background.dims).map(
       (dim, axis) => dim ?? (axis === 0 ? rows : longestRow(axes[axis - 1])),
     );
-    const result = copyOf(broadcastTo(background, dims));
+    const result = copyOf(broadcastTo(background, stretchedDims(background.dims, dims)));
     if (result.size === 0) return result;
     // The position of each item among the blocks of its depth in the result, or -1 if it is cut off.
     let positionOf = (row: number): number => (row < dims[0] ? row : -1);

@@ -1,7 +1,7 @@
 // Histograms of integers, for dense and ragged tensors.
 import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { filled } from './move.js';
-import { indicesOf, requireDims } from './operands.js';
+import { indicesOf } from './operands.js';
 import { scalar, zeros } from './results.js';
 import { combineBlocks } from './scatter.js';
 
@@ -16,7 +16,8 @@ export function countInBins(
   rowOf: (i: number) => number,
   isBinary: boolean,
 ): Tensor {
-  if (weights.size > 0) requireDims(weights, x.dims, 'weights');
+  if (weights.size > 0 && weights.size !== x.size)
+    throw invalidArgument(`weights must be empty or of shape ${x.shape}, got ${weights.shape}`);
   const size = dims[dims.length - 1];
   const positions = Float64Array.from(indicesOf(x), (bin, i) => {
     if (bin < 0) throw invalidArgument(`the values to count must not be negative, got ${bin}`);

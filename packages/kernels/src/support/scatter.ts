@@ -9,13 +9,19 @@ import {
   sizeOf,
   type Tensor,
 } from '@tensorweave/tensor';
-import { arithmeticOf, type Workspace } from './arithmetic.js';
+import { arithmeticOf, type Value, type Workspace } from './arithmetic.js';
 import { indicesBelow, slicePositions } from './gather.js';
 import { copyElements, copyOf, filled } from './move.js';
 import { indicesOf, requireDims, requireMinRank } from './operands.js';
 
 /** What becomes of an element and its update. With 'update', the last of several updates wins. */
 export type ScatterOperation = 'update' | 'add' | 'subtract' | 'multiply' | 'divide' | 'min' | 'max';
+
+/** Unlike Minimum and Maximum, these pass over an update that is NaN. */
+const COMPARISONS: Partial<Record<ScatterOperation, (a: Value, b: Value) => Value>> = {
+  min: (a, b) => (b < a ? b : a),
+  max: (a, b) => (b > a ? b : a),
+};
 
 /** The gradient of every embedding comes through here, so it has a loop of its own. */
 function addFloat32Blocks(sums: Float32Array, positions: ArrayLike<number>, terms: Float32Array): void {
@@ -51,7 +57,8 @@ export function combineBlocks(
   }
   // Bools add up to whether any is true.
   const arithmetic = arithmeticOf(dtype === 'bool' ? 'uint8' : dtype);
-  const combine = arithmetic[dtype === 'bool' && operation === 'add' ? 'max' : operation];
+  const combine =
+    COMPARISONS[dtype === 'bool' && operation === 'add' ? 'max' : operation] ?? arithmetic[operation];
   const [results, operands] = [arithmetic.read(target) as Workspace, arithmetic.read(updates)];
   for (let block = 0; block < positions.length; block++) {
     const to = positions[block] * width;
@@ -99,6 +106,8 @@ export function scatterNdPositions(
     throw invalidArgument('cannot scatter into an empty tensor');
   const [outer, depth] =
     indices.rank > 1 ? [indices.dims.slice(0, -1), indices.dims[indices.rank - 1]] : [indices.dims, 1];
+  if (depth === 0)
+    throw invalidArgument(`an index needs a coordinate, got indices of shape ${indices.shape}`);
   requireDims(updates, gatherNdDims(dims, outer, depth), 'updates');
   return slicePositions(indices, sizeOf(outer), dims, policy);
 }

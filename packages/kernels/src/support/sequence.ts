@@ -1,6 +1,6 @@
 // Evenly spaced numbers.
 import { roundingOf } from '@tensorweave/op-defs';
-import { allocate, type DType, type NumberArray, Tensor } from '@tensorweave/tensor';
+import { allocate, type DType, isHalf, type NumberArray, Tensor } from '@tensorweave/tensor';
 
 /** The vector of `start + i * delta` for `i` below `count`, by the arithmetic of `dtype`. */
 export function rangeTensor(
@@ -14,7 +14,8 @@ export function rangeTensor(
     for (let i = 0; i < count; i++) (values as BigInt64Array)[i] = start + BigInt(i) * BigInt(delta);
   } else {
     const [round, step] = [roundingOf(dtype), Number(delta)];
-    for (let i = 0; i < count; i++) (values as NumberArray)[i] = round(start + round(round(i) * step));
+    for (let i = 0; i < count; i++)
+      (values as NumberArray)[i] = isHalf(dtype) ? round(start + round(round(i) * step)) : start + i * step;
   }
   return new Tensor(dtype, [count], values);
 }

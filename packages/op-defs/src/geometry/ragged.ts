@@ -5,6 +5,9 @@ import { type Dim, formatDims, invalidArgument, TensorShape } from '@tensorweave
 export function raggedRankOf(types: readonly string[], count: number): number {
   if (types.length !== count)
     throw invalidArgument(`expected ${count} row_partition_types, got ${types.length}`);
+  const unknown = types.find((type) => !['FIRST_DIM_SIZE', 'ROW_SPLITS', 'VALUE_ROWIDS'].includes(type));
+  if (unknown !== undefined)
+    throw invalidArgument(`expected a row partition type such as ROW_SPLITS, got "${unknown}"`);
   return types[0] === 'FIRST_DIM_SIZE' ? count - 1 : count;
 }
 
@@ -16,8 +19,9 @@ export function denseDims(
   defaultValue: readonly Dim[] | null,
 ): readonly Dim[] {
   const element = values.slice(1);
-  const fits = (dim: Dim, axis: number, { length }: readonly Dim[]): boolean =>
-    dim === null || dim === 1 || dim === (element[element.length - length + axis] ?? dim);
+  // TensorFlow lines the default up with the first axes here, though it broadcasts along the last.
+  const fits = (dim: Dim, axis: number): boolean =>
+    dim === null || dim === 1 || dim === (element[axis] ?? dim);
   if (defaultValue && (defaultValue.length > element.length || !defaultValue.every(fits))) {
     throw invalidArgument(
       `a default value of shape ${formatDims(defaultValue)} cannot be broadcast to ${formatDims(element)}`,

@@ -19,6 +19,7 @@ function padDims(c: InferenceContext<unknown>, sign: 1 | -1 = 1): readonly Dim[]
 }
 
 const transpose: ShapeFunction<unknown> = (c) => {
+  withRank(c.input(1), 1, 'perm');
   const permutation = c.partialInts(1);
   const dims = dimsOfRank(c, permutation?.length ?? null);
   const permuted = dims?.map((_, i) => {
@@ -59,8 +60,11 @@ export const arrayLayoutShapes: ShapeTable = {
     const [count] = withRank(c.input(1), 1, 'seq_lengths');
     const { dims } = c.input(0);
     if (dims === null) return [TensorShape.UNKNOWN];
-    normalizeAxis(c.attrs.seq_dim, dims.length, 'seq_dim');
-    const axis = normalizeAxis(c.attrs.batch_dim, dims.length, 'batch_dim');
+    const { seq_dim, batch_dim: axis } = c.attrs;
+    if (seq_dim >= dims.length || axis < 0 || axis >= dims.length)
+      throw invalidArgument(
+        `seq_dim and batch_dim must be in [0, ${dims.length}), got ${seq_dim} and ${axis}`,
+      );
     return [
       replacedDims(dims, axis, mergeDims(dims[axis], count, 'the batch size and the number of lengths')),
     ];

@@ -10,11 +10,11 @@ import {
   slicedDims,
   splitSizes,
 } from '@tensorweave/op-defs';
-import { type Dim, invalidArgument, TensorShape } from '@tensorweave/tensor';
+import { type Dim, formatDims, invalidArgument, TensorShape } from '@tensorweave/tensor';
 import { sameElements } from '../common.js';
 import type { InferenceContext } from '../context.js';
 import type { InferredOutput, ShapeTable } from '../shape-function.js';
-import { divideDim, mergeShapes, withMinRank, withRank } from '../vocabulary.js';
+import { divideDim, mergeShapes, sumOfDims, withMinRank, withRank } from '../vocabulary.js';
 
 function concatShape(c: InferenceContext<unknown>, axisIndex: number, parts: TensorShape[]): TensorShape {
   withRank(c.input(axisIndex), 0, 'the axis');
@@ -26,18 +26,27 @@ function concatShape(c: InferenceContext<unknown>, axisIndex: number, parts: Ten
   return new TensorShape(concatenatedDims(dims, normalizeAxis(axis ?? 0, rank)));
 }
 
-/** The outputs of a split, whose sizes along the axis come from that of the input. */
+/** The outputs of a split, whose sizes along the axis come from that of the input, and add up to `total`. */
 function splitShapes(
   c: InferenceContext<unknown>,
   valueIndex: number,
   axisIndex: number,
   sizesOf: (dim: Dim) => Dim[],
+  total: Dim = null,
 ): InferredOutput[] {
   const [dims, given] = [withMinRank(c.input(valueIndex), 1), c.int(axisIndex)];
-  if (dims === null || given === undefined)
-    return new Array<InferredOutput>(c.outputCount).fill(TensorShape.ofRank(c.input(valueIndex).rank));
-  const axis = normalizeAxis(given, dims.length);
-  return sizesOf(dims[axis]).map((size) => sameElements(c, replacedDims(dims, axis, size), valueIndex));
+  if (given !== undefined) withRank(c.input(axisIndex), 0, 'the axis');
+  const fits = (dim: Dim): boolean => dim === null || total === null || dim === total;
+  // An unknown axis is any that has the right size. TensorFlow's SplitV assumes the last, which is unsound.
+  const axes =
+    dims && given !== undefined
+      ? [normalizeAxis(given, dims.length)]
+      : [...(dims ?? []).keys()].filter((axis) => fits(c.input(valueIndex).dim(axis)));
+  if (dims === null || axes.length !== 1) {
+    const shape = c.outputCount === 1 ? dims : TensorShape.ofRank(dims?.length ?? null);
+    return new Array<InferredOutput>(c.outputCount).fill(sameElements(c, shape, valueIndex));
+  }
+  return sizesOf(dims[axes[0]]).map((size) => sameElements(c, replacedDims(dims, axes[0], size), valueIndex));
 }
 
 /** The dims of the slice of input 0 that the next three inputs describe. */
@@ -77,10 +86,11 @@ export const arraySliceShapes: ShapeTable = {
       new Array<Dim>(c.outputCount).fill(divideDim(dim, c.outputCount, 'the size of the axis')),
     ),
 
-  SplitV: (c) =>
-    splitShapes(c, 0, 2, (dim) =>
-      splitSizes(dim, c.partialInts(1) ?? new Array<Dim>(c.outputCount).fill(null), c.outputCount),
-    ),
+  SplitV(c) {
+    const sizes = c.partialInts(1) ?? new Array<Dim>(c.outputCount).fill(null);
+    const total = sizes.includes(-1) ? null : sumOfDims(sizes);
+    return splitShapes(c, 0, 2, (dim) => splitSizes(dim, sizes, c.outputCount), total);
+  },
 
   Slice(c) {
     const [length] = withRank(c.input(1).merge(c.input(2)), 1, 'begin and size');
@@ -88,6 +98,8 @@ export const arraySliceShapes: ShapeTable = {
     const rank = length ?? c.input(0).rank ?? size?.length;
     if (rank === undefined) return [sameElements(c, null)];
     const dims = withRank(c.input(0), rank);
+    if (begin?.some((start) => (start ?? 0) < -1))
+      throw invalidArgument(`begin must not be negative, got ${formatDims(begin)}`);
     const unknown = dims.map(() => null);
     // TensorFlow finds a slice that is out of bounds only when it runs, and a branch may never run.
     const sizes = slicedDims(unknown, unknown, size ?? unknown).map((count, axis) => {

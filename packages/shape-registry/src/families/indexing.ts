@@ -37,6 +37,7 @@ const stitch: ShapeFunction<{ N: number }> = (c) => {
 /** The distinct slices along an axis, each slice's place among them, and for some ops their counts. */
 function uniqueAlong(c: InferenceContext<unknown>, axes: readonly number[] | undefined): InferredOutput[] {
   const { dims, rank } = c.input(0);
+  if (axes && c.inputs.length > 1) withRank(c.input(1), 1, 'axis');
   if (axes && axes.length > 1) throw invalidArgument(`expected at most one axis, got ${axes.length}`);
   let outputs: InferredOutput[] = [TensorShape.ofRank(rank), [null], [null]];
   if (axes?.length === 0) {

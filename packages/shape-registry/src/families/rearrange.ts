@@ -1,6 +1,6 @@
 // Ops that move blocks of space into the batch or the channels, and back.
 import { batchToSpaceDims, depthToSpaceDims, spaceToBatchDims, spaceToDepthDims } from '@tensorweave/op-defs';
-import type { Dim } from '@tensorweave/tensor';
+import { type Dim, invalidArgument } from '@tensorweave/tensor';
 import type { InferenceContext } from '../context.js';
 import type { ShapeFunction, ShapeTable } from '../shape-function.js';
 import { divideDim, productOfDims, withRank } from '../vocabulary.js';
@@ -23,7 +23,8 @@ const square =
 const anyBlock =
   (move: typeof spaceToBatchDims): ShapeFunction<unknown> =>
   (c) => {
-    withRank(c.input(1), 1, 'block_shape');
+    if (withRank(c.input(1), 1, 'block_shape')[0] === null)
+      throw invalidArgument('the length of block_shape must be known');
     return [moveBatch(c, move, c.input(0).dims, c.partialInts(1))];
   };
 

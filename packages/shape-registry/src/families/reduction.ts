@@ -3,7 +3,7 @@ import { reducedDims } from '@tensorweave/op-defs';
 import { TensorShape } from '@tensorweave/tensor';
 import { unchangedShape } from '../common.js';
 import type { ShapeFunction, ShapeTable } from '../shape-function.js';
-import { withMaxRank } from '../vocabulary.js';
+import { withMaxRank, withRank } from '../vocabulary.js';
 
 const reduction: ShapeFunction<{ keep_dims: boolean }> = (c) => {
   withMaxRank(c.input(1), 1, 'the axes');
@@ -17,6 +17,7 @@ const reduction: ShapeFunction<{ keep_dims: boolean }> = (c) => {
 };
 
 const argReduction: ShapeFunction<unknown> = (c) => {
+  withRank(c.input(1), 0, 'the axis');
   const { dims } = c.input(0);
   if (dims === null || dims.length <= 1) return [dims && []];
   const axis = c.int(1);

@@ -5,9 +5,9 @@ import type { ShapeFunction, ShapeTable } from '../shape-function.js';
 import { withMinRank } from '../vocabulary.js';
 
 /** Checks that `updates` has a slice of `target` for each run of coordinates in `indices`, and gives `target`. */
-export function scatterNdShape(target: TensorShape, indices: TensorShape, updates: TensorShape): TensorShape {
+function scatterNdShape(target: TensorShape, indices: TensorShape, updates: TensorShape): TensorShape {
   const outer = withMinRank(indices, 1, 'indices')?.slice(0, -1);
-  if (target.size === 0 && (indices.size || updates.size))
+  if (target.dims?.includes(0) && (indices.size || updates.size))
     throw invalidArgument('cannot scatter into an empty tensor');
   const depth = indices.dim(-1);
   if (outer && depth !== null && updates.rank)
@@ -19,7 +19,10 @@ export function scatterNdShape(target: TensorShape, indices: TensorShape, update
   return target;
 }
 
-const tensorScatter: ShapeFunction<unknown> = (c) => [scatterNdShape(c.input(0), c.input(1), c.input(2))];
+const tensorScatter: ShapeFunction<unknown> = (c) => {
+  withMinRank(c.input(0), 1);
+  return [scatterNdShape(c.input(0), c.input(1), c.input(2))];
+};
 
 export const scatterShapes: ShapeTable = {
   ScatterNd(c) {

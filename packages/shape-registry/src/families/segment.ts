@@ -16,7 +16,10 @@ const sparse: ShapeFunction<unknown> = (c) => [groupedRows(c, 2, null)];
 const sparseWithCount: ShapeFunction<unknown> = (c) => [
   groupedRows(c, 2, countInput(c, 3, 'the number of rows')),
 ];
-const sparseGradient: ShapeFunction<unknown> = (c) => [groupedRows(c, 2, null), [null]];
+const sparseGradient: ShapeFunction<unknown> = (c) => {
+  withRank(c.input(3), 0, 'dense_output_dim0');
+  return [groupedRows(c, 2, null), [null]];
+};
 
 const unsorted: ShapeFunction<unknown> = (c) => [
   concatDims([countInput(c, 2, 'num_segments')], dimsAfter(c.input(0), c.input(1), 'data')),

@@ -1,6 +1,6 @@
 // Ops on sparse tensors (indices, values and a dense shape) and on ragged ones (row partitions and values).
 import { denseDims, mergeDims, raggedRankOf } from '@tensorweave/op-defs';
-import { type Dim, TensorShape } from '@tensorweave/tensor';
+import { type Dim, invalidArgument, TensorShape } from '@tensorweave/tensor';
 import { countInput } from '../common.js';
 import type { InferredOutput, ShapeTable } from '../shape-function.js';
 import {
@@ -110,7 +110,10 @@ export const sparseRaggedShapes: ShapeTable = {
 
   RaggedTensorToTensor(c) {
     const raggedRank = raggedRankOf(c.attrs.row_partition_types, c.attrs.num_row_partition_tensors);
-    // A scalar -1 asks for no particular rank.
+    for (const [i, type] of c.attrs.row_partition_types.entries())
+      withRank(c.input(3 + i), type === 'FIRST_DIM_SIZE' ? 0 : 1, type);
+    if (c.input(0).rank === 0 && c.int(0) !== -1)
+      throw invalidArgument('a scalar shape must be the constant -1, which asks for no particular rank');
     const requested = c.input(0).rank ? c.inputAsShape(0) : TensorShape.UNKNOWN;
     const values = withMinRank(c.input(1), 1, 'values');
     return [values ? denseDims(requested, raggedRank, values, c.input(2).dims) : requested];
