@@ -11,15 +11,9 @@ import {
   TensorweaveError,
 } from '@tensorweave/tensor';
 import { targetOf } from '../resources.js';
-import { requireDims } from '../support/operands.js';
+import { requireDims, type Slot, slotsOf } from '../support/operands.js';
 import { zeros } from '../support/results.js';
 import { binaryBytes, binaryText } from '../support/strings.js';
-
-/** One slot of a tensor's storage. */
-export type Slot = number | bigint | object;
-
-/** Any dtype's storage, for code that only moves slots. */
-export const slotsOf = (x: Tensor): { [index: number]: Slot } => x.values;
 
 /** A string key is its `binaryText`. */
 type Key = number | bigint | string;

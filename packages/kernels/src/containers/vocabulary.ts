@@ -12,7 +12,8 @@ import {
 import { parseNumber } from '../algorithms/parse-number.js';
 import { zeros } from '../support/results.js';
 import { splitBytes } from '../support/strings.js';
-import { type LookupTable, type Slot, slotsOf } from './lookup-table.js';
+import { type Slot, slotsOf } from '../support/operands.js';
+import type { LookupTable } from './lookup-table.js';
 
 type VocabularyAttrs = OpAttrs['InitializeTableFromTextFileV2'];
 

@@ -41,3 +41,8 @@ export { tablesKernels } from './tables.js';
 export { tensorListKernels } from './tensor-list.js';
 export { tf1Kernels } from './tf1.js';
 export { variablesKernels } from './variables.js';
+export { stringsKernels } from './strings.js';
+export { stringsConvertKernels } from './strings-convert.js';
+export { stringsFormatKernels } from './strings-format.js';
+export { stringsUnicodeKernels } from './strings-unicode.js';
+export { parsingKernels } from './parsing.js';

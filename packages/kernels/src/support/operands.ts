@@ -17,6 +17,12 @@ export const numbersOf = (x: Tensor): NumberArray => x.values as NumberArray;
 export const bigintsOf = (x: Tensor): BigIntArray => x.values as BigIntArray;
 export const stringsOf = (x: Tensor): Uint8Array[] => x.values as Uint8Array[];
 
+/** One slot of a tensor's storage. */
+export type Slot = number | bigint | object;
+
+/** Any dtype's storage, for code that only moves slots. */
+export const slotsOf = (x: Tensor): { [index: number]: Slot } => x.values;
+
 export function isBigInt(dtype: DType): boolean {
   return dtype === 'int64' || dtype === 'uint64';
 }

@@ -1,6 +1,6 @@
 // Strings are bytes. These help kernels to read and build them.
-import { allocate, checkTensorSize, Tensor } from '@tensorweave/tensor';
-import { requireRank, stringsOf } from './operands.js';
+import { allocate, checkTensorSize, invalidArgument, sizeOf, Tensor } from '@tensorweave/tensor';
+import { intsOf, requireRank, stringsOf } from './operands.js';
 
 export const NO_BYTES: Uint8Array = new Uint8Array(0);
 
@@ -20,11 +20,10 @@ export function stringVector(strings: Uint8Array[]): Tensor {
 /** A string tensor with these dims. The bytes of all its elements together count against the size limit. */
 export function buildStrings(
   dims: readonly number[],
-  size: number,
   element: (index: number) => Uint8Array,
 ): Tensor {
-  const strings = allocate('string', size);
-  for (let i = 0, total = 0; i < size; i++) {
+  const strings = allocate('string', sizeOf(dims));
+  for (let i = 0, total = 0; i < strings.length; i++) {
     strings[i] = element(i);
     total += strings[i].length;
     checkTensorSize('uint8', total);
@@ -34,7 +33,7 @@ export function buildStrings(
 
 export function mapStrings(x: Tensor, change: (bytes: Uint8Array) => Uint8Array): Tensor {
   const strings = stringsOf(x);
-  return buildStrings(x.dims, x.size, (i) => change(strings[i]));
+  return buildStrings(x.dims, (i) => change(strings[i]));
 }
 
 export function joinBytes(parts: readonly Uint8Array[], separator = NO_BYTES): Uint8Array {
@@ -89,4 +88,12 @@ export function splitBytes(bytes: Uint8Array, separator: Uint8Array, maxSplits =
   }
   pieces.push(bytes.subarray(start));
   return pieces;
+}
+
+/** Where each row of a ragged tensor starts among its `count` values, and then where the last ends. */
+export function checkedSplits(x: Tensor, count: number): number[] {
+  requireRank(x, 1, 'the row splits');
+  const splits = intsOf(x);
+  if (splits[0] === 0 && splits.at(-1) === count && splits.every((at, i) => i === 0 || at >= splits[i - 1])) return splits;
+  throw invalidArgument(`the row splits must rise from 0 to ${count}, got ${x}`);
 }
