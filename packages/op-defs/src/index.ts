@@ -14,6 +14,7 @@ export * from './geometry/ragged.js';
 export * from './geometry/range.js';
 export * from './geometry/signal.js';
 export * from './geometry/strided-slice.js';
+export * from './geometry/template.js';
 export * from './geometry/window.js';
 export * from './op-def.js';
 export { OpRegistry, standardOps } from './op-registry.js';

@@ -41,7 +41,10 @@ class WireReader {
     const rough = this.varint();
     if (Number.isSafeInteger(rough)) return BigInt(rough);
     const bytes = this.bytes.subarray(start, this.at);
-    return BigInt.asIntN(64, bytes.reduceRight((value, byte) => (value << 7n) | BigInt(byte & 0x7f), 0n));
+    return BigInt.asIntN(
+      64,
+      bytes.reduceRight((value, byte) => (value << 7n) | BigInt(byte & 0x7f), 0n),
+    );
   }
 
   /** The bytes of a field's value, without its length. */
@@ -55,7 +58,10 @@ class WireReader {
   }
 }
 
-function forEachField(message: Uint8Array, visit: (field: number, payload: Uint8Array, wireType: number) => void): void {
+function forEachField(
+  message: Uint8Array,
+  visit: (field: number, payload: Uint8Array, wireType: number) => void,
+): void {
   for (const reader = new WireReader(message); !reader.isDone; ) {
     const tag = reader.varint();
     visit(Math.floor(tag / 8), reader.payload(tag % 8), tag % 8);
@@ -114,7 +120,8 @@ export function featureValues({ dtype, list }: Feature): FeatureValue[] {
     if (dtype === 'string') {
       checkTensorSize(dtype, values.push(payload));
     } else if (dtype === 'int64') {
-      for (const reader = new WireReader(payload); !reader.isDone; ) checkTensorSize('variant', values.push(reader.int64()));
+      for (const reader = new WireReader(payload); !reader.isDone; )
+        checkTensorSize('variant', values.push(reader.int64()));
     } else {
       if (payload.length % 4 !== 0) throw malformed('a list of floats ends in the middle of one');
       checkTensorSize('variant', values.length + payload.length / 4);

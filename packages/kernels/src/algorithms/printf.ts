@@ -17,7 +17,8 @@ function scaledDigits(magnitude: number, power: number): string {
   const biased = view.getUint16(0) >> 4;
   const significand = BigInt.asUintN(52, view.getBigUint64(0)) + (biased > 0 ? 1n << 52n : 0n);
   const exponent = Math.max(biased, 1) - 1075;
-  const factor = (twos: number, tens: number): bigint => (10n ** BigInt(Math.max(tens, 0))) << BigInt(Math.max(twos, 0));
+  const factor = (twos: number, tens: number): bigint =>
+    (10n ** BigInt(Math.max(tens, 0))) << BigInt(Math.max(twos, 0));
   const [numerator, denominator] = [significand * factor(exponent, power), factor(-exponent, -power)];
   const [quotient, twiceLeft] = [numerator / denominator, 2n * (numerator % denominator)];
   const roundsUp = twiceLeft > denominator || (twiceLeft === denominator && quotient % 2n === 1n);
@@ -52,10 +53,13 @@ export function padText(text: string, { flag, width }: Format): string {
 }
 
 function withSign(sign: string, digits: string, format: Format): string {
-  return format.flag === '0' ? sign + digits.padStart(format.width - sign.length, '0') : padText(sign + digits, format);
+  return format.flag === '0'
+    ? sign + digits.padStart(format.width - sign.length, '0')
+    : padText(sign + digits, format);
 }
 
-const signOf = (isNegative: boolean, { flag }: Format): string => (isNegative ? '-' : flag === '+' || flag === ' ' ? flag : '');
+const signOf = (isNegative: boolean, { flag }: Format): string =>
+  isNegative ? '-' : flag === '+' || flag === ' ' ? flag : '';
 
 export function formatInteger(value: number | bigint, isSigned: boolean, format: Format): string {
   return withSign(isSigned ? signOf(value < 0, format) : '', String(value < 0 ? -value : value), format);

@@ -1,7 +1,8 @@
 // RE2's full match and replacement, on bytes. Matching takes linear time whatever the pattern.
 // Unlike RE2 in C++, the library matches a byte that is not UTF-8 as if it were U+FFFD, and lacks `\C`.
-import { RE2JS } from '#re2js';
+
 import { checkTensorSize, errorAt } from '@tensorweave/tensor';
+import { RE2JS } from '#re2js';
 import { joinBytes, NO_BYTES } from '../support/strings.js';
 import { readUtf8 } from './unicode.js';
 
@@ -39,7 +40,11 @@ function parseRewrite(rewrite: Uint8Array): { parts: (Uint8Array | number)[]; is
 }
 
 /** Replaces the first match, or all. As in RE2, a rewrite that cannot be carried out changes nothing. */
-export function replacer(regex: RE2JS, rewrite: Uint8Array, isGlobal: boolean): (text: Uint8Array) => Uint8Array {
+export function replacer(
+  regex: RE2JS,
+  rewrite: Uint8Array,
+  isGlobal: boolean,
+): (text: Uint8Array) => Uint8Array {
   const { parts, isValid } = parseRewrite(rewrite);
   const lacksGroup = parts.some((part) => typeof part === 'number' && part > regex.groupCount());
   if (lacksGroup || !(isValid || isGlobal)) return (text) => text;

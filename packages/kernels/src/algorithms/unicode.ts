@@ -49,7 +49,8 @@ function unitReader(size: 2 | 4, isLittleEndian: boolean): CharacterReader {
     if (size === 2 && code >> 10 === 0x36) {
       if (left < 4) return { code: -1, length: left };
       const trail = unit(bytes, at + 2);
-      if (trail >> 10 === 0x37) return { code: 0x10000 + ((code & 0x3ff) << 10) + (trail & 0x3ff), length: 4 };
+      if (trail >> 10 === 0x37)
+        return { code: 0x10000 + ((code & 0x3ff) << 10) + (trail & 0x3ff), length: 4 };
     }
     return { code: isSurrogate(code) || code > MAX_CODE_POINT ? -1 : code, length: size };
   };
@@ -90,7 +91,8 @@ export function encodeCodePoints(codes: readonly number[], encoding: string): Ui
   if (encoding !== 'UTF-32-BE') for (const code of codes) text += String.fromCodePoint(code);
   if (encoding === 'UTF-8') return encodeUtf8(text);
   const view = new DataView(new ArrayBuffer(encoding === 'UTF-16-BE' ? 2 * text.length : 4 * codes.length));
-  if (encoding === 'UTF-16-BE') for (let i = 0; i < text.length; i++) view.setUint16(2 * i, text.charCodeAt(i));
+  if (encoding === 'UTF-16-BE')
+    for (let i = 0; i < text.length; i++) view.setUint16(2 * i, text.charCodeAt(i));
   else for (let i = 0; i < codes.length; i++) view.setUint32(4 * i, codes[i]);
   return new Uint8Array(view.buffer);
 }

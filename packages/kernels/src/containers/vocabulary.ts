@@ -10,9 +10,9 @@ import {
   TensorweaveError,
 } from '@tensorweave/tensor';
 import { parseNumber } from '../algorithms/parse-number.js';
+import { type Slot, slotsOf } from '../support/operands.js';
 import { zeros } from '../support/results.js';
 import { splitBytes } from '../support/strings.js';
-import { type Slot, slotsOf } from '../support/operands.js';
 import type { LookupTable } from './lookup-table.js';
 
 type VocabularyAttrs = OpAttrs['InitializeTableFromTextFileV2'];

@@ -35,7 +35,10 @@ interface ParseAttrs {
 type Keys = Readonly<Record<'sparse' | 'dense' | 'ragged', readonly Uint8Array[]>>;
 
 /** Reads the structure of every example, and gives a function that reads one feature from them all. */
-function columnReader(serialized: Tensor, keys: readonly Uint8Array[]): (key: Uint8Array, dtype: DType) => Column {
+function columnReader(
+  serialized: Tensor,
+  keys: readonly Uint8Array[],
+): (key: Uint8Array, dtype: DType) => Column {
   const inEachExample = <Item, Result>(items: readonly Item[], read: (item: Item) => Result): Result[] =>
     items.map((item, i) => {
       try {
@@ -51,7 +54,8 @@ function columnReader(serialized: Tensor, keys: readonly Uint8Array[]): (key: Ui
     let count = 0;
     const rows = inEachExample(examples, (features) => {
       const feature = features.get(name);
-      if (feature && feature.dtype !== dtype) throw invalidArgument(`${label} must be ${dtype}, got ${feature.dtype}`);
+      if (feature && feature.dtype !== dtype)
+        throw invalidArgument(`${label} must be ${dtype}, got ${feature.dtype}`);
       const values = feature && featureValues(feature);
       count += values?.length ?? 0;
       checkTensorSize('variant', count);
@@ -61,7 +65,8 @@ function columnReader(serialized: Tensor, keys: readonly Uint8Array[]): (key: Ui
   };
 }
 
-const longestRow = ({ rows }: Column): number => rows.reduce((most, row) => Math.max(most, row?.length ?? 0), 0);
+const longestRow = ({ rows }: Column): number =>
+  rows.reduce((most, row) => Math.max(most, row?.length ?? 0), 0);
 
 function allValues({ dtype, rows }: Column): Tensor {
   const values = rows.flatMap((row) => row ?? []);
@@ -74,7 +79,11 @@ function sparse(column: Column): Tensor[] {
   const { batch, rows } = column;
   const indices = rows.flatMap((row = [], i) => row.flatMap((_, j) => (batch.length > 0 ? [i, j] : j)));
   const values = allValues(column);
-  return [fromNumbers('int64', [values.size, batch.length + 1], indices), values, vector('int64', [...batch, longestRow(column)])];
+  return [
+    fromNumbers('int64', [values.size, batch.length + 1], indices),
+    values,
+    vector('int64', [...batch, longestRow(column)]),
+  ];
 }
 
 function ragged(column: Column, splitDType: DType): Tensor[] {
@@ -91,11 +100,13 @@ function dense(column: Column, shape: TensorShape, defaults: Tensor): Tensor {
   if (!fixedDims?.every((dim) => dim !== null)) {
     throw invalidArgument(`only the first dim of ${label} may be unknown, got shape ${shape}`);
   }
-  if (isPadded && defaults.size !== 1) throw invalidArgument(`${label} needs one default to pad with, got ${defaults.size}`);
+  if (isPadded && defaults.size !== 1)
+    throw invalidArgument(`${label} needs one default to pad with, got ${defaults.size}`);
   if (!isPadded && defaults.size > 0) requireDims(defaults, fixedDims, `the default of ${label}`);
   const stride = sizeOf(fixedDims);
   for (const [i, row] of rows.entries()) {
-    if (!row && defaults.size === 0) throw invalidArgument(`example ${i} lacks ${label}, which has no default`);
+    if (!row && defaults.size === 0)
+      throw invalidArgument(`example ${i} lacks ${label}, which has no default`);
     if (row && row.length !== stride && (!isPadded || row.length % stride !== 0)) {
       throw invalidArgument(`example ${i} has ${row.length} values of ${label}, whose shape is ${shape}`);
     }
@@ -115,16 +126,25 @@ const byOutput = (features: readonly Tensor[][]): Tensor[] =>
 
 function parse(serialized: Tensor, keys: Keys, defaults: readonly Tensor[], attrs: ParseAttrs): Tensor[] {
   const { sparse_types, dense_shapes, ragged_value_types = [], ragged_split_types = [] } = attrs;
-  const described = { sparse: [sparse_types], dense: [dense_shapes, defaults], ragged: [ragged_value_types, ragged_split_types] };
+  const described = {
+    sparse: [sparse_types],
+    dense: [dense_shapes, defaults],
+    ragged: [ragged_value_types, ragged_split_types],
+  };
   for (const kind of ['sparse', 'dense', 'ragged'] as const) {
     const other = described[kind].find(({ length }) => length !== keys[kind].length);
-    if (other) throw invalidArgument(`there are ${keys[kind].length} ${kind} keys, for ${other.length} ${kind} features`);
+    if (other)
+      throw invalidArgument(
+        `there are ${keys[kind].length} ${kind} keys, for ${other.length} ${kind} features`,
+      );
   }
   const column = columnReader(serialized, Object.values(keys).flat());
   return [
     ...byOutput(keys.sparse.map((key, i) => sparse(column(key, sparse_types[i])))),
     ...keys.dense.map((key, i) => dense(column(key, defaults[i].dtype), dense_shapes[i], defaults[i])),
-    ...byOutput(keys.ragged.map((key, i) => ragged(column(key, ragged_value_types[i]), ragged_split_types[i]))),
+    ...byOutput(
+      keys.ragged.map((key, i) => ragged(column(key, ragged_value_types[i]), ragged_split_types[i])),
+    ),
   ];
 }
 
@@ -143,15 +163,24 @@ export const parsingKernels: KernelTable = {
   },
 
   ParseExampleV2([serialized, names, sparseKeys, denseKeys, raggedKeys, ...defaults], attrs) {
-    if (serialized.rank > 1) throw invalidArgument(`serialized must be a scalar or a vector, got shape ${serialized.shape}`);
+    if (serialized.rank > 1)
+      throw invalidArgument(`serialized must be a scalar or a vector, got shape ${serialized.shape}`);
     checkNames(names, serialized);
-    const keys = { sparse: stringsOf(sparseKeys), dense: stringsOf(denseKeys), ragged: stringsOf(raggedKeys) };
+    const keys = {
+      sparse: stringsOf(sparseKeys),
+      dense: stringsOf(denseKeys),
+      ragged: stringsOf(raggedKeys),
+    };
     return parse(serialized, keys, defaults, attrs);
   },
 
   ParseSingleExample([serialized, ...defaults], attrs) {
     requireRank(serialized, 0, 'serialized');
-    const keys = { sparse: attrs.sparse_keys.map(encodeUtf8), dense: attrs.dense_keys.map(encodeUtf8), ragged: [] };
+    const keys = {
+      sparse: attrs.sparse_keys.map(encodeUtf8),
+      dense: attrs.dense_keys.map(encodeUtf8),
+      ragged: [],
+    };
     return parse(serialized, keys, defaults, attrs);
   },
 };

@@ -32,9 +32,17 @@ function formatOf({ T, precision, scientific, shortest, width, fill }: OpAttrs['
     throw invalidArgument(`fill must be a space or one of + - 0 #, got "${fill}"`);
   }
   if (Math.max(width, precision) > MAX_FIELD_LENGTH) {
-    throw new TensorweaveError('RESOURCE_EXHAUSTED', `width and precision must be at most ${MAX_FIELD_LENGTH}`);
+    throw new TensorweaveError(
+      'RESOURCE_EXHAUSTED',
+      `width and precision must be at most ${MAX_FIELD_LENGTH}`,
+    );
   }
-  return { notation: shortest ? 'g' : scientific ? 'e' : 'f', precision: precision < 0 ? 6 : precision, flag: fill, width };
+  return {
+    notation: shortest ? 'g' : scientific ? 'e' : 'f',
+    precision: precision < 0 ? 6 : precision,
+    flag: fill,
+    width,
+  };
 }
 
 function elementText(x: Tensor, i: number, format: Format): string {
@@ -44,19 +52,22 @@ function elementText(x: Tensor, i: number, format: Format): string {
   if (kind === 'int' || kind === 'uint') return formatInteger(numbers[i], kind === 'int', format);
   if (kind === 'bool') return numbers[i] ? 'true' : 'false';
   if (kind === 'string') return padText(binaryText(stringsOf(x)[i]), format);
-  if (kind === 'complex') return `(${formatFloat(numbers[2 * i], format)},${formatFloat(numbers[2 * i + 1], format)})`;
+  if (kind === 'complex')
+    return `(${formatFloat(numbers[2 * i], format)},${formatFloat(numbers[2 * i + 1], format)})`;
   throw new TensorweaveError('UNIMPLEMENTED', `${x.dtype} cannot be written as text`);
 }
 
 /** Reads each string, cut or padded with zeros to `length` bytes, as numbers. */
 function decodeRaw(x: Tensor, length: number, dtype: DType, isLittleEndian: boolean): Tensor {
   const size = dtypeSize(dtype);
-  if (length % size !== 0) throw invalidArgument(`${dtype} takes ${size} bytes, so cannot be read from ${length}`);
+  if (length % size !== 0)
+    throw invalidArgument(`${dtype} takes ${size} bytes, so cannot be read from ${length}`);
   checkTensorSize(dtype, (x.size * length) / size);
   const bytes = allocate('uint8', x.size * length);
   for (const [i, string] of stringsOf(x).entries()) bytes.set(string.subarray(0, length), i * length);
   const part = size / slotsPerElement(dtype);
-  if (!isLittleEndian && part > 1) for (let at = 0; at < bytes.length; at += part) bytes.subarray(at, at + part).reverse();
+  if (!isLittleEndian && part > 1)
+    for (let at = 0; at < bytes.length; at += part) bytes.subarray(at, at + part).reverse();
   return tensorFromBytes(bytes, { dtype, shape: [...x.dims, length / size] });
 }
 
@@ -78,7 +89,11 @@ function encodeBase64(bytes: Uint8Array, pad: boolean): Uint8Array {
 
 function buckets(x: Tensor, count: number, hash: (bytes: Uint8Array) => bigint): Tensor {
   const modulus = BigInt(count);
-  return new Tensor('int64', x.dims, BigInt64Array.from(stringsOf(x), (bytes) => hash(bytes) % modulus));
+  return new Tensor(
+    'int64',
+    x.dims,
+    BigInt64Array.from(stringsOf(x), (bytes) => hash(bytes) % modulus),
+  );
 }
 
 export const stringsConvertKernels: KernelTable = {
@@ -97,7 +112,8 @@ export const stringsConvertKernels: KernelTable = {
   DecodeRaw([x], { out_type, little_endian }) {
     const length = stringsOf(x)[0]?.length ?? 0;
     const other = stringsOf(x).find((bytes) => bytes.length !== length);
-    if (other) throw invalidArgument(`all strings must be equally long, got ${length} and ${other.length} bytes`);
+    if (other)
+      throw invalidArgument(`all strings must be equally long, got ${length} and ${other.length} bytes`);
     return decodeRaw(x, length, out_type, little_endian);
   },
 

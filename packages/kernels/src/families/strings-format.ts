@@ -1,27 +1,38 @@
 // Writes tensors into a template, as `tf.print` and assertion messages do.
-import { stridesOf } from '@tensorweave/op-defs';
-import { checkTensorSize, dtypeKind, encodeUtf8, invalidArgument, sizeOf, Tensor } from '@tensorweave/tensor';
+import { formatLiterals, stridesOf } from '@tensorweave/op-defs';
+import { checkTensorSize, dtypeKind, encodeUtf8, sizeOf, Tensor } from '@tensorweave/tensor';
 import { formatFloat } from '../algorithms/printf.js';
 import type { KernelTable } from '../kernel.js';
 import { numbersOf, stringsOf } from '../support/operands.js';
 import { binaryBytes, joinBytes } from '../support/strings.js';
 
-const ESCAPES: Readonly<Record<number, string>> = { 9: '\\t', 10: '\\n', 13: '\\r', 34: '\\"', 39: "\\'", 92: '\\\\' };
+const ESCAPES: Readonly<Record<number, string>> = {
+  9: '\\t',
+  10: '\\n',
+  13: '\\r',
+  34: '\\"',
+  39: "\\'",
+  92: '\\\\',
+};
 
 function quoted(bytes: Uint8Array): string {
   let text = '';
   for (const byte of bytes) {
     const isControl = byte < 32 || byte === 127;
-    text += ESCAPES[byte] ?? (isControl ? `\\${byte.toString(8).padStart(3, '0')}` : String.fromCharCode(byte));
+    text +=
+      ESCAPES[byte] ?? (isControl ? `\\${byte.toString(8).padStart(3, '0')}` : String.fromCharCode(byte));
   }
   return `"${text}"`;
 }
 
 /** A usual number of digits if that reads back as the same number, and otherwise enough to be sure. */
 function floatText(value: number, isDouble: boolean): string {
-  const withDigits = (precision: number): string => formatFloat(value, { notation: 'g', precision, flag: '', width: 0 });
+  const withDigits = (precision: number): string =>
+    formatFloat(value, { notation: 'g', precision, flag: '', width: 0 });
   const short = withDigits(isDouble ? 15 : 6);
-  return (isDouble ? Number(short) : Math.fround(Number(short))) === value ? short : withDigits(isDouble ? 17 : 9);
+  return (isDouble ? Number(short) : Math.fround(Number(short))) === value
+    ? short
+    : withDigits(isDouble ? 17 : 9);
 }
 
 function elementText(x: Tensor, index: number): string {
@@ -52,10 +63,7 @@ function summary(x: Tensor, edge: number): string {
 
 export const stringsFormatKernels: KernelTable = {
   StringFormat(inputs, { template, placeholder, summarize }) {
-    const literals = template.split(placeholder);
-    if (literals.length !== inputs.length + 1) {
-      throw invalidArgument(`the template has ${literals.length - 1} placeholders, for ${inputs.length} inputs`);
-    }
+    const literals = formatLiterals(template, placeholder, inputs.length);
     const parts = literals.flatMap((literal, i) =>
       i === 0 ? encodeUtf8(literal) : [binaryBytes(summary(inputs[i - 1], summarize)), encodeUtf8(literal)],
     );

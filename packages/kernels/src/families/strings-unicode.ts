@@ -28,19 +28,29 @@ const isCodePoint = (code: number): boolean => code >= 0 && code <= MAX_CODE_POI
 
 /** Not a surrogate, nor one of the code points that Unicode keeps for private signals. */
 const isCharacter = (code: number): boolean =>
-  isCodePoint(code) && !isSurrogate(code) && (code & 0xfffe) !== 0xfffe && !(code >= 0xfdd0 && code <= 0xfdef);
+  isCodePoint(code) &&
+  !isSurrogate(code) &&
+  (code & 0xfffe) !== 0xfffe &&
+  !(code >= 0xfdd0 && code <= 0xfdef);
 
 function checkReplacement({ replacement_char: code }: ErrorAttrs): void {
   if (!isCodePoint(code)) throw invalidArgument(`replacement_char must be a code point, got ${code}`);
 }
 
 /** Appends a string's code points to `codes`, and where each starts to `starts`. */
-function decodeInto(bytes: Uint8Array, decoding: Decoding, attrs: DecodeAttrs, codes: number[], starts?: number[]): void {
+function decodeInto(
+  bytes: Uint8Array,
+  decoding: Decoding,
+  attrs: DecodeAttrs,
+  codes: number[],
+  starts?: number[],
+): void {
   checkTensorSize('int64', codes.length + bytes.length);
   const { read, skip } = decoding(bytes);
   for (let at = skip; at < bytes.length; ) {
     const { code, length } = read(bytes, at);
-    if (code < 0 && attrs.errors === 'strict') throw invalidArgument(`byte ${at} is not valid ${attrs.input_encoding}`);
+    if (code < 0 && attrs.errors === 'strict')
+      throw invalidArgument(`byte ${at} is not valid ${attrs.input_encoding}`);
     const isBad = code < 0 || (attrs.replace_control_characters && code <= LAST_CONTROL_CHARACTER);
     if (!isBad || attrs.errors !== 'ignore') {
       codes.push(isBad ? attrs.replacement_char : code);

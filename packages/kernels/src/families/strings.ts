@@ -43,7 +43,11 @@ function splitEach(x: Tensor, split: (bytes: Uint8Array) => Uint8Array[]): Tenso
     }
     width = Math.max(width, pieces.length);
   }
-  return [fromNumbers('int64', [values.length, 2], indices), stringVector(values), vector('int64', [x.size, width])];
+  return [
+    fromNumbers('int64', [values.length, 2], indices),
+    stringVector(values),
+    vector('int64', [x.size, width]),
+  ];
 }
 
 /** Any one of `delimiters` ends a piece. With none, each byte is a piece. */
@@ -96,15 +100,23 @@ function substring(bytes: Uint8Array, position: number, length: number, inCharac
 const caseChange =
   (first: 'a' | 'A', change: (text: string) => string): Kernel<{ encoding: string }> =>
   ([x], { encoding }) => {
-    if (encoding !== '' && encoding !== 'utf-8') throw invalidArgument(`encoding must be '' or 'utf-8', got '${encoding}'`);
+    if (encoding !== '' && encoding !== 'utf-8')
+      throw invalidArgument(`encoding must be '' or 'utf-8', got '${encoding}'`);
     if (encoding) return mapStrings(x, (bytes) => encodeUtf8(change(decodeUtf8(bytes))));
     const low = first.charCodeAt(0);
-    return mapStrings(x, (bytes) => bytes.map((byte) => (byte >= low && byte < low + 26 ? byte ^ 0x20 : byte)));
+    return mapStrings(x, (bytes) =>
+      bytes.map((byte) => (byte >= low && byte < low + 26 ? byte ^ 0x20 : byte)),
+    );
   };
 
-function nGrams([data, rowSplits]: readonly Tensor[], attrs: OpAttrs['StringNGrams'], context: KernelContext): Tensor[] {
+function nGrams(
+  [data, rowSplits]: readonly Tensor[],
+  attrs: OpAttrs['StringNGrams'],
+  context: KernelContext,
+): Tensor[] {
   const { ngram_widths: widths, pad_width: padWidth } = attrs;
-  if (widths.some((width) => width <= 0)) throw invalidArgument(`ngram_widths must be positive, got [${widths}]`);
+  if (widths.some((width) => width <= 0))
+    throw invalidArgument(`ngram_widths must be positive, got [${widths}]`);
   const splits = checkedSplits(rowSplits, requireRank(data, 1, 'data')[0]);
   const [separator, left, right] = [attrs.separator, attrs.left_pad, attrs.right_pad].map(encodeUtf8);
   const grams: Uint8Array[] = [];
@@ -129,9 +141,11 @@ function nGrams([data, rowSplits]: readonly Tensor[], attrs: OpAttrs['StringNGra
     if (row === 0 || data.size === 0) return 0;
     const tokens = stringsOf(data).slice(splits[row - 1], end);
     const before = grams.length;
-    for (const width of widths) addRuns(tokens, width, padWidth < 0 ? width - 1 : Math.min(padWidth, width - 1));
+    for (const width of widths)
+      addRuns(tokens, width, padWidth < 0 ? width - 1 : Math.min(padWidth, width - 1));
     if (attrs.preserve_short_sequences && grams.length === before && tokens.length > 0) {
-      if (padWidth < 0) throw invalidArgument('with no ngram_widths, preserve_short_sequences needs a pad_width');
+      if (padWidth < 0)
+        throw invalidArgument('with no ngram_widths, preserve_short_sequences needs a pad_width');
       addRuns(tokens, tokens.length + 2 * padWidth, padWidth);
     }
     return grams.length;
@@ -141,7 +155,11 @@ function nGrams([data, rowSplits]: readonly Tensor[], attrs: OpAttrs['StringNGra
 
 function fullMatch(x: Tensor, pattern: string): Tensor {
   const regex = compileRegex(pattern);
-  return new Tensor('bool', x.dims, Uint8Array.from(stringsOf(x), (bytes) => Number(regex.testExact(bytes))));
+  return new Tensor(
+    'bool',
+    x.dims,
+    Uint8Array.from(stringsOf(x), (bytes) => Number(regex.testExact(bytes))),
+  );
 }
 
 export const stringsKernels: KernelTable = {
@@ -151,7 +169,10 @@ export const stringsKernels: KernelTable = {
   StringNGrams: nGrams,
 
   StringLength([x], { unit }) {
-    const lengths = Int32Array.from(stringsOf(x), (bytes) => (unit === 'BYTE' ? bytes : characterStarts(bytes)).length);
+    const lengths = Int32Array.from(
+      stringsOf(x),
+      (bytes) => (unit === 'BYTE' ? bytes : characterStarts(bytes)).length,
+    );
     return new Tensor('int32', x.dims, lengths);
   },
 
@@ -184,14 +205,19 @@ export const stringsKernels: KernelTable = {
   StringSplitV2([x, sep], { maxsplit }) {
     const separator = scalarString(sep, 'sep');
     if (maxsplit === 0) return splitEach(x, (bytes) => [bytes]);
-    return splitEach(x, (bytes) => (separator.length > 0 ? splitBytes(bytes, separator, maxsplit) : splitAtSpaces(bytes, maxsplit)));
+    return splitEach(x, (bytes) =>
+      separator.length > 0 ? splitBytes(bytes, separator, maxsplit) : splitAtSpaces(bytes, maxsplit),
+    );
   },
 
   Substr([x, pos, len], { unit }) {
     requireDims(len, pos.dims, 'len');
     const dims = broadcastDims(x.dims, pos.dims);
     if (dims.length > 2 && pos.rank > 0 && !sameDims(x.dims, pos.dims)) {
-      throw new TensorweaveError('UNIMPLEMENTED', `pos is broadcast only up to rank 2, got shapes ${x.shape} and ${pos.shape}`);
+      throw new TensorweaveError(
+        'UNIMPLEMENTED',
+        `pos is broadcast only up to rank 2, got shapes ${x.shape} and ${pos.shape}`,
+      );
     }
     const strings = stringsOf(broadcastTo(x, dims));
     const [positions, lengths] = [pos, len].map((numbers) => indicesOf(broadcastTo(numbers, dims)));

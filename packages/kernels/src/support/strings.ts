@@ -18,10 +18,7 @@ export function stringVector(strings: Uint8Array[]): Tensor {
 }
 
 /** A string tensor with these dims. The bytes of all its elements together count against the size limit. */
-export function buildStrings(
-  dims: readonly number[],
-  element: (index: number) => Uint8Array,
-): Tensor {
+export function buildStrings(dims: readonly number[], element: (index: number) => Uint8Array): Tensor {
   const strings = allocate('string', sizeOf(dims));
   for (let i = 0, total = 0; i < strings.length; i++) {
     strings[i] = element(i);
@@ -94,6 +91,7 @@ export function splitBytes(bytes: Uint8Array, separator: Uint8Array, maxSplits =
 export function checkedSplits(x: Tensor, count: number): number[] {
   requireRank(x, 1, 'the row splits');
   const splits = intsOf(x);
-  if (splits[0] === 0 && splits.at(-1) === count && splits.every((at, i) => i === 0 || at >= splits[i - 1])) return splits;
+  if (splits[0] === 0 && splits.at(-1) === count && splits.every((at, i) => i === 0 || at >= splits[i - 1]))
+    return splits;
   throw invalidArgument(`the row splits must rise from 0 to ${count}, got ${x}`);
 }

@@ -25,6 +25,7 @@ export { segmentShapes } from './segment.js';
 export { signalShapes } from './signal.js';
 export { sparseRaggedShapes } from './sparse-ragged.js';
 export { specialShapes } from './special.js';
+export { stringsShapes } from './strings.js';
 export { tablesShapes } from './tables.js';
 export { tensorListShapes } from './tensor-list.js';
 export { tf1Shapes } from './tf1.js';

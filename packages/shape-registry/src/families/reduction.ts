@@ -5,7 +5,7 @@ import { unchangedShape } from '../common.js';
 import type { ShapeFunction, ShapeTable } from '../shape-function.js';
 import { withMaxRank, withRank } from '../vocabulary.js';
 
-const reduction: ShapeFunction<{ keep_dims: boolean }> = (c) => {
+export const reduction: ShapeFunction<{ keep_dims: boolean }> = (c) => {
   withMaxRank(c.input(1), 1, 'the axes');
   const [{ dims }, axes] = [c.input(0), c.ints(1)];
   if (dims === null) return [null];

@@ -1,11 +1,12 @@
 // Variables: resource variables, whose shape is in their handle data, and TF1's references, which have it themselves.
 import { gatherNdDims } from '@tensorweave/op-defs';
-import { type DType, invalidArgument, TensorShape } from '@tensorweave/tensor';
+import { type DType, invalidArgument, type TensorShape } from '@tensorweave/tensor';
 import { scalarShapes, unchangedShape } from '../common.js';
 import type { InferenceContext } from '../context.js';
 import { handleTo, heldShape, innerHandleData } from '../handles.js';
 import type { InferredOutput, ShapeFunction, ShapeTable } from '../shape-function.js';
 import { concatDims, withMinRank, withRank } from '../vocabulary.js';
+import { scatterNdShape } from './scatter.js';
 
 type Context = InferenceContext<{ dtype: DType }>;
 
@@ -39,24 +40,14 @@ const refScatter: ShapeFunction<unknown> = (c) => {
 };
 
 const resourceScatterNd: ShapeFunction<unknown> = (c) => {
-  checkScatterNd(heldShape(c.handleData(0)), c.input(1), c.input(2));
+  scatterNdShape(heldShape(c.handleData(0)), c.input(1), c.input(2));
   return [];
 };
 
 const refScatterNd: ShapeFunction<unknown> = (c) => {
-  checkScatterNd(c.input(0), c.input(1), c.input(2));
+  scatterNdShape(c.input(0), c.input(1), c.input(2));
   return [c.input(0)];
 };
-
-function checkScatterNd(target: TensorShape, indices: TensorShape, updates: TensorShape): void {
-  const coordinates = withMinRank(indices, 1, 'indices');
-  const dims = withMinRank(updates, 1, 'updates');
-  const depth = indices.dim(-1);
-  if (!coordinates || !dims || depth === null) return;
-  const outer = coordinates.slice(0, -1);
-  new TensorShape(dims.slice(0, outer.length)).merge(outer);
-  new TensorShape(dims.slice(outer.length)).merge(target.dims?.slice(depth) ?? null);
-}
 
 const sameShapes: ShapeFunction<unknown> = (c) => [c.input(0).merge(c.input(1))];
 

@@ -1,0 +1,74 @@
+// String ops. How many pieces or characters a string has is never known ahead.
+import { formatLiterals } from '@tensorweave/op-defs';
+import { dtypeSize, invalidArgument, TensorShape } from '@tensorweave/tensor';
+import { unchangedShape } from '../common.js';
+import type { ShapeFunction, ShapeTable } from '../shape-function.js';
+import { broadcastShapes, concatDims, divideDim, mergeShapes, sumOfDims, withRank } from '../vocabulary.js';
+import { reduction } from './reduction.js';
+
+const withScalarPatterns: ShapeFunction<unknown> = (c) => {
+  for (const shape of c.inputs.slice(1)) withRank(shape, 0, 'a pattern or rewrite');
+  return [c.input(0)];
+};
+
+const split: ShapeFunction<unknown> = (c) => {
+  withRank(c.input(0), 1);
+  withRank(c.input(1), 0, 'the separator');
+  return [[null, 2], [null], [2]];
+};
+
+const rowSplitsOf = (strings: TensorShape) => [sumOfDims([strings.size, 1])];
+
+export const stringsShapes: ShapeTable = {
+  AsString: unchangedShape,
+  DecodeBase64: unchangedShape,
+  EncodeBase64: unchangedShape,
+  StaticRegexFullMatch: unchangedShape,
+  StaticRegexReplace: unchangedShape,
+  StringLength: unchangedShape,
+  StringLower: unchangedShape,
+  StringStrip: unchangedShape,
+  StringToHashBucket: unchangedShape,
+  StringToHashBucketFast: unchangedShape,
+  StringToHashBucketStrong: unchangedShape,
+  StringToNumber: unchangedShape,
+  StringUpper: unchangedShape,
+  UnicodeTranscode: unchangedShape,
+  RegexFullMatch: withScalarPatterns,
+  RegexReplace: withScalarPatterns,
+  ReduceJoin: reduction,
+  StringSplit: split,
+  StringSplitV2: split,
+  DecodeRaw: (c) => [concatDims(c.input(0).dims, [null])],
+  UnicodeDecode: (c) => [rowSplitsOf(c.input(0)), [null]],
+  UnicodeDecodeWithOffsets: (c) => [rowSplitsOf(c.input(0)), [null], [null]],
+
+  DecodePaddedRaw(c) {
+    const length = divideDim(c.int(1) ?? null, dtypeSize(c.attrs.out_type), 'fixed_length');
+    return [concatDims(c.input(0).dims, [length])];
+  },
+
+  StringJoin(c) {
+    const others = c.inputs.filter(({ rank }) => rank !== 0);
+    return [others.length > 0 ? mergeShapes(others) : TensorShape.SCALAR];
+  },
+
+  StringFormat({ attrs: { template, placeholder }, inputs }) {
+    formatLiterals(template, placeholder, inputs.length);
+    return [[]];
+  },
+
+  StringNGrams(c) {
+    withRank(c.input(0), 1, 'data');
+    return [[null], withRank(c.input(1), 1, 'data_splits')];
+  },
+
+  Substr: (c) => [broadcastShapes(c.input(0), c.input(1).merge(c.input(2)))],
+
+  UnicodeEncode(c) {
+    withRank(c.input(0), 1, 'input_values');
+    const [count] = withRank(c.input(1), 1, 'input_splits');
+    if (count === 0) throw invalidArgument('input_splits must not be empty');
+    return [[sumOfDims([count, -1])]];
+  },
+};
