@@ -5,7 +5,7 @@ import type { ShapeFunction, ShapeTable } from '../shape-function.js';
 import { withMinRank } from '../vocabulary.js';
 
 /** Checks that `updates` has a slice of `target` for each run of coordinates in `indices`, and gives `target`. */
-function scatterNdShape(target: TensorShape, indices: TensorShape, updates: TensorShape): TensorShape {
+export function scatterNdShape(target: TensorShape, indices: TensorShape, updates: TensorShape): TensorShape {
   const outer = withMinRank(indices, 1, 'indices')?.slice(0, -1);
   if (target.dims?.includes(0) && (indices.size || updates.size))
     throw invalidArgument('cannot scatter into an empty tensor');
