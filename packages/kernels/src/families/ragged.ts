@@ -97,7 +97,6 @@ function readPartitions(
 
 export const raggedKernels: KernelTable = {
   RaggedBincount([splits, values, size, weights], { binary_output }) {
-    if (weights.size > 0) requireDims(weights, values.dims, 'weights');
     const rowIds = rowIdsFromSplits(splits, values.size);
     return countInBins(
       values,

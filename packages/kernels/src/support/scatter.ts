@@ -106,7 +106,7 @@ export function scatterNdPositions(
     throw invalidArgument('cannot scatter into an empty tensor');
   const [outer, depth] =
     indices.rank > 1 ? [indices.dims.slice(0, -1), indices.dims[indices.rank - 1]] : [indices.dims, 1];
-  if (depth === 0)
+  if (depth === 0 && sizeOf(dims) > 0)
     throw invalidArgument(`an index needs a coordinate, got indices of shape ${indices.shape}`);
   requireDims(updates, gatherNdDims(dims, outer, depth), 'updates');
   return slicePositions(indices, sizeOf(outer), dims, policy);

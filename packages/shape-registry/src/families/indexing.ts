@@ -58,9 +58,11 @@ export const indexingShapes: ShapeTable = {
     withRank(c.input(2), 0, 'the axis');
     const [params, indices, axis] = [withMinRank(c.input(0), 1, 'params'), c.input(1).dims, c.int(2)];
     const { batch_dims } = c.attrs;
+    withMinRank(c.input(1), Math.abs(batch_dims), 'indices');
+    if (params && axis !== undefined) normalizeAxis(axis, params.length);
     if (!params || !indices) return [sameElements(c, null)];
     if (axis !== undefined) return [sameElements(c, resolveGather(params, indices, axis, batch_dims).dims)];
-    const added = batch_dims < 0 ? -batch_dims : Math.max(indices.length - batch_dims, 0);
+    const added = batch_dims < 0 ? -batch_dims : indices.length - batch_dims;
     return [sameElements(c, TensorShape.ofRank(params.length - 1 + added))];
   },
 

@@ -13,7 +13,10 @@ function moveBatch(
   block: readonly Dim[] | undefined,
 ): Dim[] | null {
   c.input(-1).merge([block?.length ?? null, 2]);
-  return dims && block ? move(dims, block, c.ints(-1)) : null;
+  if (!block) return null;
+  // The block and the amounts are checked even if nothing is known of the input.
+  const moved = move(dims ?? new Array<Dim>(block.length + 1).fill(null), block, c.ints(-1));
+  return dims && moved;
 }
 
 const square =
