@@ -164,56 +164,60 @@ export const denseConvolver: Convolver = {
   },
 };
 
+/** Adds `count` products of elements that lie a step apart to sums that do. */
+function addProducts(
+  count: number,
+  sums: Float64Array,
+  to: number,
+  sumStep: number,
+  a: NumberArray,
+  i: number,
+  aStep: number,
+  b: NumberArray,
+  j: number,
+  bStep: number,
+): void {
+  for (let n = 0; n < count; n++, to += sumStep, i += aStep, j += bStep) sums[to] += a[i] * b[j];
+}
+
+/** Calls `visit` for each tap of each window and each multiple, with where its channels start in the three tensors. */
+function forEachTap(
+  { geometry, context }: ConvolutionJob,
+  visit: (inputAt: number, filterAt: number, outputAt: number, channels: number, multiplier: number) => void,
+): void {
+  const { channels, outputChannels } = geometry;
+  const multiplier = outputChannels / channels;
+  forEachWindow(geometry, context, (output, count, pixels, taps) => {
+    for (let i = 0; i < count; i++) {
+      for (let m = 0; m < multiplier; m++)
+        visit(
+          pixels[i] * channels,
+          taps[i] * outputChannels + m,
+          output * outputChannels + m,
+          channels,
+          multiplier,
+        );
+    }
+  });
+}
+
 /**
  * With a single channel in each group, matrices would be too thin, so these loops run along the channels.
  * Output channel `c * multiplier + m` comes from input channel `c`.
  */
 export const depthwiseConvolver: Convolver = {
-  output({ geometry, context }, input, filter, sums) {
-    const { channels, outputChannels } = geometry;
-    const multiplier = outputChannels / channels;
-    forEachWindow(geometry, context, (output, count, pixels, taps) => {
-      const to = output * outputChannels;
-      for (let i = 0; i < count; i++) {
-        const from = pixels[i] * channels;
-        const tap = taps[i] * outputChannels;
-        for (let m = 0; m < multiplier; m++) {
-          for (let c = 0, o = m; c < channels; c++, o += multiplier)
-            sums[to + o] += input[from + c] * filter[tap + o];
-        }
-      }
-    });
-  },
+  output: (job, input, filter, sums) =>
+    forEachTap(job, (inputAt, filterAt, outputAt, channels, step) =>
+      addProducts(channels, sums, outputAt, step, input, inputAt, 1, filter, filterAt, step),
+    ),
 
-  inputGradient({ geometry, context }, filter, gradient, sums) {
-    const { channels, outputChannels } = geometry;
-    const multiplier = outputChannels / channels;
-    forEachWindow(geometry, context, (output, count, pixels, taps) => {
-      const from = output * outputChannels;
-      for (let i = 0; i < count; i++) {
-        const to = pixels[i] * channels;
-        const tap = taps[i] * outputChannels;
-        for (let m = 0; m < multiplier; m++) {
-          for (let c = 0, o = m; c < channels; c++, o += multiplier)
-            sums[to + c] += gradient[from + o] * filter[tap + o];
-        }
-      }
-    });
-  },
+  inputGradient: (job, filter, gradient, sums) =>
+    forEachTap(job, (inputAt, filterAt, outputAt, channels, step) =>
+      addProducts(channels, sums, inputAt, 1, gradient, outputAt, step, filter, filterAt, step),
+    ),
 
-  filterGradient({ geometry, context }, input, gradient, sums) {
-    const { channels, outputChannels } = geometry;
-    const multiplier = outputChannels / channels;
-    forEachWindow(geometry, context, (output, count, pixels, taps) => {
-      const outputAt = output * outputChannels;
-      for (let i = 0; i < count; i++) {
-        const inputAt = pixels[i] * channels;
-        const tap = taps[i] * outputChannels;
-        for (let m = 0; m < multiplier; m++) {
-          for (let c = 0, o = m; c < channels; c++, o += multiplier)
-            sums[tap + o] += input[inputAt + c] * gradient[outputAt + o];
-        }
-      }
-    });
-  },
+  filterGradient: (job, input, gradient, sums) =>
+    forEachTap(job, (inputAt, filterAt, outputAt, channels, step) =>
+      addProducts(channels, sums, filterAt, step, input, inputAt, 1, gradient, outputAt, step),
+    ),
 };

@@ -72,16 +72,32 @@ function addAnyProduct(
   }
 }
 
-/** Scales and adds the contiguous rows of `b`. */
+/** Scales and adds the contiguous rows of `b`, four at a time to save on loading and storing sums. */
 function addByRows({ rows, inner, columns }: ProductSize, a: FloatView, b: FloatView, sums: SumView): void {
-  const right = b.values;
+  const { values: left, columnStride: leftStep } = a;
+  const { values: right, rowStride: rightStep } = b;
   const output = sums.values;
   for (let i = 0; i < rows; i++) {
-    const row = sums.offset + i * sums.rowStride;
-    for (let k = 0; k < inner; k++) {
-      const factor = a.values[a.offset + i * a.rowStride + k * a.columnStride];
-      const from = b.offset + k * b.rowStride;
-      for (let j = 0; j < columns; j++) output[row + j] += factor * right[from + j];
+    const start = sums.offset + i * sums.rowStride;
+    const end = start + columns;
+    let p = a.offset + i * a.rowStride;
+    let k = 0;
+    for (; k + 4 <= inner; k += 4, p += 4 * leftStep) {
+      const a0 = left[p];
+      const a1 = left[p + leftStep];
+      const a2 = left[p + 2 * leftStep];
+      const a3 = left[p + 3 * leftStep];
+      for (let to = start, q = b.offset + k * rightStep; to < end; to++, q++) {
+        output[to] +=
+          a0 * right[q] +
+          a1 * right[q + rightStep] +
+          a2 * right[q + 2 * rightStep] +
+          a3 * right[q + 3 * rightStep];
+      }
+    }
+    for (; k < inner; k++, p += leftStep) {
+      for (let to = start, q = b.offset + k * rightStep; to < end; to++, q++)
+        output[to] += left[p] * right[q];
     }
   }
 }
@@ -162,7 +178,7 @@ function packStrip(
   }
 }
 
-/** Multiplies the strip of `a` by the strip of `b` at `q`, two rows at a time, which is what 16 registers hold. */
+/** Multiplies the strip of `a` by that of `b` at `strip`, two rows at a time, which is what 16 registers hold. */
 function multiplyStrips(packed: Float64Array, strip: number, depth: number): void {
   for (let row = 0; row < TILE; row += 2) {
     let s0 = 0;

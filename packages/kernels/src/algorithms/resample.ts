@@ -34,7 +34,7 @@ export type Interpolation = (
 ) => void;
 
 function sourceOf({ scale, half_pixel_centers }: ResizeAxis, output: number): number {
-  return half_pixel_centers ? fround(fround((output + 0.5) * scale) - 0.5) : fround(output * scale);
+  return half_pixel_centers ? fround((output + 0.5) * scale - 0.5) : fround(output * scale);
 }
 
 export function nearestPixel(axis: ResizeAxis, output: number): number {

@@ -14,11 +14,24 @@ import { sidesFrom } from './image-resize.js';
 
 const { fround } = Math;
 
-/** Where a crop's row or column `index` of `count` lies in its image, in float32 as TensorFlow has it. */
-function sourceOf(start: number, end: number, size: number, index: number, count: number): number {
+/** The distance between a crop's `count` rows or columns, given the box's extent and the image's last index. */
+type Step = (extent: number, last: number, count: number) => number;
+
+// TensorFlow's kernels round in different orders, and the last bit decides whether a sample on an edge is inside.
+const cropStep: Step = (extent, last, count) => fround(fround(extent * last) / (count - 1));
+const boxGradientStep: Step = (extent, last, count) => fround(extent * fround(last / (count - 1)));
+
+/** Where a crop's row or column `index` of `count` lies in its image. The last sum is a fused multiply-add. */
+function sourceOf(
+  step: Step,
+  start: number,
+  end: number,
+  size: number,
+  index: number,
+  count: number,
+): number {
   if (count === 1) return fround(0.5 * fround(start + end) * (size - 1));
-  const step = fround(fround(fround(end - start) * (size - 1)) / (count - 1));
-  return fround(fround(start * (size - 1)) + fround(index * step));
+  return fround(start * (size - 1) + fround(index * step(fround(end - start), size - 1, count)));
 }
 
 /** One pixel of a crop, and the four of the image around it. Positions are those of the first channel. */
@@ -62,7 +75,7 @@ function forEachSample(
   [, height, width, channels]: readonly number[],
   [count, rows, columns]: readonly number[],
   [boxes, boxImages]: readonly Tensor[],
-  method: string,
+  { method, step = cropStep }: { method: string; step?: Step },
   visit: (sample: Readonly<Sample>) => void,
 ): void {
   if (channels === 0) return;
@@ -83,13 +96,13 @@ function forEachSample(
     const [top, left, bottom, right] = numbersOf(boxes).subarray(4 * sample.box);
     const firstRow = numbersOf(boxImages)[sample.box] * height;
     for (sample.row = 0; sample.row < rows; sample.row++) {
-      const exactY = sourceOf(top, bottom, height, sample.row, rows);
+      const exactY = sourceOf(step, top, bottom, height, sample.row, rows);
       if (!(exactY >= 0 && exactY <= height - 1)) continue;
       const y = snap(exactY);
       const [above, below] = [(firstRow + Math.floor(y)) * width, (firstRow + Math.ceil(y)) * width];
       sample.down = y - Math.floor(y);
       for (sample.column = 0; sample.column < columns; sample.column++) {
-        const exactX = sourceOf(left, right, width, sample.column, columns);
+        const exactX = sourceOf(step, left, right, width, sample.column, columns);
         if (!(exactX >= 0 && exactX <= width - 1)) continue;
         const x = snap(exactX);
         sample.at = ((sample.box * rows + sample.row) * columns + sample.column) * channels;
@@ -123,7 +136,7 @@ export const imageCropKernels: KernelTable = {
     const dims = cropDims(images.dims, boxes, boxImages, sidesFrom(cropSize, 'crop_size'));
     const input = indicesOf(images);
     const crops = allocate('float32', sizeOf(dims)).fill(extrapolation_value);
-    forEachSample(images.dims, dims, [boxes, boxImages], method, (sample) => {
+    forEachSample(images.dims, dims, [boxes, boxImages], { method }, (sample) => {
       for (let c = 0; c < dims[3]; c++) {
         const top = lerp(input[sample.topLeft + c], input[sample.topRight + c], sample.across);
         const bottom = lerp(input[sample.bottomLeft + c], input[sample.bottomRight + c], sample.across);
@@ -137,7 +150,7 @@ export const imageCropKernels: KernelTable = {
     const images = dimsFrom(imageSize, T, 'image_size');
     const dims = gradientDims(gradient, images, [boxes, boxImages]);
     const [dy, sums] = [numbersOf(gradient), allocate('float64', sizeOf(images))];
-    forEachSample(images, dims, [boxes, boxImages], method, (sample) => {
+    forEachSample(images, dims, [boxes, boxImages], { method }, (sample) => {
       const { at, down, across } = sample;
       for (let c = 0; c < dims[3]; c++) {
         sums[sample.topLeft + c] += dy[at + c] * (1 - down) * (1 - across);
@@ -154,7 +167,7 @@ export const imageCropKernels: KernelTable = {
     const [count, rows, columns, channels] = dims;
     const [, height, width] = images.dims;
     const [dy, input, sums] = [numbersOf(gradient), indicesOf(images), allocate('float64', 4 * count)];
-    forEachSample(images.dims, dims, boxes, method, (sample) => {
+    forEachSample(images.dims, dims, boxes, { method, step: boxGradientStep }, (sample) => {
       let byY = 0;
       let byX = 0;
       for (let c = 0; c < channels; c++) {
