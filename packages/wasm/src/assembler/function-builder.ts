@@ -1,0 +1,205 @@
+// Builds the body of one WebAssembly function from statements, variables and structured control flow.
+
+import { type Code, type FunctionDefinition, toBytes, unsigned, type ValueType } from './encoding.js';
+import {
+  type Expression,
+  type Int,
+  type IntLike,
+  i32,
+  type Statement,
+  type Vec,
+  v128,
+} from './instructions.js';
+
+const OPCODES = {
+  block: 0x02,
+  loop: 0x03,
+  if: 0x04,
+  else: 0x05,
+  end: 0x0b,
+  branchIf: 0x0d,
+  localGet: 0x20,
+  localSet: 0x21,
+} as const;
+const NO_RESULT = 0x40;
+
+/** A local variable; as an expression, its current value. */
+export interface Variable<Type extends ValueType> extends Expression<Type> {
+  readonly index: number;
+}
+
+export type IntVariable = Variable<'i32'>;
+export type VecVariable = Variable<'v128'>;
+
+/** An address that moves by `step` bytes at a time. */
+export interface Cursor {
+  readonly pointer: IntVariable;
+  readonly step: IntLike;
+}
+
+function variable<Type extends ValueType>(type: Type, index: number): Variable<Type> {
+  return { type, index, code: [OPCODES.localGet, unsigned(index)] };
+}
+
+export const floatBits = (value: number): number => new Uint32Array(Float32Array.of(value).buffer)[0];
+
+export class FunctionBuilder {
+  /** The function's parameters, all integers. */
+  readonly parameters: readonly IntVariable[];
+  readonly #locals: ValueType[] = [];
+  readonly #prologue: Code[] = [];
+  readonly #body: Code[] = [];
+  readonly #constants = new Map<number, Vec>();
+  #depth = 0;
+
+  constructor(parameterCount: number) {
+    this.parameters = Array.from({ length: parameterCount }, (_, index) => variable('i32', index));
+  }
+
+  /** A new variable, set to `value` here. */
+  let<Type extends ValueType>(value: Expression<Type>): Variable<Type> {
+    return this.#declare(value, this.#body);
+  }
+
+  /** A new variable, set once on entry to the function. */
+  hoist<Type extends ValueType>(value: Expression<Type>): Variable<Type> {
+    return this.#declare(value, this.#prologue);
+  }
+
+  set<Type extends ValueType>(target: Variable<Type>, value: Expression<Type>): void {
+    this.#body.push(value.code, OPCODES.localSet, unsigned(target.index));
+  }
+
+  increment(target: IntVariable, step: IntLike): void {
+    if (step !== 0) this.set(target, i32.add(target, step));
+  }
+
+  do(statement: Statement): void {
+    this.#body.push(statement.effect);
+  }
+
+  /** Four lanes of these bits. Engines build vector constants slowly, so each is built once, on entry. */
+  bits(bits: number): Vec {
+    const constant = this.#constants.get(bits) ?? this.hoist(v128.const(bits));
+    this.#constants.set(bits, constant);
+    return constant;
+  }
+
+  /** Four lanes of this float32. */
+  float(value: number): Vec {
+    return this.bits(floatBits(value));
+  }
+
+  if(condition: Int, onTrue: () => void, onFalse?: () => void): void {
+    this.#body.push(condition.code);
+    this.#nest(OPCODES.if, () => {
+      onTrue();
+      if (!onFalse) return;
+      this.#body.push(OPCODES.else);
+      onFalse();
+    });
+  }
+
+  /** Runs `body`, which can skip the rest of itself through `leaveIf`. */
+  block(body: (leaveIf: (condition: Int) => void) => void): void {
+    this.#nest(OPCODES.block, body);
+  }
+
+  /** Runs `body` once, and again for as long as the condition that it returns holds. */
+  doWhile(body: () => Int): void {
+    this.#nest(OPCODES.loop, (repeatIf) => repeatIf(body()));
+  }
+
+  /** Runs `body` for as long as `condition` holds, perhaps never. */
+  while(condition: Int, body: () => void): void {
+    this.if(condition, () =>
+      this.doWhile(() => {
+        body();
+        return condition;
+      }),
+    );
+  }
+
+  /** `for (let i = start; i < end; i += step) body(i)` */
+  for(start: IntLike, end: IntLike, step: IntLike, body: (index: Int) => void): void {
+    const index = this.let(typeof start === 'number' ? i32.const(start) : start);
+    this.while(i32.lt(index, end), () => {
+      body(index);
+      this.increment(index, step);
+    });
+  }
+
+  /** Runs `body` `count` times, which must be at least once. */
+  repeat(count: Int, body: () => void): void {
+    const left = this.let(count);
+    this.doWhile(() => {
+      body();
+      this.increment(left, -1);
+      return left;
+    });
+  }
+
+  /**
+   * Like `repeat`, with `copies` copies of the body, and moving each cursor by its step every time round.
+   * A step that is a number is applied once for all copies, so the body must add `offsetFor(step)` to its addresses.
+   *
+   * The count is tested after every copy. That leaves no remainder to deal with, and it keeps the copies in
+   * separate basic blocks: given one block, V8 before version 12 moves all loads to the front and runs out of registers.
+   */
+  repeatUnrolled(
+    count: Int,
+    copies: number,
+    cursors: readonly Cursor[],
+    body: (offsetFor: (step: IntLike) => number) => void,
+  ): void {
+    const left = this.let(count);
+    this.block((leaveIf) =>
+      this.doWhile(() => {
+        for (let copy = 0; copy < copies; copy++) {
+          if (copy > 0) leaveIf(i32.eq(left, copy));
+          body((step) => (typeof step === 'number' ? copy * step : 0));
+          for (const { pointer, step } of cursors)
+            if (typeof step !== 'number') this.increment(pointer, step);
+        }
+        for (const { pointer, step } of cursors)
+          if (typeof step === 'number') this.increment(pointer, copies * step);
+        this.increment(left, -copies);
+        return left;
+      }),
+    );
+  }
+
+  min(a: Int, b: IntLike): Int {
+    const [x, y] = [this.let(a), typeof b === 'number' ? b : this.let(b)];
+    return this.let(i32.select(i32.lt(x, y), x, y));
+  }
+
+  max(a: Int, b: IntLike): Int {
+    const [x, y] = [this.let(a), typeof b === 'number' ? b : this.let(b)];
+    return this.let(i32.select(i32.gt(x, y), x, y));
+  }
+
+  finish(): FunctionDefinition {
+    return {
+      parameters: this.parameters.map(({ type }) => type),
+      locals: this.#locals,
+      body: toBytes([this.#prologue, this.#body]),
+    };
+  }
+
+  #declare<Type extends ValueType>(value: Expression<Type>, section: Code[]): Variable<Type> {
+    const index = this.parameters.length + this.#locals.length;
+    this.#locals.push(value.type);
+    section.push(value.code, OPCODES.localSet, unsigned(index));
+    return variable(value.type, index);
+  }
+
+  /** Emits a structured instruction; `body` gets a way to branch to its label from any depth. */
+  #nest(opcode: number, body: (branchIf: (condition: Int) => void) => void): void {
+    this.#body.push(opcode, NO_RESULT);
+    const depth = ++this.#depth;
+    body((condition) => this.#body.push(condition.code, OPCODES.branchIf, unsigned(this.#depth - depth)));
+    this.#depth--;
+    this.#body.push(OPCODES.end);
+  }
+}

@@ -1,0 +1,92 @@
+// The owner of compiled regions: it decides which memory they run in, and on how many threads.
+import { invalidArgument, type Storage, TensorweaveError } from '@tensorweave/tensor';
+import { hasSimd } from './assembler/features.js';
+import { type Host, WasmRegion } from './compiled-region.js';
+import { alignedBytes, Heap } from './memory/heap.js';
+import type { CompiledRegion, Region } from './region.js';
+import { Pool } from './threads/pool.js';
+import { threadSupport } from './threads/spawn.js';
+
+/** An engine that needs this much gets a memory of its own, which is then collected with it. */
+const OWN_HEAP_FROM = { constantBytes: 2 * 2 ** 20, arenaBytes: 64 * 2 ** 20 };
+const MAX_DEFAULT_THREADS = 4;
+const MAX_THREADS = 64;
+
+/** JavaScript engines allow only some thousands of memories, so small engines share these. The key is `shared`. */
+const scratchHeaps = new Map<boolean, Heap>();
+const warnings = new Set<string>();
+
+function scratchHeap(shared: boolean): Heap {
+  let heap = scratchHeaps.get(shared);
+  if (!heap) {
+    heap = new Heap(shared);
+    scratchHeaps.set(shared, heap);
+  }
+  return heap;
+}
+
+function warnOnce(message: string): void {
+  if (!warnings.has(message)) console.warn(message);
+  warnings.add(message);
+}
+
+export interface WasmEngineOptions {
+  /** How many threads large work may use, the calling one included. The default is one per processor, up to 4. */
+  readonly threads?: number;
+}
+
+/** Compiles regions. It is cheap to make, and need not be disposed. */
+export class WasmEngine {
+  readonly #requestedThreads: number | undefined;
+  readonly #constants = new WeakSet<Storage>();
+  #constantBytes = 0;
+  #needsOwnHeap = false;
+  #ownHeap: Heap | undefined;
+
+  readonly #host: Host = {
+    heap: (wantsThreads) => {
+      if (!this.#needsOwnHeap) return scratchHeap(wantsThreads && this.#threadCount() > 1);
+      this.#ownHeap ??= new Heap(this.#threadCount() > 1);
+      return this.#ownHeap;
+    },
+    threadCount: () => this.#threadCount(),
+  };
+
+  constructor({ threads }: WasmEngineOptions = {}) {
+    if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {
+      throw invalidArgument(`threads must be a positive integer, got ${threads}`);
+    }
+    this.#requestedThreads = threads;
+  }
+
+  /** Throws RESOURCE_EXHAUSTED if the region cannot fit in a WebAssembly memory. */
+  compile(region: Region): CompiledRegion {
+    if (!hasSimd())
+      throw new TensorweaveError('UNAVAILABLE', 'WebAssembly with SIMD cannot be compiled here');
+    const compiled = new WasmRegion(region, this.#host);
+    const { constants, placement } = compiled.executable;
+    for (const { constant } of constants) {
+      if (!this.#constants.has(constant.values)) this.#constantBytes += alignedBytes(constant.size);
+      this.#constants.add(constant.values);
+    }
+    this.#needsOwnHeap ||=
+      this.#constantBytes >= OWN_HEAP_FROM.constantBytes || placement.bytes >= OWN_HEAP_FROM.arenaBytes;
+    return compiled;
+  }
+
+  /** Lets go of the engine's memory now. A region that is run again later gets a new one. */
+  dispose(): void {
+    if (this.#ownHeap) Pool.release(this.#ownHeap);
+    this.#ownHeap = undefined;
+  }
+
+  #threadCount(): number {
+    const requested = this.#requestedThreads;
+    if (requested === 1) return 1;
+    const { processors, obstacle } = threadSupport();
+    if (!obstacle)
+      return requested ? Math.min(requested, MAX_THREADS) : Math.min(processors, MAX_DEFAULT_THREADS);
+    if (requested) warnOnce(`Tensorweave runs on one thread, though more were asked for: ${obstacle}.`);
+    return 1;
+  }
+}

@@ -1,0 +1,79 @@
+// What a step computes for each element, written as nested lists: `['mul', x, ['tanh', y]]`.
+import { sameView, type View } from './view.js';
+
+/** Operations that take tens of instructions. */
+const COSTLY = ['exp', 'expm1', 'log', 'log1p', 'tanh', 'erf', 'erfc'] as const;
+
+/** Comparisons give masks, which `select` and the logical operations take. */
+export type Operation =
+  | (typeof COSTLY)[number]
+  | ('add' | 'sub' | 'mul' | 'div' | 'neg' | 'abs' | 'sqrt' | 'floor' | 'ceil' | 'round')
+  // `max` and `min` pass on a NaN from either operand; `atLeast` and `atMost`, which are faster, from the first.
+  | ('max' | 'min' | 'atLeast' | 'atMost')
+  | ('equal' | 'notEqual' | 'less' | 'lessEqual' | 'and' | 'or' | 'not' | 'select')
+  | ('intAdd' | 'intEqual' | 'intNotEqual' | 'intLess' | 'intLessEqual' | 'intToFloat');
+
+/** Each reduction along a loop's sweep axis: how it combines two values, and what it starts from. */
+export const REDUCERS = {
+  reduceSum: { combine: 'add', identity: 0 },
+  reduceProduct: { combine: 'mul', identity: 1 },
+  reduceMax: { combine: 'max', identity: Number.NEGATIVE_INFINITY },
+  reduceMin: { combine: 'min', identity: Number.POSITIVE_INFINITY },
+} as const satisfies Record<string, { combine: Operation; identity: number }>;
+
+export type Reducer = keyof typeof REDUCERS;
+
+/**
+ * `['gather', view, bytes]` reads that many bytes past the view's own element.
+ * `['result']` is what a matrix product or a window has just computed.
+ */
+export type Call = readonly [Operation | Reducer | 'gather' | 'result', ...Expr[]];
+
+/** A number is a float32, and a view stands for its element at the index being computed. */
+export type Expr = number | View | Call;
+
+export const RESULT: Call = ['result'];
+
+export interface Store {
+  readonly view: View;
+  readonly value: Expr;
+}
+
+export const isCall = (expr: Expr): expr is Call => Array.isArray(expr);
+export const isView = (expr: Expr): expr is View => typeof expr !== 'number' && !isCall(expr);
+export const argumentsOf = (call: Call): Expr[] => call.slice(1) as Expr[];
+export const isReducer = (name: string): name is Reducer => Object.hasOwn(REDUCERS, name);
+export const isCostly = (name: string): boolean => (COSTLY as readonly string[]).includes(name);
+
+/** Roughly how many instructions some calls take. */
+export const instructionCount = (calls: readonly Call[]): number =>
+  calls.reduce((count, [name]) => count + (isCostly(name) ? 20 : 1), 0);
+
+/** Gives a function that replaces each view in an expression. Parts that expressions share stay shared. */
+export function viewReplacer(replace: (view: View) => Expr): (expr: Expr) => Expr {
+  const done = new Map<Expr, Expr>();
+  const visit = (expr: Expr): Expr => {
+    if (typeof expr === 'number') return expr;
+    const result: Expr =
+      done.get(expr) ?? (isCall(expr) ? [expr[0], ...argumentsOf(expr).map(visit)] : replace(expr));
+    done.set(expr, result);
+    return result;
+  };
+  return visit;
+}
+
+/** The distinct views and calls in some expressions. */
+export function partsOf(exprs: readonly Expr[]): { views: View[]; calls: Call[] } {
+  const views: View[] = [];
+  const calls = new Set<Call>();
+  const visit = (expr: Expr): void => {
+    if (isView(expr)) {
+      if (!views.some((view) => sameView(view, expr))) views.push(expr);
+    } else if (isCall(expr) && !calls.has(expr)) {
+      calls.add(expr);
+      argumentsOf(expr).forEach(visit);
+    }
+  };
+  exprs.forEach(visit);
+  return { views, calls: [...calls] };
+}

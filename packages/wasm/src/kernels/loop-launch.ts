@@ -1,0 +1,83 @@
+// Arranges the axes of a loop for its kernel: which one the vectors run along, and what a task is.
+import { sizeOf } from '@tensorweave/tensor';
+import { instructionCount } from '../ir/expression.js';
+import { type Loop, viewsOf } from '../ir/step.js';
+import { coalesce, range, regroup, selectAxes, type View } from '../ir/view.js';
+import { formulaOf } from './formula.js';
+import { bindKernel, type Launch } from './kernel.js';
+import { LANES } from './kernel-builder.js';
+import { strideKind } from './lanes.js';
+import { LOOP, type LoopSpec } from './loop.js';
+
+/** Lanes per task. Strided access and sweeps take few, so that the cache lines that they touch get used again. */
+const BLOCK_LANES = { streaming: 4096, revisiting: 64 };
+/** Stands for an axis that the loop does not have: one index, and no stride. */
+const ABSENT = -1;
+
+/** Estimates the instructions per element if vectors run along `axis`. */
+function costAlong(views: readonly View[], axis: number, arithmetic: number, perRun: number): number {
+  const length = views[0].dims[axis];
+  const strided = views.filter(({ strides }) => strideKind(strides[axis]) === 'any').length;
+  const perElement = arithmetic + views.length;
+  const perVector = perElement + strided * 2 * LANES;
+  return (Math.floor(length / LANES) * perVector + (length % LANES) * perElement + perRun) / length;
+}
+
+/** The views with the fewest axes, in the order in which the first store is laid out, and with the sweep last. */
+function simplifiedViews(step: Loop): View[] {
+  const { strides } = step.stores[0].view;
+  const sweep = step.sweep === undefined ? [] : [step.sweep];
+  const kept = range(step.dims.length)
+    .filter((axis) => axis !== step.sweep)
+    .sort((a, b) => strides[b] - strides[a]);
+  const ordered = viewsOf(step).map((view) => selectAxes(view, [...kept, ...sweep]));
+  const { dims } = ordered[0];
+  const merged = [...coalesce(dims.slice(0, kept.length), ordered), ...dims.slice(kept.length)];
+  return ordered.map((view) => regroup(view, merged));
+}
+
+export function loopLaunch(step: Loop): Launch {
+  const views = simplifiedViews(step);
+  const { dims } = views[0];
+  const sweep = step.sweep === undefined ? ABSENT : dims.length - 1;
+  const arithmetic = instructionCount(step.calls);
+  const costs = dims.map((_, axis) =>
+    costAlong(views, axis, arithmetic, 2 * views.length + (axis === sweep ? 24 : 6)),
+  );
+  const vectorAxis = costs.lastIndexOf(Math.min(...costs));
+
+  const lane = vectorAxis === sweep ? ABSENT : vectorAxis;
+  const outer = range(dims.length).filter((axis) => axis !== lane && axis !== sweep);
+  const row = outer.pop() ?? ABSENT;
+  const sizeAlong = (axis: number): number => dims[axis] ?? 1;
+  const strideAlong = (view: View, axis: number): number => view.strides[axis] ?? 0;
+  const operands = views.map((view) => ({
+    lane: strideKind(strideAlong(view, lane)),
+    sweep: strideKind(strideAlong(view, sweep)),
+    isScalar: view.strides.every((stride) => stride === 0),
+  }));
+  const revisits = sweep !== ABSENT || operands.some((operand) => operand.lane === 'any');
+  const blockLanes = revisits ? BLOCK_LANES.revisiting : BLOCK_LANES.streaming;
+  const groups = [...outer.map(sizeAlong), Math.ceil(sizeAlong(lane) / blockLanes)];
+
+  const spec: LoopSpec = {
+    formula: formulaOf(step),
+    operands,
+    groupRank: groups.length,
+    vectorAxis: sweep !== ABSENT && vectorAxis === sweep ? 'sweep' : 'lane',
+  };
+  const arranged = views.map((view) => ({
+    ...view,
+    dims: [...groups, ...[row, lane, sweep].map(sizeAlong)],
+    strides: [
+      ...outer.map((axis) => view.strides[axis]),
+      blockLanes * strideAlong(view, lane),
+      ...[row, lane, sweep].map((axis) => strideAlong(view, axis)),
+    ],
+  }));
+  return {
+    ...bindKernel(LOOP, spec, { operands: arranged, blockLanes }),
+    tasks: sizeOf(groups) * sizeAlong(row),
+    cycles: (sizeOf(dims) * (costs[vectorAxis] ?? 1)) / 2,
+  };
+}

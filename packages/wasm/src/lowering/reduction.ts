@@ -1,0 +1,57 @@
+// Reductions, and the ops made of them: softmax and cross-entropy.
+import { normalizeAxis, reducedDims } from '@tensorweave/op-defs';
+import { sameDims, sizeOf } from '@tensorweave/tensor';
+import type { Reducer } from '../ir/expression.js';
+import type { StepBuilder } from '../ir/step-builder.js';
+import { range, regroup, type View } from '../ir/view.js';
+import { square } from './elementwise.js';
+import { integersOf, type Lowerings, only } from './lowering.js';
+
+function reduction(
+  reducer: Reducer,
+): (b: StepBuilder, inputs: View[], attrs: { keep_dims: boolean }) => View {
+  return (b, [x, along], { keep_dims }) => {
+    const axes = integersOf(along).map((axis) => normalizeAxis(axis, x.dims.length));
+    only(along.dims.length <= 1 && new Set(axes).size === axes.length);
+    return regroup(b.reduce(reducer, x, axes), reducedDims(x.dims, axes, keep_dims));
+  };
+}
+
+const sum = reduction('reduceSum');
+
+/** Along the last axis: the logits less their maximum, the exponentials of those, and the sum of those. */
+function softmaxParts(b: StepBuilder, logits: View): { shifted: View; powers: View; total: View } {
+  only(logits.dims.length > 0);
+  const last = [logits.dims.length - 1];
+  const shifted = b.map(['sub', logits, b.reduce('reduceMax', logits, last)]);
+  const powers = b.map(['exp', shifted]);
+  return { shifted, powers, total: b.reduce('reduceSum', powers, last) };
+}
+
+export const reductions: Lowerings = {
+  Sum: sum,
+  Prod: reduction('reduceProduct'),
+  Max: reduction('reduceMax'),
+  Min: reduction('reduceMin'),
+  Mean: (b, inputs, attrs) => {
+    const total = sum(b, inputs, attrs);
+    return b.map(['div', total, b.scalar(sizeOf(inputs[0].dims) / sizeOf(total.dims))]);
+  },
+  L2Loss: (b, [x]) =>
+    regroup(b.map(['mul', b.reduce('reduceSum', square(x), range(x.dims.length)), 0.5]), []),
+
+  Softmax: (b, [logits]) => {
+    const { powers, total } = softmaxParts(b, logits);
+    return b.map(['mul', powers, b.map(['div', 1, total])]);
+  },
+  LogSoftmax: (b, [logits]) => {
+    const { shifted, total } = softmaxParts(b, logits);
+    return b.map(['sub', shifted, b.map(['log', total])]);
+  },
+  SoftmaxCrossEntropyWithLogits: (b, [logits, labels]) => {
+    only(logits.dims.length === 2 && sameDims(logits.dims, labels.dims));
+    const { shifted, powers, total } = softmaxParts(b, logits);
+    const loss = b.reduce('reduceSum', ['mul', labels, ['sub', b.map(['log', total]), shifted]], [1]);
+    return [regroup(loss, [logits.dims[0]]), b.map(['sub', ['div', powers, total], labels])];
+  },
+};

@@ -1,0 +1,85 @@
+// Links a compiled program to a heap: makes its constants resident, and writes addresses into kernel arguments.
+import type { Tensor } from '@tensorweave/tensor';
+import { ELEMENT_BYTES, type TensorBuffer, type View } from '../ir/view.js';
+import type { KernelFunction, Launch } from '../kernels/kernel.js';
+import type { Placement } from '../passes/place-buffers.js';
+import { type Block, type Heap, newBlock } from './heap.js';
+import { blockFor, type Contents, fill } from './residents.js';
+
+/** Counting each region as at least this many arguments evicts dead ones sooner, so that memory levels off early. */
+const MIN_ARGUMENTS = 2048;
+
+/** A program whose kernels are chosen and whose buffers are placed, relative to an arena that could be anywhere. */
+export interface Executable {
+  readonly inputs: readonly View[];
+  readonly outputs: readonly View[];
+  readonly launches: readonly Launch[];
+  readonly constants: readonly (TensorBuffer & Contents)[];
+  readonly placement: Placement;
+}
+
+export interface Call {
+  readonly launch: Launch;
+  readonly run: KernelFunction;
+  readonly argumentsAddress: number;
+}
+
+/** Valid for as long as the heap has this layout. */
+export interface Link {
+  readonly heap: Heap;
+  readonly layout: number;
+  readonly argumentsBlock: Block;
+  readonly calls: readonly Call[];
+  /** Where to copy each input; undefined for one that is resident, or that nothing reads. */
+  readonly inputs: readonly (number | undefined)[];
+  readonly outputs: readonly number[];
+}
+
+/** `residentInputs` has the tensors that are to be kept in the heap like constants, at their inputs' indices. */
+export function link(
+  executable: Executable,
+  heap: Heap,
+  residentInputs: readonly (Tensor | undefined)[],
+  previous?: Link,
+): Link {
+  const { launches, placement } = executable;
+  const blocks = new Map<TensorBuffer, Block>();
+  const contentsOf = new Map<Block, Contents>();
+  const keep = (buffer: TensorBuffer, contents: Contents): void => {
+    const block = blockFor(heap, contents);
+    blocks.set(buffer, block);
+    contentsOf.set(block, contents);
+  };
+  for (const buffer of executable.constants) keep(buffer, buffer);
+  for (const [i, constant] of residentInputs.entries())
+    if (constant) keep(executable.inputs[i].buffer, { size: constant.size, constant });
+
+  const argumentCount = launches.reduce((count, launch) => count + launch.arguments.length, 0);
+  const argumentsBlock =
+    previous?.heap === heap ? previous.argumentsBlock : newBlock(Math.max(argumentCount, MIN_ARGUMENTS));
+  const { arena, unfilled } = heap.admit(new Set([argumentsBlock, ...contentsOf.keys()]), placement.bytes);
+  for (const block of unfilled) {
+    const contents = contentsOf.get(block);
+    if (contents) fill(heap, block, contents);
+  }
+
+  const addressOf = ({ buffer, offset }: View): number =>
+    (blocks.get(buffer)?.address ?? arena + (placement.offsets.get(buffer) as number)) +
+    offset * ELEMENT_BYTES;
+  let next = argumentsBlock.address / ELEMENT_BYTES;
+  const calls = launches.map((launch): Call => {
+    const argumentsAddress = next * ELEMENT_BYTES;
+    for (const argument of launch.arguments)
+      heap.ints[next++] = typeof argument === 'number' ? argument : addressOf(argument);
+    return { launch, run: launch.kernel.on(heap.memory, heap.shared), argumentsAddress };
+  });
+  const needsCopy = ({ buffer }: View): boolean => placement.offsets.has(buffer) && !blocks.has(buffer);
+  return {
+    heap,
+    layout: heap.layout,
+    argumentsBlock,
+    calls,
+    inputs: executable.inputs.map((view) => (needsCopy(view) ? addressOf(view) : undefined)),
+    outputs: executable.outputs.map(addressOf),
+  };
+}
