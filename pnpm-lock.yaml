@@ -236,6 +236,15 @@ importers:
 
   packages/trace-type: {}
 
+  packages/wasm:
+    dependencies:
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../op-defs
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+
   tools:
     devDependencies:
       esbuild:

@@ -41,9 +41,8 @@ const LOWERINGS = new Map([
 
 /** A quick test, which most nodes that cannot be lowered fail. */
 export function hasLowering({ op, attrs, outputs }: RegionNode): boolean {
-  const dtypes = LOWERINGS.get(op)?.dtypes;
+  const dtypes = LOWERINGS.get(op)?.dtypes ?? [];
   return (
-    dtypes !== undefined &&
     dtypes.includes((attrs.T as DType | undefined) ?? 'float32') &&
     outputs.every(({ dtype }) => dtypes.includes(dtype))
   );
