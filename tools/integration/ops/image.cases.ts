@@ -61,6 +61,11 @@ export default [
       method,
     }),
   ),
+  // The last bit of a coordinate decides whether the last column is inside the image.
+  op('CropAndResize', [f32([1, 8, 8, 1]), fed([[0.6, -0.1, 0.1, 0]]), [0], [1, 3]], {
+    extrapolation_value: 9,
+  }),
+  op('CropAndResizeGradBoxes', [f32([1, 4, 1, 1]), f32([1, 4, 3, 1]), fed([[-0.2, 0.5, 0, 0.7]]), [0]]),
   op('CropAndResizeGradBoxes', [f32([3, 3, 1, 2]), image, crops, [1, 0, 1]]),
 
   ...[colors, oddColors].flatMap((images) => [

@@ -66,6 +66,11 @@ export default [
     op(type, [f32([2, 3])]),
   ]),
 
+  op('Qr', [f64([2, 4, 3])]),
+  op('Qr', [f64([2, 3])]),
+  op('Qr', [f32([3, 2])], { full_matrices: true }),
+  op('Qr', [c128([3, 3])]),
+
   op('Diag', [f32([2, 2])]),
   op('Diag', [f32([])]),
   op('DiagPart', [f32([2, 3, 2, 3])]),

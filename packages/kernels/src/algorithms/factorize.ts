@@ -121,3 +121,55 @@ export function cholesky(a: Matrix, context: KernelContext): Matrix {
   for (let i = 0; i < rows; i++) for (let j = i + 1; j < rows; j++) lower.set(i, j, field.zero);
   return lower;
 }
+
+/** Ones on the diagonal. */
+export function identity(dtype: DType, rows: number, columns = rows): Matrix {
+  const matrix = new Matrix(dtype, rows, columns);
+  for (let k = 0; k < Math.min(rows, columns); k++) matrix.set(k, k, matrix.field.one);
+  return matrix;
+}
+
+/** The reflection I - `tau` v vᴴ, where `v` is 0 before row `first` and `vector` from there on. */
+interface Reflection {
+  readonly first: number;
+  readonly vector: readonly Value[];
+  readonly tau: Value;
+}
+
+function reflect(a: Matrix, { first, vector, tau }: Reflection): void {
+  const { add, conjugate, multiply, subtract, zero } = a.field;
+  for (let j = first; j < a.columns; j++) {
+    let dot = zero;
+    for (let i = 0; i < vector.length; i++)
+      dot = add(dot, multiply(conjugate(vector[i]), a.get(first + i, j)));
+    const factor = multiply(tau, dot);
+    for (let i = 0; i < vector.length; i++)
+      a.set(first + i, j, subtract(a.get(first + i, j), multiply(factor, vector[i])));
+  }
+}
+
+/** Turns `a` into the R of a = QR by Householder reflections, with LAPACK's signs. Gives the first `width` columns of Q. */
+export function householderQr(a: Matrix, width: number, context: KernelContext): Matrix {
+  const { conjugate, divide, fromNumber, one, subtract, zero } = a.field;
+  const inverses: Reflection[] = [];
+  for (let k = 0; k < Math.min(a.rows, a.columns); k++) {
+    context.checkDeadline();
+    const column = Array.from({ length: a.rows - k }, (_, i) => a.get(k + i, k));
+    const [head] = column;
+    const norm = column.reduce<number>((sum, value) => Math.hypot(sum, magnitude(value)), 0);
+    const isReal = magnitude(subtract(head, conjugate(head))) === 0;
+    if (isReal && column.every((value, i) => i === 0 || magnitude(value) === 0)) continue;
+    const diagonal = fromNumber(realPart(head) >= 0 ? -norm : norm);
+    const vector = column.map((value, i) => (i === 0 ? one : divide(value, subtract(head, diagonal))));
+    const tau = divide(subtract(diagonal, head), diagonal);
+    reflect(a, { first: k, vector, tau: conjugate(tau) });
+    for (let i = k; i < a.rows; i++) a.set(i, k, i === k ? diagonal : zero);
+    inverses.push({ first: k, vector, tau });
+  }
+  const q = identity(a.dtype, a.rows, width);
+  for (const reflection of inverses.reverse()) {
+    context.checkDeadline();
+    reflect(q, reflection);
+  }
+  return q;
+}

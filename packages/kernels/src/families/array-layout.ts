@@ -64,18 +64,20 @@ function reversed(x: Tensor, axes: readonly number[]): Tensor {
   return readStrided(x, x.dims, strides, offset);
 }
 
+export function mirrorPad(x: Tensor, paddings: Tensor, mode: 'REFLECT' | 'SYMMETRIC'): Tensor {
+  const amounts = paddingsOf(x, paddings);
+  const dims = paddedDims(x.dims, amounts);
+  let result = x;
+  for (const [axis, sources] of mirrorSources(x.dims, amounts, mode))
+    result = takeAlong(result, axis, sources);
+  return reshaped(result, dims);
+}
+
 export const arrayLayoutKernels: KernelTable = {
   Pad: pad,
   PadV2: pad,
 
-  MirrorPad([x, paddings], { mode }) {
-    const amounts = paddingsOf(x, paddings);
-    const dims = paddedDims(x.dims, amounts);
-    let result = x;
-    for (const [axis, sources] of mirrorSources(x.dims, amounts, mode))
-      result = takeAlong(result, axis, sources);
-    return reshaped(result, dims);
-  },
+  MirrorPad: ([x, paddings], { mode }) => mirrorPad(x, paddings, mode),
 
   MirrorPadGrad([dy, paddings], { mode }) {
     const amounts = paddingsOf(dy, paddings);

@@ -1,10 +1,13 @@
 // The ops of TF.js graph models and of TensorFlow's optimized graphs: a product, then the ops in `fused_ops`.
 import { invalidArgument, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import { erfc } from '../algorithms/error-function.js';
+import { linear } from '../algorithms/resample.js';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
 import { binary, unary } from '../support/elementwise.js';
+import { mirrorPad } from './array-layout.js';
 import { conv2D, depthwise } from './convolution.js';
 import { add } from './elementwise-binary.js';
+import { resizeImages } from './image-resize.js';
 import { matMul } from './matmul.js';
 import { biasAdd } from './nn.js';
 import { elu, leakyRelu, relu, relu6, softplus } from './nn-activations.js';
@@ -76,4 +79,12 @@ export const fusedKernels: KernelTable = {
   FusedDepthwiseConv2dNative: fused(depthwise.output),
   _FusedDepthwiseConv2dNative: fused(depthwise.output),
   Prelu: prelu,
+
+  FusedPadConv2D: ([x, paddings, filter], attrs, context) =>
+    conv2D.output([mirrorPad(x, paddings, attrs.mode), filter], attrs, context),
+
+  FusedResizeAndPadConv2D([x, size, paddings, filter], attrs, context) {
+    const resized = resizeImages(linear, [x, size], { align_corners: attrs.resize_align_corners }, x.dtype);
+    return conv2D.output([mirrorPad(resized, paddings, attrs.mode), filter], attrs, context);
+  },
 };

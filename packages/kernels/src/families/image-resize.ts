@@ -51,15 +51,18 @@ function axesOf(input: readonly number[], output: readonly number[], attrs: Resi
   return [1, 2].map((axis) => resizeAxis(input[axis], output[axis], attrs));
 }
 
-const resize =
-  (interpolation: Interpolation): Kernel<ResizeAttrs> =>
-  ([images, size], attrs) => {
-    const dims = resizedDims(images, size, 'float32');
-    const axes = axesOf(images.dims, dims, attrs);
-    if (images.size === 0) return zeros('float32', dims);
-    const [rows, columns] = axes.map((axis) => resampling(axis, interpolation));
-    return fromNumbers('float32', dims, resampleImages(indicesOf(images), rows, columns, dims[3]));
-  };
+export function resizeImages(
+  interpolation: Interpolation,
+  [images, size]: readonly Tensor[],
+  attrs: ResizeAttrs,
+  dtype: DType = 'float32',
+): Tensor {
+  const dims = resizedDims(images, size, dtype);
+  const axes = axesOf(images.dims, dims, attrs);
+  if (images.size === 0) return zeros(dtype, dims);
+  const [rows, columns] = axes.map((axis) => resampling(axis, interpolation));
+  return fromNumbers(dtype, dims, resampleImages(indicesOf(images), rows, columns, dims[3]));
+}
 
 /** Takes the gradient of resized images back to images of `dims`. */
 function resizeGradient(
@@ -84,9 +87,9 @@ const resizeGrad =
   };
 
 export const imageResizeKernels: KernelTable = {
-  ResizeBilinear: resize(linear),
-  ResizeBicubic: resize(cubic),
-  ResizeArea: resize(area),
+  ResizeBilinear: (inputs, attrs) => resizeImages(linear, inputs, attrs),
+  ResizeBicubic: (inputs, attrs) => resizeImages(cubic, inputs, attrs),
+  ResizeArea: (inputs, attrs) => resizeImages(area, inputs, attrs),
   ResizeBilinearGrad: resizeGrad(linear),
   ResizeBicubicGrad: resizeGrad(cubic),
 

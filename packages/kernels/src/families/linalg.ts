@@ -1,7 +1,15 @@
 // Factorizations and solvers, each over a batch of matrices in the last two axes.
 import { broadcastDims, mergeDims } from '@tensorweave/op-defs';
 import { invalidArgument, sizeOf, type Tensor } from '@tensorweave/tensor';
-import { cholesky, eliminate, Matrix, magnitude, substitute } from '../algorithms/factorize.js';
+import {
+  cholesky,
+  eliminate,
+  householderQr,
+  identity,
+  Matrix,
+  magnitude,
+  substitute,
+} from '../algorithms/factorize.js';
 import type { KernelContext, KernelTable } from '../kernel.js';
 import { arithmeticOf } from '../support/arithmetic.js';
 import { broadcastPositions, broadcastTo } from '../support/move.js';
@@ -80,11 +88,7 @@ export const linalgKernels: KernelTable = {
 
   MatrixInverse([x], { adjoint }, context) {
     const { side } = squareMatrices(x);
-    return mapMatrices(x, (a) => {
-      const identity = new Matrix(x.dtype, side, side);
-      for (let k = 0; k < side; k++) identity.set(k, k, identity.field.one);
-      return solve(adjoint ? a.adjoint() : a, identity, context);
-    });
+    return mapMatrices(x, (a) => solve(adjoint ? a.adjoint() : a, identity(x.dtype, side), context));
   },
 
   MatrixSolve([matrix, rhs], { adjoint }, context) {
@@ -107,6 +111,26 @@ export const linalgKernels: KernelTable = {
       substitute(adjoint ? a.adjoint() : a, lower !== adjoint, b, context);
       return b;
     });
+  },
+
+  Qr([x], { full_matrices }, context) {
+    const [rows, columns] = requireMinRank(x, 2).slice(-2);
+    const batch = x.dims.slice(0, -2);
+    const width = full_matrices ? rows : Math.min(rows, columns);
+    const field = arithmeticOf(x.dtype);
+    const [qDims, rDims] = [
+      [...batch, rows, width],
+      [...batch, width, columns],
+    ];
+    const [qs, rs] = [qDims, rDims].map((dims) => field.filled(sizeOf(dims), field.zero));
+    const matrixAt = matrixReader(x);
+    for (let index = 0, qAt = 0, rAt = 0; qAt < qs.length; index++) {
+      const r = matrixAt(index);
+      const q = householderQr(r, width, context);
+      for (let i = 0; i < rows * width; i++) qs[qAt++] = q.values[i];
+      for (let i = 0; i < width * columns; i++) rs[rAt++] = r.values[i];
+    }
+    return [field.toTensor(qDims, qs), field.toTensor(rDims, rs)];
   },
 
   MatrixDeterminant([x], _, context) {

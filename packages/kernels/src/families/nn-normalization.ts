@@ -1,6 +1,14 @@
 // Batch normalization and local response normalization.
-import { allocate, invalidArgument, type NumberArray, type Tensor } from '@tensorweave/tensor';
+import {
+  allocate,
+  invalidArgument,
+  isFloating,
+  type NumberArray,
+  type Tensor,
+  TensorweaveError,
+} from '@tensorweave/tensor';
 import type { KernelContext, KernelTable } from '../kernel.js';
+import { filled } from '../support/move.js';
 import { numbersOf, requireDims, requireRank } from '../support/operands.js';
 import { fromNumbers, resultsFor, scalar, vector, zeros } from '../support/results.js';
 import { type ChannelLayout, channelLayout } from './nn.js';
@@ -12,6 +20,7 @@ interface BatchNormAttrs {
 }
 
 function layoutOf(x: Tensor, attrs: BatchNormAttrs): ChannelLayout {
+  if (!isFloating(x.dtype)) throw new TensorweaveError('NOT_FOUND', `there is no kernel for ${x.dtype}`);
   if (x.rank !== 4 && x.rank !== 5) throw invalidArgument(`x must have rank 4 or 5, got shape ${x.shape}`);
   return channelLayout(x, attrs);
 }
@@ -167,6 +176,15 @@ export const nnNormalizationKernels: KernelTable = {
   FusedBatchNormGrad: batchNormGrad,
   FusedBatchNormGradV2: batchNormGrad,
   FusedBatchNormGradV3: batchNormGrad,
+
+  // Only graphs from before TensorFlow 1.0 have this op, the frozen Inception models among them.
+  BatchNormWithGlobalNormalization([x, mean, variance, offset, scale], attrs) {
+    const scales = attrs.scale_after_normalization ? scale : filled(scalar(x.dtype, 1), scale.dims);
+    return batchNorm([x, scales, offset, mean, variance], {
+      epsilon: attrs.variance_epsilon,
+      is_training: false,
+    })[0];
+  },
 
   LRN([x], attrs, context) {
     const input = numbersOf(x);

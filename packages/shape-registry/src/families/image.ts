@@ -18,10 +18,12 @@ function sizesAt(c: InferenceContext<unknown>, index: number, length: number, wh
   return sizes.map((size) => (size !== null && size < 0 ? null : size));
 }
 
-const resize: ShapeFunction<unknown> = (c) => {
+export function resizedDims(c: InferenceContext<unknown>): Dim[] {
   const [batch, , , channels] = withRank(c.input(0), 4, 'the images');
-  return [[batch, ...sizesAt(c, 1, 2, 'size'), channels]];
-};
+  return [batch, ...sizesAt(c, 1, 2, 'size'), channels];
+}
+
+const resize: ShapeFunction<unknown> = (c) => [resizedDims(c)];
 
 const resizeGrad: ShapeFunction<unknown> = (c) => [withRank(c.input(1), 4, 'original_image')];
 

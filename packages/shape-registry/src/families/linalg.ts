@@ -122,6 +122,14 @@ export const linalgShapes: ShapeTable = {
   MatrixSetDiagV2: matrixSetDiagV2,
   MatrixSetDiagV3: matrixSetDiagV2,
 
+  Qr(c) {
+    const batch = batchOf(c.input(0));
+    const [rows, columns] = [c.input(0).dim(-2), c.input(0).dim(-1)];
+    const shortSide = rows === null || columns === null ? null : Math.min(rows, columns);
+    const width = c.attrs.full_matrices ? rows : shortSide;
+    return [concatDims(batch, [rows, width]), concatDims(batch, [width, columns])];
+  },
+
   Diag(c) {
     const dims = withMinRank(c.input(0), 1);
     return [concatDims(dims, dims)];

@@ -92,6 +92,7 @@ export const nnShapes: ShapeTable = {
   FusedBatchNormGrad: batchNormGrad,
   FusedBatchNormGradV2: batchNormGrad,
   FusedBatchNormGradV3: batchNormGrad,
+  BatchNormWithGlobalNormalization: (c) => [withChannels(withRank(c.input(0), 4), c.inputs.slice(1), {})],
   LRN: (c) => [withRank(c.input(0), 4)],
   LRNGrad: (c) => [withRank(mergeShapes(c.inputs), 4)],
 
