@@ -71,6 +71,9 @@ importers:
       '@tensorweave/trace-type':
         specifier: workspace:*
         version: link:../packages/trace-type
+      '@tensorweave/wasm':
+        specifier: workspace:*
+        version: link:../packages/wasm
       tensorweave:
         specifier: workspace:*
         version: link:../packages/tensorweave
@@ -184,6 +187,9 @@ importers:
       '@tensorweave/tensor':
         specifier: workspace:*
         version: link:../tensor
+      '@tensorweave/wasm':
+        specifier: workspace:*
+        version: link:../wasm
 
   packages/shape-registry:
     dependencies:

@@ -6,7 +6,7 @@ import {
   ResourceManager,
   standardKernels,
 } from '@tensorweave/kernels';
-import type { WasmEngine } from './accelerator.js';
+import { isWasmAvailable, WasmEngine } from './accelerator.js';
 import { type RuntimeOptions, withDefaults } from './configuration.js';
 import { checkDeadline } from './execute/run-state.js';
 
@@ -18,8 +18,9 @@ export class Environment {
   private readonly states = new WeakMap<object, unknown>();
 
   constructor(options: RuntimeOptions) {
-    withDefaults(options);
+    const { backend, threads } = withDefaults(options);
     this.kernels = options.kernels ?? standardKernels;
+    this.engine = backend === 'wasm' && isWasmAvailable() ? new WasmEngine({ threads }) : undefined;
   }
 
   /** Whether the op has the kernel that comes with it, so that a pass may assume what it does. */

@@ -2,7 +2,7 @@
 import type { Operation } from '@tensorweave/graph-core';
 import type { Attrs } from '@tensorweave/op-defs';
 import { type DType, Tensor } from '@tensorweave/tensor';
-import type { RegionNode } from './accelerator.js';
+import type { RegionNode } from '@tensorweave/wasm';
 
 /** What flows between nodes. Each is produced once, and is told from others by identity. */
 export interface Value {

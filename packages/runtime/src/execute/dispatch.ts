@@ -1,6 +1,6 @@
 // Runs one op whose sizes are known only when it is called: large float32 work as WebAssembly, the rest plainly.
 import type { Tensor } from '@tensorweave/tensor';
-import { type RegionValue, supports, type WasmEngine } from '../accelerator.js';
+import { type RegionValue, supports, type WasmEngine } from '@tensorweave/wasm';
 import type { Environment } from '../environment.js';
 import { outputDims } from '../passes/infer-dims.js';
 import { constantValue, newValue, type Value } from '../program.js';

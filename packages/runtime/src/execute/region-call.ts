@@ -1,6 +1,6 @@
 // Runs a group of nodes as generated WebAssembly.
 import { isTensorweaveError } from '@tensorweave/tensor';
-import { type Region, type WasmEngine, worthCompiling } from '../accelerator.js';
+import { type Region, type WasmEngine, worthCompiling } from '@tensorweave/wasm';
 import { recorder } from '../profile.js';
 import type { Computation } from './kernel-call.js';
 

@@ -1,6 +1,6 @@
 // Decides how each node of a specialized program runs.
 import { formatDims, sameDims, TensorweaveError } from '@tensorweave/tensor';
-import type { RegionNode, RegionValue } from '../accelerator.js';
+import type { RegionNode, RegionValue } from '@tensorweave/wasm';
 import type { Environment } from '../environment.js';
 import { nodeError } from '../errors.js';
 import { formRegions } from '../passes/form-regions.js';

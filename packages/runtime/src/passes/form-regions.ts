@@ -1,6 +1,6 @@
 // Orders nodes so that those with WebAssembly code form as few regions as possible, since values are copied
 // at each border. Nodes go into alternating phases, plain in the even ones, each as early as its inputs allow.
-import { supports } from '../accelerator.js';
+import { supports } from '@tensorweave/wasm';
 import { Effect, isSized, type Node, readsOf, type Value } from '../program.js';
 
 export interface Group {
