@@ -8,7 +8,7 @@ export default [
 
   op('PlaceholderWithDefault', [f32([2, 3])], { shape: [null, 3] }),
   op('PlaceholderWithDefault', [f32([2, 3])], { shape: [null, 4] }),
-  ...['Identity', 'StopGradient', 'PreventGradient', 'Snapshot', 'DeepCopy'].map((type) =>
+  ...['Identity', 'StopGradient', 'PreventGradient', 'Snapshot', 'DeepCopy', 'GuaranteeConst'].map((type) =>
     op(type, [f32([2, 3])]),
   ),
   op('IdentityN', [f32([2]), words]),

@@ -40,6 +40,66 @@ export default [
   }),
   op('SparseTensorDenseMatMul', [unordered, f32([3]), int64([4, 2]), f32([2, 2])]),
 
+  ...['Add', 'Mul', 'Div'].map((kind) =>
+    op(`SparseDenseCwise${kind}`, [unordered, f32([3]), shape, f32([4, 1], [1, 2])]),
+  ),
+  op('SparseDenseCwiseMul', [unordered, f32([3]), shape, f32([2])]),
+  op('SparseReduceSum', [unordered, f32([3]), shape, [-1]], { keep_dims: true }),
+  op('SparseReduceMax', [unordered, f32([3], [-3, -1]), shape, [1]]),
+  op('SparseAdd', [
+    ordered,
+    fed([1, 2, 0.1]),
+    shape,
+    int64([
+      [0, 2],
+      [1, 1],
+      [2, 0],
+    ]),
+    fed([-1, 5, 1]),
+    shape,
+    fed(0.5),
+  ]),
+  op('SparseAddGrad', [
+    f32([2]),
+    ordered,
+    int64([[1, 1]]),
+    int64([
+      [1, 1],
+      [2, 1],
+    ]),
+  ]),
+  op('SparseTensorDenseAdd', [unordered, f32([3]), shape, f32([4, 3])]),
+  op('SparseBincount', [ordered, [1, 0, 0], shape, 2, f32([3])]),
+  op('SparseCross', [ordered, ['a', 'b', 'c'], shape, any('int64', [4, 2])], {
+    N: 1,
+    hashed_output: true,
+    num_buckets: 1000,
+    hash_key: 956888297470,
+    out_type: 'int64',
+    internal_type: 'int64',
+    sparse_types: ['string'],
+    dense_types: ['int64'],
+  }),
+  op('SparseCrossV2', [ordered, ['a', 'b', 'c'], shape, any('int64', [4, 2]), '-'], {
+    N: 1,
+    sparse_types: ['string'],
+    dense_types: ['int64'],
+  }),
+  ...['a-b', 'b-a', 'intersection', 'union'].map((set_operation) =>
+    op('DenseToDenseSetOperation', [any('int32', [2, 2, 3]), any('int32', [2, 2, 4])], { set_operation }),
+  ),
+  op('DenseToDenseSetOperation', [[1], [1]], { set_operation: 'union' }),
+  op('DenseToSparseSetOperation', [[['b'], ['a'], ['c'], ['']], ordered, ['a', 'd', 'c'], shape], {
+    set_operation: 'union',
+  }),
+  op('SparseToSparseSetOperation', [ordered, [1, 2, 3], shape, ordered, [1, 3, 4], shape], {
+    set_operation: 'intersection',
+  }),
+  op('SetSize', [ordered, [1, 2, 2], shape]),
+  op('SetSize', [unordered, [1, 2, 2], shape]),
+
+  op('RaggedFillEmptyRows', [int64([0, 2, 2]), f32([3]), int64(4), f32([])]),
+  op('RaggedFillEmptyRowsGrad', [int64([0, 2]), f32([4])]),
   op('RaggedBincount', [splits, [1, 1, 5], 3, f32([3])]),
   op('RaggedBincount', [splits, [1, 1, 0], 2, f32([0])], { binary_output: true }),
   op('RaggedGather', [splits, f32([3, 2]), [2, 0, 1]], { OUTPUT_RAGGED_RANK: 1 }),

@@ -86,6 +86,13 @@ export function fingerprint64(bytes: Uint8Array): bigint {
   return bytes.length > 16 ? fingerprintUpTo64(bytes, factor) : fingerprintUpTo16(bytes, factor);
 }
 
+/** The fingerprint of a pair, from those of its two parts. */
+export function combineFingerprints(first: bigint, second: bigint): bigint {
+  const m = 0xc6a4a7935bd1e995n;
+  const mixed = multiply(first ^ m ^ multiply(shiftMix(multiply(second, m)), m), m);
+  return shiftMix(multiply(shiftMix(mixed), m));
+}
+
 /** MurmurHash64A, with TensorFlow's seed. */
 export function murmurHash64(bytes: Uint8Array): bigint {
   const m = 0xc6a4a7935bd1e995n;

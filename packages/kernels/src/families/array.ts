@@ -80,6 +80,7 @@ export const arrayKernels: KernelTable = {
   PreventGradient: passOn,
   Snapshot: passOn,
   DeepCopy: passOn,
+  GuaranteeConst: passOn,
 
   ZerosLike: ([x]) => zerosLike(x),
   OnesLike: ([x]) => filled(fromNumbers(x.dtype, [], isComplex(x.dtype) ? [1, 0] : [1]), x.dims),

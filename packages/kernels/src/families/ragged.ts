@@ -23,6 +23,7 @@ import {
 } from '../support/operands.js';
 import { fromNumbers, reshaped, vector, zeros } from '../support/results.js';
 import { combineBlocks } from '../support/scatter.js';
+import { fillEmptyRows, fillEmptyRowsGradient } from '../support/sparse.js';
 
 /** Row `i` is the items from `splits[i]` up to `splits[i + 1]`. There must be no more than `itemCount` items. */
 function splitsOf(tensor: Tensor, itemCount: number): NumberArray {
@@ -106,6 +107,18 @@ export const raggedKernels: KernelTable = {
       binary_output,
     );
   },
+
+  RaggedFillEmptyRows([rowIds, values, rows, filler]) {
+    requireDims(values, requireRank(rowIds, 1, 'value_rowids'), 'values');
+    const [indices, ...rest] = fillEmptyRows(
+      reshaped(rowIds, [rowIds.size, 1]),
+      values,
+      countOf(rows, 'nrows'),
+      filler,
+    );
+    return [reshaped(indices, [indices.size]), ...rest];
+  },
+  RaggedFillEmptyRowsGrad: fillEmptyRowsGradient,
 
   RaggedGather(inputs, { PARAMS_RAGGED_RANK, OUTPUT_RAGGED_RANK, Tsplits }) {
     const [values, indices] = inputs.slice(PARAMS_RAGGED_RANK);

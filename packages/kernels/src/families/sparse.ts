@@ -1,45 +1,19 @@
-// Ops on sparse tensors: a matrix of indices, a vector of values and a dense shape.
-import { concatenatedDims, mergeDims, normalizeAxis } from '@tensorweave/op-defs';
-import { allocate, formatDims, invalidArgument, Tensor } from '@tensorweave/tensor';
+// Ops that rearrange sparse tensors: a matrix of indices, a vector of values and a dense shape.
+import { concatenatedDims, normalizeAxis } from '@tensorweave/op-defs';
+import { allocate, invalidArgument, Tensor } from '@tensorweave/tensor';
 import type { KernelTable } from '../kernel.js';
-import { arithmeticOf } from '../support/arithmetic.js';
-import { indicesBelow, slicePositions, takeAlong } from '../support/gather.js';
-import { filled, takeBlocks, transposed } from '../support/move.js';
-import {
-  bigintsOf,
-  dimsFrom,
-  indicesOf,
-  intsOf,
-  intVectorOf,
-  requireDims,
-  requireRank,
-} from '../support/operands.js';
-import { vector, zeros } from '../support/results.js';
+import { slicePositions, takeAlong } from '../support/gather.js';
+import { filled, takeBlocks } from '../support/move.js';
+import { bigintsOf, dimsFrom, intsOf, requireDims, requireRank } from '../support/operands.js';
 import { combineBlocks } from '../support/scatter.js';
 import { concatenated } from '../support/slice.js';
-
-/** Checks that the three parts of a sparse tensor agree, and gives its number of entries and its rank. */
-function requireSparse(indices: Tensor, values: Tensor | undefined, shape: Tensor): readonly number[] {
-  const [count, rank] = requireRank(indices, 2, 'indices');
-  if (values) requireDims(values, [count], 'values');
-  requireDims(shape, [rank], 'the dense shape');
-  if (indicesOf(shape).some((dim) => dim < 0))
-    throw invalidArgument(`the dense shape must not be negative, got ${formatDims(intsOf(shape))}`);
-  return [count, rank];
-}
-
-/** The entries in row-major order of their indices. */
-function reordered(indices: Tensor, values: Tensor): Tensor[] {
-  const [[count, rank], coordinates] = [indices.dims, bigintsOf(indices)];
-  const order = Array.from({ length: count }, (_, i) => i).sort((a, b) => {
-    for (let axis = 0; axis < rank; axis++) {
-      const difference = coordinates[a * rank + axis] - coordinates[b * rank + axis];
-      if (difference !== 0n) return Number(difference);
-    }
-    return 0;
-  });
-  return [takeAlong(indices, 0, order), takeAlong(values, 0, order)];
-}
+import {
+  fillEmptyRows,
+  fillEmptyRowsGradient,
+  reordered,
+  requireOrdered,
+  requireSparse,
+} from '../support/sparse.js';
 
 /** `indices` with an amount added along each axis. */
 function shifted(indices: Tensor, amounts: ArrayLike<bigint>): Tensor {
@@ -72,8 +46,7 @@ export const sparseKernels: KernelTable = {
     requireRank(background, 0, 'the default value');
     const dims = dimsFrom(shape, values.dtype);
     const positions = slicePositions(indices, count, dims);
-    const wrong = validate_indices ? positions.findIndex((position, i) => position <= positions[i - 1]) : -1;
-    if (wrong >= 0) throw invalidArgument(`indices[${wrong}] is repeated or out of order`);
+    if (validate_indices) requireOrdered(positions);
     return combineBlocks(
       filled(background, dims),
       positions,
@@ -169,68 +142,9 @@ export const sparseKernels: KernelTable = {
   },
 
   SparseFillEmptyRows([indices, values, shape, filler]) {
-    const [count, rank] = requireSparse(indices, values, shape);
-    requireRank(filler, 0, 'the default value');
-    if (rank === 0) throw invalidArgument('the dense shape must not be empty');
-    const rows = Number(shape.values[0]);
-    const rowOf = indicesBelow(takeAlong(indices, 1, [0]), rows, 'the row of indices');
-    const sizes = allocate('int32', rows);
-    for (let entry = 0; entry < count; entry++) sizes[rowOf[entry]]++;
-    // Where the next entry of each row goes.
-    let total = 0;
-    const next = sizes.map((size) => {
-      total += size || 1;
-      return total - (size || 1);
-    });
-    const fillerIndices = allocate('int64', total * rank);
-    for (let row = 0; row < rows; row++) fillerIndices[next[row] * rank] = BigInt(row);
-    const places = Array.from(rowOf, (row) => next[row]++);
-    return [
-      combineBlocks(new Tensor('int64', [total, rank], fillerIndices), places, indices, 'update'),
-      combineBlocks(filled(filler, [total]), places, values, 'update'),
-      vector(
-        'bool',
-        sizes.map((size) => Number(size === 0)),
-      ),
-      vector('int64', places),
-    ];
+    if (requireSparse(indices, values, shape)[1] === 0)
+      throw invalidArgument('the dense shape must not be empty');
+    return fillEmptyRows(indices, values, Number(shape.values[0]), filler);
   },
-
-  SparseFillEmptyRowsGrad([placesTensor, dy]) {
-    requireRank(placesTensor, 1, 'reverse_index_map');
-    const [total] = requireRank(dy, 1, 'grad_values');
-    const places = indicesBelow(placesTensor, total, 'reverse_index_map');
-    const fillers = new Int32Array(total);
-    for (let entry = 0; entry < places.length; entry++) fillers[places[entry]] = -1;
-    return [takeAlong(dy, 0, places), combineBlocks(zeros(dy.dtype, []), fillers, dy, 'add')];
-  },
-
-  SparseTensorDenseMatMul([indices, values, shape, dense], { T, adjoint_a, adjoint_b }, context) {
-    requireDims(shape, [2], 'the dense shape');
-    const [count] = requireSparse(indices, values, shape);
-    requireRank(dense, 2, 'b');
-    const [dims, b] = [intVectorOf(shape, 'the dense shape'), adjoint_b ? transposed(dense, [1, 0]) : dense];
-    const [rowAxis, innerAxis] = adjoint_a ? [1, 0] : [0, 1];
-    const [rows, columns] = [dims[rowAxis], b.dims[1]];
-    const inner = mergeDims(dims[innerAxis], b.dims[0], 'inner dimensions');
-    if (rows * columns === 0 || b.size === 0) return zeros(T, [rows, columns]);
-    const rowOf = indicesBelow(takeAlong(indices, 1, [rowAxis]), rows, 'the row of indices');
-    const innerOf = indicesBelow(takeAlong(indices, 1, [innerAxis]), inner, 'the column of indices');
-
-    const arithmetic = arithmeticOf(T);
-    const { add, multiply, conjugate } = arithmetic;
-    const [left, right] = [arithmetic.read(values), arithmetic.read(b)];
-    const sums = arithmetic.filled(rows * columns, arithmetic.zero);
-    for (let entry = 0; entry < count; entry++) {
-      if (entry % 1024 === 0) context.checkDeadline();
-      const factor = adjoint_a ? conjugate(left[entry]) : left[entry];
-      const [from, to] = [innerOf[entry] * columns, rowOf[entry] * columns];
-      for (let i = 0; i < columns; i++)
-        sums[to + i] = add(
-          sums[to + i],
-          multiply(factor, adjoint_b ? conjugate(right[from + i]) : right[from + i]),
-        );
-    }
-    return arithmetic.toTensor([rows, columns], sums);
-  },
+  SparseFillEmptyRowsGrad: fillEmptyRowsGradient,
 };

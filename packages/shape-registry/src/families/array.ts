@@ -53,6 +53,7 @@ export const arrayShapes: ShapeTable = {
   PreventGradient: passOn,
   Snapshot: passOn,
   DeepCopy: passOn,
+  GuaranteeConst: passOn,
   Print: passOn,
   CheckNumerics: unchangedShape,
   EnsureShape: (c) => [sameElements(c, c.input(0).merge(c.attrs.shape))],

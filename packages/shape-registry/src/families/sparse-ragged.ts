@@ -1,8 +1,8 @@
 // Ops on sparse tensors (indices, values and a dense shape) and on ragged ones (row partitions and values).
-import { denseDims, mergeDims, raggedRankOf } from '@tensorweave/op-defs';
+import { denseDims, mergeDims, raggedRankOf, reducedDims } from '@tensorweave/op-defs';
 import { type Dim, invalidArgument, TensorShape } from '@tensorweave/tensor';
 import { countInput } from '../common.js';
-import type { InferredOutput, ShapeTable } from '../shape-function.js';
+import type { InferredOutput, ShapeFunction, ShapeTable } from '../shape-function.js';
 import {
   concatDims,
   mergeShapes,
@@ -28,6 +28,28 @@ function sparseSizes(
       'the lengths of an index and of the shape',
     ),
   };
+}
+
+/** New values for the same indices. */
+const valuesOnly: ShapeFunction<unknown> = (c) => [[withRank(c.input(0), 2, 'indices')[0]]];
+
+const cross: ShapeFunction<unknown> = () => [[null, 2], [null], [2]];
+
+const reduction: ShapeFunction<{ keep_dims: boolean }> = (c) => {
+  const [{ dims }, axes] = [c.inputAsShape(2), c.ints(3)];
+  return [dims && axes ? reducedDims(dims, axes, c.attrs.keep_dims) : null];
+};
+
+const fillEmptyRowsGradient: ShapeFunction<unknown> = (c) => {
+  withRank(c.input(1), 1, 'grad_values');
+  return [withRank(c.input(0), 1, 'reverse_index_map'), []];
+};
+
+/** The sparse result of a set operation on two tensors of these ranks. */
+function setsOfRank([a, b]: readonly Dim[]): InferredOutput[] {
+  const rank = mergeDims(a, b, 'ranks');
+  if (rank !== null && rank < 2) throw invalidArgument(`sets must have rank 2 or more, got ${rank}`);
+  return [[null, rank], [null], [rank]];
 }
 
 export const sparseRaggedShapes: ShapeTable = {
@@ -66,10 +88,34 @@ export const sparseRaggedShapes: ShapeTable = {
     return [[null, rank], [null], [c.inputAsShape(2).dim(0)], [count]];
   },
 
-  SparseFillEmptyRowsGrad(c) {
-    withRank(c.input(1), 1, 'grad_values');
-    return [withRank(c.input(0), 1, 'reverse_index_map'), []];
+  SparseFillEmptyRowsGrad: fillEmptyRowsGradient,
+
+  SparseDenseCwiseAdd: valuesOnly,
+  SparseDenseCwiseMul: valuesOnly,
+  SparseDenseCwiseDiv: valuesOnly,
+  SparseReduceSum: reduction,
+  SparseReduceMax: reduction,
+
+  SparseAdd(c) {
+    const [rank] = withRank(c.input(2), 1, 'the dense shape');
+    return [[null, rank], [null], [rank]];
   },
+  SparseAddGrad: (c) => [1, 2].map((i) => [withRank(c.input(i), 2, 'indices')[0]]),
+  SparseTensorDenseAdd: (c) => [c.input(3)],
+
+  SparseBincount(c) {
+    const [{ dims }, size] = [c.inputAsShape(2), countInput(c, 3, 'size')];
+    return [dims && (dims.length > 1 ? [dims[0], size] : [size])];
+  },
+
+  SparseCross: cross,
+  SparseCrossV2: cross,
+  SetSize: (c) => [c.inputAsShape(2).dims?.slice(0, -1) ?? null],
+  DenseToDenseSetOperation: (c) => setsOfRank(c.inputs.map((shape) => shape.rank)),
+  DenseToSparseSetOperation: (c) =>
+    setsOfRank([c.input(0).rank, sparseSizes(c.input(1), c.input(2), c.input(3)).rank]),
+  SparseToSparseSetOperation: (c) =>
+    setsOfRank([0, 3].map((i) => sparseSizes(c.input(i), c.input(i + 1), c.input(i + 2)).rank)),
 
   SparseTensorDenseMatMul(c) {
     withRank(c.input(0), 2, 'indices');
@@ -84,6 +130,13 @@ export const sparseRaggedShapes: ShapeTable = {
     const splits = c.input(0).size;
     return [[splits ? splits - 1 : null, countInput(c, 2, 'size')]];
   },
+
+  RaggedFillEmptyRows(c) {
+    const entries = withRank(c.input(0).merge(c.input(1)), 1, 'value_rowids and values');
+    withRank(c.input(3), 0, 'the default value');
+    return [[null], [null], [countInput(c, 2, 'nrows')], entries];
+  },
+  RaggedFillEmptyRowsGrad: fillEmptyRowsGradient,
 
   RaggedGather(c) {
     const { PARAMS_RAGGED_RANK, OUTPUT_RAGGED_RANK } = c.attrs;
