@@ -4,6 +4,7 @@ import { erfc } from '../algorithms/error-function.js';
 import { linear } from '../algorithms/resample.js';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
 import { binary, unary } from '../support/elementwise.js';
+import { reshaped } from '../support/results.js';
 import { mirrorPad } from './array-layout.js';
 import { conv2D, depthwise } from './convolution.js';
 import { add } from './elementwise-binary.js';
@@ -21,6 +22,10 @@ interface FusedAttrs {
   readonly data_format?: string;
 }
 
+/** A fused bias may have leading axes of 1. */
+const asVector = (bias: Tensor): Tensor =>
+  bias.dims.at(-1) === bias.size ? reshaped(bias, [bias.size]) : bias;
+
 const prelu = binary({ float: (x, alpha) => (x < 0 ? x * alpha : x) });
 
 const geluApproximate = (x: number): number =>
@@ -32,7 +37,7 @@ type Step = readonly [args: number, apply: (inputs: readonly Tensor[], attrs: Fu
 /** By lower-case name, since TF.js ignores case. Its converter writes NoOp where there is no bias. */
 const STEPS = new Map<string, Step>([
   ['noop', [0, ([x]) => x]],
-  ['biasadd', [1, biasAdd]],
+  ['biasadd', [1, ([x, bias], attrs) => biasAdd([x, asVector(bias)], attrs)]],
   ['fusedbatchnorm', [4, (inputs, attrs) => batchNorm(inputs, { ...attrs, is_training: false })[0]]],
   ['add', [1, add]],
   ['prelu', [1, prelu]],
