@@ -48,6 +48,22 @@ export function recordBodyEdit(graph: Graph): void {
   if (bodies.has(graph)) bodyEdits++;
 }
 
+export function entryOf(fn: GraphFunction): LibraryEntry {
+  return entryOfFunction.get(fn) ?? new BuiltFunction(fn);
+}
+
+/** These entries, followed by those of all the functions that they call. */
+export function withCallees(roots: Iterable<LibraryEntry>): Set<LibraryEntry> {
+  const entries = new Set(roots);
+  for (const entry of entries) {
+    for (const name of entry.mentionedNames()) {
+      const callee = entry.home.get(name);
+      if (callee) entries.add(callee);
+    }
+  }
+  return entries;
+}
+
 export class FunctionLibrary {
   /** What imported libraries held besides functions, kept for export. */
   readonly others: Pick<FunctionDefLibrary, 'gradient' | 'registeredGradients' | '$unknowns'>[] = [];
@@ -57,18 +73,6 @@ export class FunctionLibrary {
   #lateArrivals = 0;
   #editsOfEntries = 0;
   #bodyEditsSeen = bodyEdits;
-
-  /** The entry of a function, followed by those of all that it calls. */
-  static entriesFor(fn: GraphFunction): Set<LibraryEntry> {
-    const entries = new Set([entryOfFunction.get(fn) ?? new BuiltFunction(fn)]);
-    for (const entry of entries) {
-      for (const name of entry.mentionedNames()) {
-        const callee = entry.home.get(name);
-        if (callee) entries.add(callee);
-      }
-    }
-    return entries;
-  }
 
   get size(): number {
     return this.#entries.size;

@@ -2,7 +2,13 @@
 import { type Attrs, type AttrsLike, type OpDef, type OpRegistry, standardOps } from '@tensorweave/op-defs';
 import { type ShapeRegistry, standardShapes } from '@tensorweave/shape-registry';
 import { errorAt, invalidArgument, isTensor, TensorweaveError } from '@tensorweave/tensor';
-import { FunctionLibrary, type GraphFunction, recordBodyEdit } from './function-library.js';
+import {
+  entryOf,
+  FunctionLibrary,
+  type GraphFunction,
+  recordBodyEdit,
+  withCallees,
+} from './function-library.js';
 import { type GraphTensor, isGraphTensor } from './graph-tensor.js';
 import { GraphInference } from './inference/graph-inference.js';
 import { checkName, outputIndex, splitReference, UniqueNames } from './names.js';
@@ -149,7 +155,7 @@ export class Graph {
     const attrs = attrsFor(def, inputs, options.attrs);
     // TensorFlow keeps names that start with an underscore for itself.
     const wanted = options.name ?? (type[0] === '_' ? type.replace(/^_+(?=.)/, '') : type);
-    const name = this.names.find(this.scope.prefix + checkName(wanted, "an op's name"));
+    const name = this.#nameFor(checkName(wanted, "an op's name"));
     const device = checkDevice(options.device ?? this.scope.device);
     const op = new Operation(
       this,
@@ -163,7 +169,23 @@ export class Graph {
     );
     if (options.attrs?.[OUTPUT_SHAPES]) declareShapes(op, attrs[OUTPUT_SHAPES]);
     if (options.createdAt) op.extras = { createdAt: options.createdAt };
+    if (options.attrs) this.#addFunctionsAmong(def, options.attrs);
     return op;
+  }
+
+  /** A full scope, as `nameScope` gives it, names an op after the scope itself. */
+  #nameFor(wanted: string): string {
+    if (!wanted.endsWith('/')) return this.names.find(this.scope.prefix + wanted);
+    const name = wanted.slice(0, -1);
+    return this.#byName.has(name) ? this.names.find(name) : name;
+  }
+
+  /** An attr may be given as a function itself, in place of its name. */
+  #addFunctionsAmong(def: OpDef, attrs: AttrsLike): void {
+    for (const { name, kind } of def.attrs) {
+      if (kind !== 'func') continue;
+      for (const fn of [attrs[name] ?? []].flat() as GraphFunction[]) if (fn.graph) this.addFunction(fn);
+    }
   }
 
   /**
@@ -215,7 +237,7 @@ export class Graph {
   /** Adds a function and those that it calls. A different function of the same name is refused. */
   addFunction(fn: GraphFunction): void {
     this.checkEditable();
-    this.library.add(FunctionLibrary.entriesFor(fn), this.ops);
+    this.library.add(withCallees([entryOf(fn)]), this.ops);
   }
 
   /** Adds a value to a named list, such as `'trainable_variables'`. */

@@ -25,7 +25,7 @@ export function attrsFor(
   const entries = Object.entries(given);
   // An array could change later, and a tensor should not be kept alive.
   if (entries.every(([, value]) => typeof value !== 'object'))
-    latest.set(def, { dtypes, given: entries, attrs });
+    latest.set(def, { dtypes, given: entries, attrs: Object.freeze(attrs) });
   return attrs;
 }
 

@@ -8,7 +8,7 @@ import {
   type MessageInit,
 } from '@tensorweave/protos';
 import { errorAt, invalidArgument, type TensorShape } from '@tensorweave/tensor';
-import type { FunctionLibrary } from '../function-library.js';
+import { withCallees } from '../function-library.js';
 import { Graph } from '../graph.js';
 import type { Operation } from '../operation.js';
 import { LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS, NO_VERSIONS } from '../proto/versions.js';
@@ -59,23 +59,25 @@ export function graphToProto(graph: Graph, { addShapes = false }: ExportOptions 
   };
   return {
     node: graph.operations.map((op) => nodeToProto(op, style)),
-    library: libraryToProto(graph.library),
+    library: libraryToProto(graph),
     versions: versions === NO_VERSIONS ? undefined : versions,
     $unknowns: unknownFields,
   };
 }
 
-function libraryToProto({
-  entries,
-  size,
-  others,
-}: FunctionLibrary): MessageInit<FunctionDefLibrary> | undefined {
+function libraryToProto({ library, ops }: Graph): MessageInit<FunctionDefLibrary> | undefined {
+  const { entries, size, others } = library;
   if (size === 0 && others.length === 0) return undefined;
+  // A body may have gained calls since its function was added.
+  const latecomers = library.newAmong(
+    withCallees([...library.entries].filter((entry) => entry.edits > 0)),
+    ops,
+  );
   const distinct = <Item>(items: Item[]): Item[] => [
     ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
   ];
   return {
-    function: Array.from(entries, (entry) => entry.toProto()),
+    function: [...entries, ...latecomers.values()].map((entry) => entry.toProto()),
     gradient: distinct(others.flatMap((other) => other.gradient)),
     registeredGradients: distinct(others.flatMap((other) => other.registeredGradients)),
     $unknowns: others.flatMap((other) => other.$unknowns ?? []),

@@ -30,6 +30,9 @@ const MAX_ITEMS = 1024;
 /** Inference neither computes nor reads a tensor with more elements. */
 const MAX_ELEMENTS = 2 ** 20;
 
+/** Once kernels have computed this many elements for one graph, only small results are computed. */
+const ELEMENT_BUDGET = 2 ** 26;
+
 const NOTHING: KnownValue = {};
 /** Ops whose every output is their first input. */
 const PASS_THROUGH = new Set([
@@ -95,6 +98,8 @@ export class ValueEvaluator implements Walk<Operation> {
   readonly #known = new Map<Operation, readonly KnownValue[]>();
   readonly #assumed = new Map<Operation, () => KnownValue>();
 
+  #elementsComputed = 0;
+
   constructor(scope: ShapeScope) {
     this.#scope = scope;
   }
@@ -130,7 +135,7 @@ export class ValueEvaluator implements Walk<Operation> {
   }
 
   dependencies(op: Operation): readonly Operation[] {
-    if (this.#assumed.has(op) || SHAPE_READERS.has(op.type)) return [];
+    if (!op.def || this.#assumed.has(op) || SHAPE_READERS.has(op.type)) return [];
     if (PASS_THROUGH.has(op.type)) return [op.inputs[0].op];
     const needsInputs = op.type === 'IdentityN' || this.#hasRule(op) || this.#canRun(op);
     return needsInputs
@@ -149,6 +154,7 @@ export class ValueEvaluator implements Walk<Operation> {
   #evaluate(op: Operation): readonly KnownValue[] {
     const assumed = this.#assumed.get(op);
     if (assumed) return [assumed()];
+    if (!op.def) return [];
     if (op.type === 'Const') return [{ value: op.attrs.value as Tensor }];
     if (op.type === 'IdentityN') return op.inputs.map((input) => this.of(input));
     if (PASS_THROUGH.has(op.type)) return op.tensors.map(() => this.of(op.inputs[0]));
@@ -199,6 +205,7 @@ export class ValueEvaluator implements Walk<Operation> {
 
   #canRun(op: Operation): boolean {
     const { def, type, graph } = op;
+    const maxSize = this.#elementsComputed < ELEMENT_BUDGET ? MAX_ELEMENTS : MAX_ITEMS;
     return (
       kernels !== undefined &&
       def?.isStateful === false &&
@@ -210,7 +217,7 @@ export class ValueEvaluator implements Walk<Operation> {
         (output) =>
           output.dtype !== 'resource' &&
           output.dtype !== 'variant' &&
-          (this.#factsOf(output).shape.size ?? 0) <= MAX_ELEMENTS,
+          (this.#factsOf(output).shape.size ?? 0) <= maxSize,
       )
     );
   }
@@ -219,7 +226,9 @@ export class ValueEvaluator implements Walk<Operation> {
     const inputs = op.inputs.map((input) => this.smallValue(input));
     if (!inputs.every((input) => input !== undefined)) return undefined;
     try {
-      return kernels?.(op, inputs)?.map((value) => ({ value }));
+      const values = kernels?.(op, inputs);
+      for (const { size } of values ?? []) this.#elementsComputed += size;
+      return values?.map((value) => ({ value }));
     } catch (error) {
       // The op may be on a path that never runs. If it does run, the runtime reports it.
       if (isTensorweaveError(error)) return undefined;

@@ -1,5 +1,5 @@
 // Tensors to and from TensorProto.
-import { int64ToBigInt, type MessageInit, type TensorProto } from '@tensorweave/protos';
+import { int64ToBigInt, type MessageInit, TensorProto } from '@tensorweave/protos';
 import {
   allocate,
   bytesOf,
@@ -20,6 +20,7 @@ import {
   type TypedArray,
   tensorFromBytes,
 } from '@tensorweave/tensor';
+import { type MessageSource, readMessage } from './bytes.js';
 import { shapeFromProto, shapeToProto } from './shape.js';
 
 /** Larger tensors in attrs are decoded when their elements are first read. */
@@ -29,7 +30,8 @@ const MAX_EAGER_ELEMENTS = 64;
 const sources = new WeakMap<Tensor, TensorProto>();
 
 /** Decodes a tensor into memory of its own. One over `limits.maxTensorBytes` is refused. */
-export function tensorFromProto(proto: TensorProto): Tensor {
+export function tensorFromProto(source: MessageSource<TensorProto>): Tensor {
+  const proto = readMessage(TensorProto, 'TensorProto', source);
   const { dtype, dims } = readHeader(proto);
   return new Tensor(dtype, dims, readElements(proto, dtype, sizeOf(dims)));
 }
@@ -53,6 +55,7 @@ export function lazyTensorFromProto(proto: TensorProto): Tensor {
   return lazy;
 }
 
+/** The fields of a tensor's message, for `encodeMessage`. They share the tensor's memory. */
 export function tensorToProto(tensor: Tensor): MessageInit<TensorProto> {
   const source = sources.get(tensor);
   if (source) return source;

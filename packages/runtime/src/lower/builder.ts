@@ -103,7 +103,7 @@ export class ProgramBuilder {
         ? NO_VALUES
         : op.controlInputs.flatMap((control) => this.liveness.get(control) ?? []);
     const outputs = this.lower(op, inputs, guards);
-    for (const [i, tensor] of op.outputs.entries()) this.values.set(tensor, outputs[i]);
+    for (let i = 0; i < op.outputCount; i++) this.values.set(op.outputs[i], outputs[i]);
 
     if (this.maybeDead.size === 0 || op.type === 'ControlTrigger') return;
     const signs = plainType(op) === 'Switch' || outputs.length === 0 ? [...inputs, ...guards] : [outputs[0]];
@@ -127,7 +127,7 @@ export class ProgramBuilder {
     )
       return inputs;
 
-    const dtypes = op.outputs.map(runtimeDType);
+    const dtypes = op.outputCount === 0 ? [] : op.outputs.map(runtimeDType);
     const least = this.surroundings.required.has(op) ? Effect.Required : Effect.None;
     const callees = calleesOf(op);
     if (!callees) {
