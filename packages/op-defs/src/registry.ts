@@ -9,7 +9,7 @@ export interface RegisterOptions {
 /** Entries by op name. A registry that extends another sees its entries and never changes them. */
 export abstract class Registry<Entry> {
   private readonly entries: Map<string, Entry>;
-  private edits = 0;
+  protected edits = 0;
 
   protected constructor(
     /** What an entry is called in messages. */

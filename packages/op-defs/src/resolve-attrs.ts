@@ -32,7 +32,11 @@ export function resolveAttrs(def: OpDef, inputDTypes: readonly GraphDType[], giv
         `there is no attr "${name}"; ${def.name} has ${def.attrs.map((known) => known.name).join(', ') || 'none'}`,
       );
   }
-  if (def.name === 'Const' && isTensor(attrs.value)) attrs.dtype ??= attrs.value.dtype;
+  if (def.name === 'Const' && isTensor(attrs.value)) {
+    attrs.dtype ??= attrs.value.dtype;
+    if (attrs.dtype !== attrs.value.dtype)
+      throw invalidArgument(`attr "dtype" is ${attrs.dtype}, but the value is ${attrs.value.dtype}`);
+  }
 
   const lengths = inputLengths(def, inputDTypes.length, attrs);
   let next = 0;

@@ -63,6 +63,7 @@ export class ShapeRegistry extends Registry<ShapeFunction> {
   /** Sets the function for ops that have none of their own. */
   setDefault(shapeFunction: ShapeFunction | undefined): this {
     this.fallback = shapeFunction && checkFunction(shapeFunction);
+    this.edits++;
     return this;
   }
 
