@@ -133,7 +133,8 @@ export function buildCase({ build }: Case, knowledge: Knowledge): BuiltCase {
     const isEffect = graph.ops.get(type)?.isStateful || operands.some(({ dtype }) => dtype.endsWith('_ref'));
     const added = graph.createOp(type, operands, { attrs, controlInputs: isEffect ? lastEffect : [] });
     if (isEffect) lastEffect = [added];
-    return added.outputs;
+    // Asking for the outputs of an op that has none checks its shapes, and a case may be one that is refused.
+    return added.def?.outputs.length === 0 ? [] : added.outputs;
   };
   return { graph, fetches: build(add, graph), feeds };
 }

@@ -107,7 +107,7 @@ def answer(case):
             return result | refusal(error)
         if case.get("xs"):
             # Where TensorFlow has no gradient, or none for this dtype, there is nothing to record.
-            with contextlib.suppress(LookupError, NotImplementedError, TypeError, ValueError, tf.errors.OpError):
+            with contextlib.suppress(AssertionError, LookupError, NotImplementedError, TypeError, ValueError, tf.errors.OpError):
                 grads = gradients(fetches, result["values"], [graph.get_tensor_by_name(x) for x in case["xs"]])
                 with tf.compat.v1.Session(config=config) as session:
                     result["gradients"] = run(session, grads, feeds) if any(g is not None for g in grads) else None

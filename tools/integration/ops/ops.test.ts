@@ -35,7 +35,7 @@ function expectShape(shape, looser, tighter) {
 /** Our shapes are TensorFlow's or tighter, and admit the real ones. */
 function checkInference(testCase, { inferred, error, values }) {
   if (!inferred.full) {
-    expect(() => buildCase(testCase, 'full').fetches.map(({ shape }) => shape)).toThrow(
+    expect(() => buildCase(testCase, 'full').graph.operations.flatMap(({ outputs }) => outputs.map(({ shape }) => shape))).toThrow(
       expect.objectContaining({ code: error }),
     );
   }

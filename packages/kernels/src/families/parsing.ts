@@ -86,10 +86,11 @@ function sparse(column: Column): Tensor[] {
   ];
 }
 
+/** A single example has no rows to split. */
 function ragged(column: Column, splitDType: DType): Tensor[] {
   const splits = [0];
   for (const [i, row] of column.rows.entries()) splits.push(splits[i] + (row?.length ?? 0));
-  return [allValues(column), vector(splitDType, splits)];
+  return [allValues(column), vector(splitDType, column.batch.length > 0 ? splits : [])];
 }
 
 /** With an unknown first dim, rows are padded with the default to the longest. Otherwise it stands in for a missing row. */

@@ -39,13 +39,18 @@ const refScatter: ShapeFunction<unknown> = (c) => {
   return [c.input(0)];
 };
 
+function checkScatterNd(c: InferenceContext<unknown>, variable: TensorShape): void {
+  withMinRank(c.input(2), 1, 'updates');
+  scatterNdShape(variable, c.input(1), c.input(2));
+}
+
 const resourceScatterNd: ShapeFunction<unknown> = (c) => {
-  scatterNdShape(heldShape(c.handleData(0)), c.input(1), c.input(2));
+  checkScatterNd(c, heldShape(c.handleData(0)));
   return [];
 };
 
 const refScatterNd: ShapeFunction<unknown> = (c) => {
-  scatterNdShape(c.input(0), c.input(1), c.input(2));
+  checkScatterNd(c, c.input(0));
   return [c.input(0)];
 };
 
