@@ -4,7 +4,11 @@ import fc from 'fast-check';
 
 /** Copies of `file` in which a few short runs of bytes are replaced. */
 export function damaged(file: Uint8Array): fc.Arbitrary<Uint8Array> {
-  const splice = fc.record({ at: fc.nat(file.length), removed: fc.nat(4), added: fc.uint8Array({ maxLength: 4 }) });
+  const splice = fc.record({
+    at: fc.nat(file.length),
+    removed: fc.nat(4),
+    added: fc.uint8Array({ maxLength: 4 }),
+  });
   return fc.array(splice, { maxLength: 3 }).map((splices) => {
     const bytes = [...file];
     for (const { at, removed, added } of splices) bytes.splice(at, removed, ...added);

@@ -23,7 +23,8 @@ let parsed = 0;
 fc.assert(
   fc.property(damaged(message), (bytes) => {
     const serialized = tensorFromBytes([message, bytes], { dtype: 'string', shape: [2] });
-    if (succeeds(() => executor.execute('ParseExampleV2', [serialized, ...keys, ...defaults], attrs))) parsed++;
+    if (succeeds(() => executor.execute('ParseExampleV2', [serialized, ...keys, ...defaults], attrs)))
+      parsed++;
   }),
   { numRuns, seed },
 );

@@ -35,9 +35,11 @@ function expectShape(shape, looser, tighter) {
 /** Our shapes are TensorFlow's or tighter, and admit the real ones. */
 function checkInference(testCase, { inferred, error, values }) {
   if (!inferred.full) {
-    expect(() => buildCase(testCase, 'full').graph.operations.flatMap(({ outputs }) => outputs.map(({ shape }) => shape))).toThrow(
-      expect.objectContaining({ code: error }),
-    );
+    expect(() =>
+      buildCase(testCase, 'full').graph.operations.flatMap(({ outputs }) =>
+        outputs.map(({ shape }) => shape),
+      ),
+    ).toThrow(expect.objectContaining({ code: error }));
   }
   // We may refuse sooner than TensorFlow what it refuses only when it runs.
   for (const [knowledge, facts] of Object.entries(error ? {} : inferred)) {

@@ -7,27 +7,56 @@ const single = (serialized) => tensorFromBytes([serialized], { dtype: 'string', 
 const none = (dtype) => constant([], dtype);
 const keys = (...names) => constant(names, 'string');
 
-const FULL = example({ x: floats(1.5, -2), n: int64s(-1n, 2n ** 62n + 1n, 7n), s: strings('a', ''), other: floats(0) });
+const FULL = example({
+  x: floats(1.5, -2),
+  n: int64s(-1n, 2n ** 62n + 1n, 7n),
+  s: strings('a', ''),
+  other: floats(0),
+});
 const SHORT = example({ x: floats(3, 4), n: int64s(), s: strings('é') });
 const EMPTY = example({});
-const NO_FEATURES = { num_sparse: 0, sparse_types: [], ragged_value_types: [], ragged_split_types: [], dense_shapes: [] };
+const NO_FEATURES = {
+  num_sparse: 0,
+  sparse_types: [],
+  ragged_value_types: [],
+  ragged_split_types: [],
+  dense_shapes: [],
+};
 
 const dense = (serialized, key, shape, defaults) =>
-  op('ParseExampleV2', [serialized, keys(), keys(), keys(key), keys(), defaults], { ...NO_FEATURES, dense_shapes: [shape] });
+  op('ParseExampleV2', [serialized, keys(), keys(), keys(key), keys(), defaults], {
+    ...NO_FEATURES,
+    dense_shapes: [shape],
+  });
 
 const everyKind = (serialized) =>
-  op('ParseExampleV2', [serialized, keys(), keys('n', 's'), keys('x'), keys('other', 'missing'), constant([9, 8], 'float32')], {
-    num_sparse: 2,
-    sparse_types: ['int64', 'string'],
-    dense_shapes: [[2]],
-    ragged_value_types: ['float32', 'string'],
-    ragged_split_types: ['int32', 'int64'],
-  });
+  op(
+    'ParseExampleV2',
+    [serialized, keys(), keys('n', 's'), keys('x'), keys('other', 'missing'), constant([9, 8], 'float32')],
+    {
+      num_sparse: 2,
+      sparse_types: ['int64', 'string'],
+      dense_shapes: [[2]],
+      ragged_value_types: ['float32', 'string'],
+      ragged_split_types: ['int32', 'int64'],
+    },
+  );
 
 export default [
   ...[batch(FULL, EMPTY, SHORT), batch(), single(FULL), single(EMPTY)].map(everyKind),
-  op('ParseExample', [batch(FULL, SHORT), keys(), 's', 'x', 'n', none('float32'), constant(5, 'int64')], { Nsparse: 1, Ndense: 2, sparse_types: ['string'], dense_shapes: [[1, 2], [null]] }),
-  op('ParseSingleExample', [single(FULL), none('float32')], { num_sparse: 1, sparse_keys: ['n'], sparse_types: ['int64'], dense_keys: ['x'], dense_shapes: [[2]] }),
+  op('ParseExample', [batch(FULL, SHORT), keys(), 's', 'x', 'n', none('float32'), constant(5, 'int64')], {
+    Nsparse: 1,
+    Ndense: 2,
+    sparse_types: ['string'],
+    dense_shapes: [[1, 2], [null]],
+  }),
+  op('ParseSingleExample', [single(FULL), none('float32')], {
+    num_sparse: 1,
+    sparse_keys: ['n'],
+    sparse_types: ['int64'],
+    dense_keys: ['x'],
+    dense_shapes: [[2]],
+  }),
   dense(batch(FULL, EMPTY, SHORT), 's', [null], constant('pad', 'string')),
   dense(batch(FULL, EMPTY), 'x', [null, 2], constant(0, 'float32')),
   dense(single(EMPTY), 'x', [null, 2], constant(0, 'float32')),

@@ -71,7 +71,7 @@ export default [
   onList('full', 'TensorListSetItem', [1, f32([3])]),
   onList('full', 'TensorListSetItem', [4, f32([2])]),
   onList('full', 'TensorListSetItem', [4, f32([2])], { resize_if_index_out_of_bounds: true }),
-  onList('full', 'TensorListScatterIntoExistingList', [f32([2, 2]), [4, 0]]),
+  onList('full', 'TensorListScatterIntoExistingList', [f32([2, 2]), [3, 0]]),
   ...[0, 2, 5, -1].map((size) => onList('full', 'TensorListResize', [size], {})),
   onList('gappy', 'ZerosLike', [], {}),
 
@@ -87,7 +87,9 @@ export default [
     const [longer] = add('TensorListResize', [LISTS.full(add), 5]);
     return stack(add, add('AddN', [longer, LISTS.gappy(add), longer])[0]);
   }),
-  program('AddN of lists of two lengths', (add) => stack(add, add('AddN', [LISTS.full(add), LISTS.gappy(add)])[0])),
+  program('AddN of lists of two lengths', (add) =>
+    stack(add, add('AddN', [LISTS.full(add), LISTS.gappy(add)])[0]),
+  ),
   program('a list of lists is added and zeroed throughout', (add) => {
     const [outer] = add('TensorListPushBack', [add('EmptyTensorList', [[], -1], lists)[0], LISTS.full(add)]);
     const [sum] = add('AddN', [outer, add('ZerosLike', [outer])[0], outer]);
@@ -104,7 +106,9 @@ export default [
     const [sum] = add('AddN', [optional, optional, add('ZerosLike', [optional])[0]]);
     return [optional, ...add('OptionalHasValue', [optional]), ...add('OptionalGetValue', [sum], pair)];
   }),
-  program('an optional of other tensors', (add) => add('OptionalGetValue', add('OptionalFromValue', [7]), pair)),
+  program('an optional of other tensors', (add) =>
+    add('OptionalGetValue', add('OptionalFromValue', [7]), pair),
+  ),
   program('OptionalNone has no value', (add) => add('OptionalHasValue', add('OptionalNone'))),
   program('OptionalNone cannot be read', (add) => add('OptionalGetValue', add('OptionalNone'), pair)),
   program('FakeParam', (add) => add('Shape', add('FakeParam', [], { dtype: 'float32', shape: [2, 3] }))),

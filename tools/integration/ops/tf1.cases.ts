@@ -14,7 +14,10 @@ function onRef(initial, type, inputs = [], attrs = {}) {
 
 /** Each step is an op, its inputs between the handle and the flow, and its attrs. */
 function onArray(size, options, ...steps) {
-  const labels = [op('TensorArrayV3', [size], options), ...steps.map(([name, inputs = [], attrs]) => op(name, inputs, attrs))];
+  const labels = [
+    op('TensorArrayV3', [size], options),
+    ...steps.map(([name, inputs = [], attrs]) => op(name, inputs, attrs)),
+  ];
   return program(labels.map(({ label }) => label).join('; '), (add) => {
     let [handle, flow] = add('TensorArrayV3', [size], { ...floats, ...options });
     return steps.flatMap(([name, inputs = [], attrs = {}]) => {
@@ -49,8 +52,12 @@ export default [
   onRef(f32([2]), 'Assign', [f32([3])], { validate_shape: false }),
   onRef(f32([2]), 'AssignAdd', [f32([2])]),
   onRef(any('int64', [2]), 'AssignSub', [any('int64', [2])]),
-  ...['Update', 'Add', 'Sub', 'Mul', 'Div', 'Min', 'Max'].map((name) => onRef(f32([3, 2]), `Scatter${name}`, [[2, 0], f32([2, 2])])),
-  ...['Update', 'Add', 'Sub', 'Min', 'Max'].map((name) => onRef(f32([3, 2]), `ScatterNd${name}`, [[[2, 0]], f32([1])])),
+  ...['Update', 'Add', 'Sub', 'Mul', 'Div', 'Min', 'Max'].map((name) =>
+    onRef(f32([3, 2]), `Scatter${name}`, [[2, 0], f32([2, 2])]),
+  ),
+  ...['Update', 'Add', 'Sub', 'Min', 'Max'].map((name) =>
+    onRef(f32([3, 2]), `ScatterNd${name}`, [[[2, 0]], f32([1])]),
+  ),
   onRef(f32([3]), 'ScatterAdd', [[3], f32([1])]),
   onRef(f32([4]), 'StridedSliceAssign', [[1], [3], [1], f32([2])]),
   ...[3, 4].map((limit) => onRef(fed(3, 'int32'), 'CountUpTo', [], { limit })),
@@ -59,8 +66,15 @@ export default [
   onRef(undefined, 'AssignAdd', [f32([2])]),
   onRef(undefined, 'ScatterUpdate', [[0], f32([1])]),
   onRef(undefined, 'ApplyGradientDescent', [f32([]), f32([2])]),
-  program('a variable with no elements', (add) => add('IsVariableInitialized', add('VariableV2', [], { ...floats, shape: [0] }))),
-  program('the first Variable op', (add) => add('Assign', [add('Variable', [], { ...floats, shape: [2] })[0], f32([2])])),
+  program('a variable with no elements', (add) =>
+    add('IsVariableInitialized', add('VariableV2', [], { ...floats, shape: [0] })),
+  ),
+  program('a large variable', (add) =>
+    add('IsVariableInitialized', add('VariableV2', [], { ...floats, shape: [10_000, 10_000] })),
+  ),
+  program('the first Variable op', (add) =>
+    add('Assign', [add('Variable', [], { ...floats, shape: [2] })[0], f32([2])]),
+  ),
   program('a temporary variable', (add) => {
     const [ref] = add('TemporaryVariable', [], { ...floats, shape: [2], var_name: 't' });
     return add('DestroyTemporaryVariable', add('Assign', [ref, f32([2])]), { var_name: 't' });
@@ -82,7 +96,10 @@ export default [
     const enter = (x, is_constant) => add('Enter', [x], { frame_name: 'loop', is_constant })[0];
     const start = enter(fed(3, 'int32'), false);
     const [x] = add('Merge', [start, start]);
-    const [done, going] = add('Switch', [x, add('LoopCond', add('Less', [x, enter(fed(20, 'int32'), true)]))[0]]);
+    const [done, going] = add('Switch', [
+      x,
+      add('LoopCond', add('Less', [x, enter(fed(20, 'int32'), true)]))[0],
+    ]);
     x.op.updateInput(1, add('NextIteration', add('AddV2', [going, going]))[0]);
     return add('Exit', [done]);
   }),
@@ -108,7 +125,17 @@ export default [
   onArray(2, {}, ['Split', [f32([3, 2]), constant([1, 2], 'int64')]], read(1)),
   onArray(3, {}, ['Split', [f32([3, 2]), constant([1, 2], 'int64')]], read(1)),
   onArray(1, {}, ['Close'], ['Size']),
-  onArray(2, {}, write(0), write(1, [3]), ['Grad', [], { source: 'g' }], write(0), write(0), read(0), read(1)),
+  onArray(
+    2,
+    {},
+    write(0),
+    write(1, [3]),
+    ['Grad', [], { source: 'g' }],
+    write(0),
+    write(0),
+    read(0),
+    read(1),
+  ),
   onStack(-1, 3, 2),
   onStack(1, 2, 1),
   onStack(-1, 1, 2),

@@ -1,6 +1,7 @@
 import { any, constant, f32, fed, op, program } from '../../oracle/cases.js';
 
-const declare = (add, dtype = 'float32', shape = null) => add('VarHandleOp', [], { dtype, shape, shared_name: 'v' })[0];
+const declare = (add, dtype = 'float32', shape = null) =>
+  add('VarHandleOp', [], { dtype, shape, shared_name: 'v' })[0];
 
 /** Runs an op on a variable that holds `initial`, and checks the op's outputs and then the variable. */
 function onVariable(initial, type, inputs = [], attrs = {}) {
@@ -20,7 +21,10 @@ function onUninitialized(type, inputs = [], attrs = {}) {
 }
 
 const float32 = { dtype: 'float32' };
-const [ROWS, SLICES] = [['Update', 'Add', 'Sub', 'Mul', 'Div', 'Min', 'Max'], ['Update', 'Add', 'Sub', 'Min', 'Max']];
+const [ROWS, SLICES] = [
+  ['Update', 'Add', 'Sub', 'Mul', 'Div', 'Min', 'Max'],
+  ['Update', 'Add', 'Sub', 'Min', 'Max'],
+];
 
 export default [
   onVariable(f32([2, 3]), 'VariableShape', [], { out_type: 'int64' }),

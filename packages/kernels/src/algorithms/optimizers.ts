@@ -6,6 +6,7 @@ export interface OptimizerOptions {
   readonly use_nesterov?: boolean;
   readonly update_slots?: boolean;
   readonly multiply_linear_by_lr?: boolean;
+  readonly isSparse?: boolean;
 }
 
 /** Updates, in place, the weights `w` and then the slots, which are all as long as the gradient. */
@@ -42,12 +43,15 @@ const adam: UpdateRule = ([w, m, v, vhat], grad, scalars, { use_nesterov }) => {
   }
 };
 
-const ftrl: UpdateRule = ([w, accum, linear], grad, scalars, { multiply_linear_by_lr }) => {
+const ftrl: UpdateRule = ([w, accum, linear], grad, scalars, { multiply_linear_by_lr, isSparse }) => {
   const { lr, l1, l2, lr_power, l2_shrinkage = 0 } = scalars;
-  if (!(lr > 0 || (multiply_linear_by_lr && lr === 0)))
-    throw invalidArgument(`lr must be positive, got ${lr}`);
-  if (!(Math.min(l1, l2, l2_shrinkage) >= 0)) throw invalidArgument('regularization must not be negative');
-  if (!(lr_power <= 0)) throw invalidArgument(`lr_power must not be positive, got ${lr_power}`);
+  // TensorFlow checks these only for a sparse gradient.
+  if (isSparse) {
+    if (!(lr > 0 || (multiply_linear_by_lr && lr === 0)))
+      throw invalidArgument(`lr must be positive, got ${lr}`);
+    if (!(Math.min(l1, l2, l2_shrinkage) >= 0)) throw invalidArgument('regularization must not be negative');
+    if (!(lr_power <= 0)) throw invalidArgument(`lr_power must not be positive, got ${lr_power}`);
+  }
   const [scale, rate] = multiply_linear_by_lr ? [lr, 1] : [1, lr];
   for (let i = 0; i < grad.length; i++) {
     const before = accum[i] ** -lr_power;

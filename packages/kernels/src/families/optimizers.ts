@@ -18,8 +18,9 @@ function update(
   const { dtype } = grad;
   if (!isFloating(dtype)) throw new TensorweaveError('UNIMPLEMENTED', `${dtype} variables cannot be trained`);
   const variables = inputs.slice(0, layout.variableCount).map((handle) => variableOfType(handle, dtype));
+  // For a resource variable that is not initialized, INTERNAL is the code that TensorFlow gives here.
   const values = variables.map((variable) =>
-    copyOf(layout.takesRefs ? variable.read() : existingValue(variable)),
+    copyOf(layout.takesRefs ? variable.read() : existingValue(variable, 'INTERNAL')),
   );
   for (const [i, value] of values.entries())
     requireDims(value, values[0].dims, `slot "${variables[i].name}"`);
@@ -33,11 +34,12 @@ function update(
     const indices = inputs[layout.indices];
     const [rowCount, ...rowDims] = requireMinRank(values[0], 1, 'the variable');
     requireDims(grad, [...requireRank(indices, 1, 'indices'), ...rowDims], 'the gradient');
+    const sparseOptions = { ...options, isSparse: true };
     const width = sizeOf(rowDims);
     const row = (x: Tensor, index: number) => numbersOf(x).subarray(index * width, (index + 1) * width);
     for (const [i, index] of Array.from(indicesBelow(indices, rowCount)).entries()) {
       const rows = values.map((value) => row(value, index));
-      rule(rows, row(grad, i), scalars, options);
+      rule(rows, row(grad, i), scalars, sparseOptions);
     }
   }
 

@@ -1,6 +1,13 @@
 // Variables. TF1's references are handles at run time too, so each update is written once for both kinds.
 import type { SliceMasks } from '@tensorweave/op-defs';
-import { type DType, invalidArgument, type Tensor, TensorShape, TensorweaveError } from '@tensorweave/tensor';
+import {
+  type DType,
+  type ErrorCode,
+  invalidArgument,
+  type Tensor,
+  TensorShape,
+  TensorweaveError,
+} from '@tensorweave/tensor';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
 import { ANONYMOUS_NAME, handleTo, VariableResource, variableOf } from '../resources.js';
 import type { ElementwiseKernel } from '../support/elementwise.js';
@@ -42,9 +49,9 @@ export function variableOfType(handle: Tensor, dtype: DType): VariableResource {
 }
 
 /** To TensorFlow a resource variable exists only once it is assigned, so most ops say that it is not found. */
-export function existingValue(variable: VariableResource): Tensor {
+export function existingValue(variable: VariableResource, code: ErrorCode = 'NOT_FOUND'): Tensor {
   if (variable.value) return variable.value;
-  throw new TensorweaveError('NOT_FOUND', `variable "${variable.name}" is not initialized`);
+  throw new TensorweaveError(code, `variable "${variable.name}" is not initialized`);
 }
 
 /** A variable's next value, from its present one and the op's inputs, of which the last is of its dtype. */

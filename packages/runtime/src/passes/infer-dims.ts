@@ -1,4 +1,5 @@
 // Works out the dims of a node's outputs from those of its inputs.
+import { standardOps } from '@tensorweave/op-defs';
 import { inferOutputs, standardShapes } from '@tensorweave/shape-registry';
 import { dtypeKind, TensorShape } from '@tensorweave/tensor';
 import type { Application } from '../execute/kernel-call.js';
@@ -14,6 +15,8 @@ export function outputDims(
   // What comes out of a handle has the shape that was put in, whatever was declared.
   if (!shapeFunction || inputs.some(({ dtype }) => dtypeKind(dtype) === 'handle'))
     return outputs.map(() => undefined);
+  // The shape of a TF1 reference is its variable's, but at run time it is a handle.
+  if (outputs[0]?.dtype === 'resource' && standardOps.get(op)?.outputs[0].isRef) return [[]];
   const facts = inputs.map(({ dtype, dims = null, constant }) => ({
     dtype,
     shape: constant?.shape ?? new TensorShape(dims),

@@ -63,7 +63,15 @@ export const stringsShapes: ShapeTable = {
     return [[null], withRank(c.input(1), 1, 'data_splits')];
   },
 
-  Substr: (c) => [broadcastShapes(c.input(0), c.input(1).merge(c.input(2)))],
+  Substr(c) {
+    const [input, pos, len] = c.inputs;
+    // TensorFlow wants the two to be known alike, not merely compatible.
+    if (pos.dims?.some((dim, axis) => dim !== (len.dims?.[axis] ?? null))) {
+      throw invalidArgument(`pos and len must have the same shape, got ${pos} and ${len}`);
+    }
+    pos.merge(len);
+    return [broadcastShapes(input, pos)];
+  },
 
   UnicodeEncode(c) {
     withRank(c.input(0), 1, 'input_values');

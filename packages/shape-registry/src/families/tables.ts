@@ -75,7 +75,7 @@ export const tablesShapes: ShapeTable = {
   InitializeTableFromTextFileV2: initializeFromFile,
   LookupTableInsertV2: onTable,
   LookupTableFindV2: find,
-  LookupTableSizeV2: scalarShapes,
+  LookupTableSizeV2: onTable,
   LookupTableExportV2: exportEntries,
 
   LookupTableImportV2(c) {

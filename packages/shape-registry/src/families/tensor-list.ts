@@ -48,7 +48,6 @@ const elements = (c: ListContext, shape: TensorShape | TensorShape['dims']): Inf
 });
 
 function concatenated(c: ListContext, given: TensorShape): InferredOutput[] {
-  withRank(c.input(0), 0, 'the list');
   return [concatDims([null], declaredShape(c).merge(given).dims?.slice(1)), [null]];
 }
 
@@ -111,7 +110,6 @@ export const tensorListShapes: ShapeTable = {
   TensorListGather: (c) => [elements(c, concatDims(c.input(1).dims, elementShape(c, 2).dims))],
 
   TensorListStack(c) {
-    withRank(c.input(0), 0, 'the list');
     const count = c.attrs.num_elements;
     return [elements(c, concatDims([count < 0 ? null : count], elementShape(c, 1).dims))];
   },
