@@ -12,11 +12,11 @@ import {
   Tensor,
 } from '@tensorweave/tensor';
 import { equalBytes, fromByteString } from '../bytes.js';
+import { crc32c, maskCrc } from '../crc.js';
 import { elementBytes, memoryOf, pendingTensor } from '../elements.js';
 import { checkBytes, dataLoss, unimplemented } from '../errors.js';
 import { decode, storedDims, storedDType } from '../formats/messages.js';
 import type { FileReader, Files } from '../sources/files.js';
-import { crc32c, maskCrc } from './crc32c.js';
 import {
   blankTensor,
   checkTiling,

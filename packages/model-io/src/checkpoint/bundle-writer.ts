@@ -1,8 +1,8 @@
 // Writes a tensor bundle with one shard.
 import { BundleEntryProto, BundleHeaderProto, encodeMessage, type MessageInit } from '@tensorweave/protos';
 import { dtypeKind, dtypeToNumber, invalidArgument, type Tensor } from '@tensorweave/tensor';
+import { crc32c, maskCrc } from '../crc.js';
 import { elementBytes } from '../elements.js';
-import { crc32c, maskCrc } from './crc32c.js';
 import { type Slice, sliceKey, tensorKey } from './slices.js';
 import { encodeStrings } from './strings.js';
 import type { Table } from './table-format.js';

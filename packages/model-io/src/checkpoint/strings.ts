@@ -1,9 +1,9 @@
 // A string tensor in a checkpoint: the lengths as varints, a checksum of the lengths, then the strings.
 import { allocate, bytesOf, sizeOf, Tensor } from '@tensorweave/tensor';
 import { concatBytes, uint32Bytes, viewOf } from '../bytes.js';
+import { crc32c, maskCrc } from '../crc.js';
 import { Cursor, encodeVarints } from '../cursor.js';
 import { dataLoss } from '../errors.js';
-import { crc32c, maskCrc } from './crc32c.js';
 
 /** Gives the bytes and their checksum, in which each length counts as four bytes and not as its varint. */
 export function encodeStrings(strings: readonly Uint8Array[]): { bytes: Uint8Array; crc: number } {

@@ -1,9 +1,9 @@
 // Reads a sorted table, and verifies every byte of it.
 import { errorAt } from '@tensorweave/tensor';
 import { hasMagic, toByteString, viewOf } from '../bytes.js';
+import { crc32c, maskCrc } from '../crc.js';
 import { Cursor } from '../cursor.js';
 import { checkBytes, dataLoss } from '../errors.js';
-import { crc32c, maskCrc } from './crc32c.js';
 import {
   FOOTER_BYTES,
   SNAPPY,

@@ -1,8 +1,8 @@
 // Writes a sorted table, uncompressed and with the same block size and restart interval as TensorFlow's.
 import { bytesOf } from '@tensorweave/tensor';
 import { concatBytes, fromByteString, uint32Bytes } from '../bytes.js';
+import { crc32c, maskCrc } from '../crc.js';
 import { encodeVarints } from '../cursor.js';
-import { crc32c, maskCrc } from './crc32c.js';
 import { FOOTER_BYTES, TABLE_MAGIC, type Table, UNCOMPRESSED } from './table-format.js';
 
 const BLOCK_BYTES = 1 << 18;

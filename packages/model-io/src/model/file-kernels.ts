@@ -85,7 +85,7 @@ function textsOf(strings: Tensor, count: number): string[] {
 const textOf = (string: Tensor): string => textsOf(string, 1)[0];
 const stringScalar = (bytes: Uint8Array): Tensor => new Tensor('string', [], [bytes]);
 
-function fileKernels(store: ModelStore): KernelTable {
+export function fileKernels(store: ModelStore): KernelTable {
   const initializeTable: KernelTable['InitializeTableFromTextFileV2'] = ([table, filename], attrs) => {
     initializeTableFromText(tableOf(table), store.asset(filename), attrs);
     return [];
@@ -120,12 +120,8 @@ function fileKernels(store: ModelStore): KernelTable {
 }
 
 /** `base` with more kernels, for the ops that it has none for. */
-export function withKernels(base: KernelRegistry, table: KernelTable): KernelRegistry {
+export function withKernels(table: KernelTable, base: KernelRegistry = standardKernels): KernelRegistry {
   const kernels = base.extend();
   for (const [op, kernel] of Object.entries(table)) if (!base.has(op)) kernels.register(op, kernel as Kernel);
   return kernels;
-}
-
-export function modelKernels(store: ModelStore, base: KernelRegistry = standardKernels): KernelRegistry {
-  return withKernels(base, fileKernels(store));
 }

@@ -1,6 +1,5 @@
 // A model's graph together with its state: the session, the assets and the variables.
 import type { Operation } from '@tensorweave/graph-core';
-import type { KernelRegistry } from '@tensorweave/kernels';
 import {
   type CallableSpec,
   findMissingOps,
@@ -29,11 +28,11 @@ export class Instance {
   constructor(
     readonly metaGraph: MetaGraph,
     readonly store: ModelStore,
-    readonly kernels: KernelRegistry,
     /** The paths of the assets, for the tensors that name them. */
     readonly assetFeeds: ReadonlyMap<string, Tensor>,
     { backend, threads, timeoutMs = DEFAULT_SETUP_TIMEOUT_MS }: LoadOptions,
   ) {
+    const { kernels } = metaGraph;
     this.session = new Session(metaGraph.graph, { backend, threads, kernels });
     this.variables = new ModelVariables(metaGraph.def, this.session);
     this.initializers = new Initializers(this.session, kernels, assetFeeds, timeoutMs);
@@ -68,7 +67,7 @@ export class Instance {
 
   /** The ops without a kernel that a run needs, itself or to have its tables filled. */
   missingOps(request: CallableSpec): string[] {
-    const own = findMissingOps(this.session.graph, request, this.kernels);
+    const own = findMissingOps(this.session.graph, request, this.metaGraph.kernels);
     return [...new Set([...own, ...this.initializers.missingFor(this.#resultsOf(request))])].sort();
   }
 

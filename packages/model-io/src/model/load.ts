@@ -1,6 +1,5 @@
 // Loads a model, its graph alone, or only what it says of itself.
 import type { Graph } from '@tensorweave/graph-core';
-import type { KernelRegistry } from '@tensorweave/kernels';
 import { MetaGraphDef } from '@tensorweave/protos';
 import type { RuntimeOptions } from '@tensorweave/runtime';
 import { dtypeKind, errorAt, type Tensor } from '@tensorweave/tensor';
@@ -8,11 +7,12 @@ import { openBundle, openPrefix } from '../checkpoint/open.js';
 import { INDEX_SUFFIX } from '../checkpoint/store.js';
 import { notFound } from '../errors.js';
 import { type FoundModel, findModel } from '../formats/find.js';
+import { imageKernelsFor } from '../images/on-demand.js';
 import type { ReadOptions } from '../sources/files.js';
 import type { Source } from '../sources/locate.js';
 import { tfjsMetaGraph } from '../tfjs/meta-graph.js';
 import { loadAssets } from './assets.js';
-import { ModelStore, modelKernels } from './file-kernels.js';
+import { fileKernels, ModelStore, withKernels } from './file-kernels.js';
 import { initOps } from './initializers.js';
 import { Instance } from './instance.js';
 import { chooseMetaGraph, type GraphLoadOptions, MetaGraph, type ModelDescription } from './meta-graph.js';
@@ -39,14 +39,19 @@ async function metaGraphDefs({ content, files, path }: FoundModel): Promise<Meta
   }
 }
 
+/** The graphs' kernels see what is later put in `store`. */
 async function readMetaGraphs(
   source: Source,
   options: LoadOptions,
+  store?: ModelStore,
 ): Promise<FoundModel & { metaGraphs: MetaGraph[] }> {
   const found = await findModel(source, options);
-  const kernels = (): KernelRegistry => modelKernels(new ModelStore(), options.kernels);
-  const name = found.files.nameOf(found.path);
   const defs = await metaGraphDefs(found);
+  const kernels = withKernels(
+    store ? { ...fileKernels(store), ...(await imageKernelsFor(defs)) } : {},
+    options.kernels,
+  );
+  const name = found.files.nameOf(found.path);
   return {
     ...found,
     metaGraphs: defs.map((def) => new MetaGraph(def, found.content.format, name, options, kernels)),
@@ -58,7 +63,7 @@ export async function inspectModel(
   source: Source,
   options: Omit<LoadOptions, 'tags'> = {},
 ): Promise<ModelDescription[]> {
-  const { metaGraphs, files, path } = await readMetaGraphs(source, options);
+  const { metaGraphs, files, path } = await readMetaGraphs(source, options, new ModelStore());
   files.finish();
   return metaGraphs.length > 0 ? metaGraphs : [chooseMetaGraph([], files.nameOf(path), undefined)];
 }
@@ -80,12 +85,12 @@ export async function loadGraph(
  * @example const model = await loadModel('models/digits'); model.signatures.serving_default({ image });
  */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
-  const found = await readMetaGraphs(source, options);
+  const store = new ModelStore();
+  const found = await readMetaGraphs(source, options, store);
   const { files, path } = found;
   const metaGraph = chooseMetaGraph(found.metaGraphs, files.nameOf(path), options.tags);
-  const store = new ModelStore();
   const assetFeeds = await loadAssets(metaGraph, files, store, options.followAssetLinks === true);
-  const instance = new Instance(metaGraph, store, modelKernels(store, options.kernels), assetFeeds, options);
+  const instance = new Instance(metaGraph, store, assetFeeds, options);
   const checkpoint = await readCheckpoint(found, instance);
   files.finish();
   try {

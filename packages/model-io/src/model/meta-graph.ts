@@ -46,7 +46,7 @@ export class MetaGraph implements ModelDescription {
     /** The file that it came from, for messages. */
     readonly fileName: string,
     private readonly options: GraphLoadOptions,
-    private readonly kernels: () => KernelRegistry,
+    readonly kernels: KernelRegistry,
   ) {}
 
   get tags(): readonly string[] {
@@ -82,11 +82,7 @@ export class MetaGraph implements ModelDescription {
   }
 
   missingOps(signature: string): string[] {
-    return findMissingOps(
-      this.graph,
-      requestOf(this.getSignatureSpec(signature), this.graph),
-      this.kernels(),
-    );
+    return findMissingOps(this.graph, requestOf(this.getSignatureSpec(signature), this.graph), this.kernels);
   }
 
   #readSignatures(graph: Graph): SignatureSpec[] {

@@ -3,8 +3,8 @@ import { errorAt, invalidArgument } from '@tensorweave/tensor';
 import { DiskFolder } from './disk.js';
 import type { Folder } from './folder.js';
 import { HttpFolder, type HttpOptions } from './http.js';
-import { type FileContent, type FileSet, isFileContent, MemoryFolder } from './memory.js';
-import { fileSystem, hasFileSystem, statOf, toPath } from './node.js';
+import { type FileContent, type FileSet, GIVEN_BYTES, isFileContent, MemoryFolder } from './memory.js';
+import { fileSystem, hasFileSystem, setAsidePath, statOf, toPath } from './node.js';
 
 /** A path, a URL, the bytes of one file, or several files in memory. In a browser, a string is a URL. */
 export type Source = string | URL | FileContent | FileSet;
@@ -15,13 +15,6 @@ export interface Place {
   readonly file?: string;
 }
 
-/** Where a save keeps the old model while it moves the new one in. */
-export function setAsidePath(path: string): string {
-  const { paths } = fileSystem();
-  const absolute = paths.resolve(path);
-  return paths.join(paths.dirname(absolute), `.${paths.basename(absolute)}.tensorweave-old`);
-}
-
 /** The likeliest meaning comes first. Only a URL has two, as it does not show whether it is a folder. */
 export function locate(source: Source, options: HttpOptions): Place[] {
   if (typeof source === 'string' || source instanceof URL) {
@@ -30,7 +23,7 @@ export function locate(source: Source, options: HttpOptions): Place[] {
     return url ? locateUrl(url, options) : [locatePath(toPath(source))];
   }
   if (isFileContent(source)) {
-    const file = (source as File).name || 'the given bytes';
+    const file = (source as File).name || GIVEN_BYTES;
     return [{ folder: new MemoryFolder(new Map([[file, source]])), file }];
   }
   if (typeof source === 'object' && source !== null) return [{ folder: new MemoryFolder(source) }];

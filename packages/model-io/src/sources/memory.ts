@@ -9,6 +9,9 @@ export type FileContent = ArrayBufferView | ArrayBufferLike | Blob;
 export type FileSet =
   ReadonlyMap<string, FileContent | string> | Readonly<Record<string, FileContent | string>> | Iterable<File>;
 
+/** What messages call a file that has no name. */
+export const GIVEN_BYTES = 'the given bytes';
+
 export function isFileContent(value: unknown): value is FileContent {
   return ArrayBuffer.isView(value) || value instanceof Blob || /ArrayBuffer\]$/.test({}.toString.call(value));
 }

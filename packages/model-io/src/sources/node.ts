@@ -52,3 +52,31 @@ export function statOf(path: string): Fs.Stats | undefined {
     throw systemError(path, cause);
   }
 }
+
+const MAX_LINKS = 40;
+
+/** The absolute path that a chain of symbolic links ends at, whether or not anything is there. */
+export function followLinks(path: string): string {
+  const { fs, paths } = fileSystem();
+  let current = paths.resolve(path);
+  try {
+    for (let links = 0; links < MAX_LINKS; links++) {
+      const target = fs.readlinkSync(current);
+      current = paths.resolve(fs.realpathSync(paths.dirname(current)), target);
+    }
+  } catch {
+    // What cannot be read as a link is the end of the chain.
+  }
+  return current;
+}
+
+/** A hidden name beside a file or folder, for a save's own use. */
+export function siblingPath(path: string, suffix: string): string {
+  const { paths } = fileSystem();
+  return paths.join(paths.dirname(path), `.${paths.basename(path)}.tensorweave-${suffix}`);
+}
+
+/** Where a save keeps the old model while it moves the new one in. */
+export function setAsidePath(path: string): string {
+  return siblingPath(followLinks(path), 'old');
+}

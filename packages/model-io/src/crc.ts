@@ -1,17 +1,14 @@
-// CRC-32C, the checksum of checkpoints, sixteen bytes at a step.
+// The checksums of checkpoints (CRC-32C) and of zip files (CRC-32), sixteen bytes at a step.
 
-const POLYNOMIAL = 0x82f63b78;
 const SLICES = 16;
 const MASK_DELTA = 0xa282ead8;
 
-let cachedTable: Int32Array | undefined;
-
 /** Entry `256 * k + b` is the checksum of byte `b` followed by `k` zeros. */
-function buildTable(): Int32Array {
+function buildTable(polynomial: number): Int32Array {
   const table = new Int32Array(256 * SLICES);
   for (let byte = 0; byte < 256; byte++) {
     let crc = byte;
-    for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? (crc >>> 1) ^ POLYNOMIAL : crc >>> 1;
+    for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? (crc >>> 1) ^ polynomial : crc >>> 1;
     table[byte] = crc;
   }
   for (let i = 256; i < table.length; i++) table[i] = (table[i - 256] >>> 8) ^ table[table[i - 256] & 255];
@@ -41,18 +38,26 @@ function extendByWords(table: Int32Array, start: number, words: Int32Array): num
   return crc;
 }
 
-/** The checksum of `bytes`, or of what `previous` is the checksum of followed by them. */
-export function crc32c(bytes: Uint8Array, previous = 0): number {
-  cachedTable ??= buildTable();
-  if (bytes.length < 64) return ~extendByBytes(cachedTable, ~previous, bytes) >>> 0;
-  const head = -bytes.byteOffset & 3;
-  const body = bytes.length - head - ((bytes.length - head) % SLICES);
-  let crc = extendByBytes(cachedTable, ~previous, bytes.subarray(0, head));
-  crc = extendByWords(cachedTable, crc, new Int32Array(bytes.buffer, bytes.byteOffset + head, body / 4));
-  return ~extendByBytes(cachedTable, crc, bytes.subarray(head + body)) >>> 0;
+/** Gives the checksum of `bytes`, or of what `previous` is the checksum of followed by them. */
+type Checksum = (bytes: Uint8Array, previous?: number) => number;
+
+function checksumWith(polynomial: number): Checksum {
+  let table: Int32Array | undefined;
+  return (bytes, previous = 0) => {
+    table ??= buildTable(polynomial);
+    if (bytes.length < 64) return ~extendByBytes(table, ~previous, bytes) >>> 0;
+    const head = -bytes.byteOffset & 3;
+    const body = bytes.length - head - ((bytes.length - head) % SLICES);
+    let crc = extendByBytes(table, ~previous, bytes.subarray(0, head));
+    crc = extendByWords(table, crc, new Int32Array(bytes.buffer, bytes.byteOffset + head, body / 4));
+    return ~extendByBytes(table, crc, bytes.subarray(head + body)) >>> 0;
+  };
 }
 
-/** Checksums are stored rotated and shifted, since the checksum of data that holds its own is weak. */
+export const crc32c: Checksum = checksumWith(0x82f63b78);
+export const crc32: Checksum = checksumWith(0xedb88320);
+
+/** A checkpoint stores checksums rotated and shifted, since the checksum of data that holds its own is weak. */
 export function maskCrc(crc: number): number {
   return (((crc >>> 15) | (crc << 17)) + MASK_DELTA) >>> 0;
 }

@@ -1,0 +1,43 @@
+// Decoded images, and changes to their channels.
+import { allocate, invalidArgument } from '@tensorweave/tensor';
+
+export interface Pixels {
+  /** Set only for an animation. */
+  readonly frames?: number;
+  readonly height: number;
+  readonly width: number;
+  /** Grey, grey and alpha, RGB, or RGBA. */
+  readonly channels: number;
+  readonly data: Uint8Array | Uint16Array;
+}
+
+export function checkChannels(channels: number, allowed: readonly number[], format: string): void {
+  if (allowed.includes(channels)) return;
+  throw invalidArgument(
+    `channels must be one of ${allowed.join(', ')} for a ${format} image, got ${channels}`,
+  );
+}
+
+/** Adds or drops colour and alpha. Grey is weighed and rounded as libpng does it. 0 keeps the image's own channels. */
+export function withChannels(pixels: Pixels, wanted: number): Pixels {
+  const { data, channels } = pixels;
+  if (wanted === 0 || wanted === channels) return pixels;
+  const isWide = data instanceof Uint16Array;
+  const result = allocate(isWide ? 'uint16' : 'uint8', (data.length / channels) * wanted);
+  const step = channels >= 3 ? 1 : 0;
+  for (let from = 0, to = 0; from < data.length; from += channels) {
+    const red = data[from];
+    const green = data[from + step];
+    const blue = data[from + 2 * step];
+    if (wanted >= 3) {
+      result[to++] = red;
+      result[to++] = green;
+      result[to++] = blue;
+    } else {
+      result[to++] = (9797 * red + 19234 * green + 3737 * blue + (isWide ? 16384 : 0)) >>> 15;
+    }
+    if (wanted % 2 === 0)
+      result[to++] = channels % 2 === 0 ? data[from + channels - 1] : isWide ? 65535 : 255;
+  }
+  return { ...pixels, channels: wanted, data: result };
+}
