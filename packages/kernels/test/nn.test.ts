@@ -141,6 +141,10 @@ describe("TF.js's fused ops", () => {
     expectSame(fuse(['NoOp', 'Prelu'], alpha), node('Prelu')(product, alpha));
   });
 
+  test('take a bias with leading axes of 1', () => {
+    expectSame(fuse(['BiasAdd'], sample(1, 1, 4)), biased);
+  });
+
   test('refuse a missing argument', () => {
     expect(() => fuse(['BiasAdd', 'Prelu'], bias)).toThrow(/take 2 args, got 1/);
   });

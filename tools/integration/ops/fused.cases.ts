@@ -19,7 +19,6 @@ export default [
     TArgs: new Array(4).fill('float32'),
     fused_ops: ['FusedBatchNorm', 'Relu'],
   }),
-  op('_FusedMatMul', [f32([2, 4]), f32([4, 3]), f32([1, 3])], { num_args: 1, fused_ops: ['BiasAdd'] }),
   op('FusedPadConv2D', [operands[0], paddings, operands[1]], { ...same, mode: 'REFLECT' }),
   op('FusedResizeAndPadConv2D', [operands[0], [4, 2], paddings, operands[1]], {
     ...same,

@@ -22,7 +22,7 @@ interface FusedAttrs {
   readonly data_format?: string;
 }
 
-/** A fused bias may have leading axes of 1. */
+/** In a TF.js model, a fused bias may have leading axes of 1. */
 const asVector = (bias: Tensor): Tensor =>
   bias.dims.at(-1) === bias.size ? reshaped(bias, [bias.size]) : bias;
 
