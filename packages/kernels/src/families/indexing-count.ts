@@ -1,6 +1,7 @@
 // Ops that count elements, or compare them as sets.
 import { normalizeAxis } from '@tensorweave/op-defs';
 import {
+  checkTensorSize,
   type DType,
   invalidArgument,
   slotsPerElement,
@@ -16,6 +17,7 @@ import { vector } from '../support/results.js';
 
 /** For each row of `x`, a map key that equal rows share. A row that has a NaN equals no other. */
 function rowKeys(x: Tensor): unknown[] {
+  checkTensorSize('variant', x.dims[0]);
   const width = (x.size / x.dims[0]) * slotsPerElement(x.dtype);
   const values = x.values as TypedArray;
   return Array.from({ length: x.dims[0] }, (_, row) => {

@@ -24,6 +24,7 @@ import {
 import { fromNumbers, reshaped, vector, zeros } from '../support/results.js';
 import { combineBlocks } from '../support/scatter.js';
 import { fillEmptyRows, fillEmptyRowsGradient } from '../support/sparse.js';
+import { checkedSplits } from '../support/strings.js';
 
 /** Row `i` is the items from `splits[i]` up to `splits[i + 1]`. There must be no more than `itemCount` items. */
 function splitsOf(tensor: Tensor, itemCount: number): NumberArray {
@@ -39,9 +40,7 @@ function splitsOf(tensor: Tensor, itemCount: number): NumberArray {
 
 /** The row of each of exactly `itemCount` items. */
 function rowIdsFromSplits(tensor: Tensor, itemCount: number): Int32Array {
-  const splits = splitsOf(tensor, itemCount);
-  if (splits[0] !== 0 || splits.at(-1) !== itemCount)
-    throw invalidArgument(`row splits must run from 0 to ${itemCount}, got ${splits[0]} to ${splits.at(-1)}`);
+  const splits = checkedSplits(tensor, itemCount);
   const rowIds = allocate('int32', itemCount);
   for (let row = 1; row < splits.length; row++) rowIds.fill(row - 1, splits[row - 1], splits[row]);
   return rowIds;

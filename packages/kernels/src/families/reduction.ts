@@ -78,12 +78,28 @@ function float32Sums({ x, outer, length, inner }: Lines): Float64Array {
   return sums;
 }
 
+/** Likewise for the greatest element of each line, or with a `sign` of -1 the least. */
+function float32Extremes({ x, outer, length, inner }: Lines, sign: 1 | -1): Float32Array {
+  const values = x.values as Float32Array;
+  const extremes = allocate('float32', outer * inner).fill(sign * Number.NEGATIVE_INFINITY);
+  for (let from = 0, first = 0; from < values.length; first += inner) {
+    for (let step = 0; step < length; step++) {
+      for (let to = first; to < first + inner; to++) {
+        const value = values[from++];
+        if (sign * value > sign * extremes[to] || Number.isNaN(value)) extremes[to] = value;
+      }
+    }
+  }
+  return extremes;
+}
+
 /** Where each way of combining starts. */
 const IDENTITIES = { add: 'zero', multiply: 'one', min: 'highest', max: 'lowest' } as const;
 type Operation = keyof typeof IDENTITIES;
 
 function totalsOf(lines: Lines, arithmetic: Arithmetic, operation: Operation): Workspace {
-  if (operation === 'add' && lines.x.dtype === 'float32') return float32Sums(lines);
+  if (lines.x.dtype === 'float32' && operation !== 'multiply')
+    return operation === 'add' ? float32Sums(lines) : float32Extremes(lines, operation === 'max' ? 1 : -1);
   const totals = arithmetic.filled(lines.outer * lines.inner, arithmetic[IDENTITIES[operation]]);
   return fold(lines, arithmetic.read(lines.x), totals, arithmetic[operation]);
 }

@@ -1,6 +1,6 @@
 // Arithmetic on sparse tensors.
 import { broadcastStrides, mergeDims, reducedDims, stretchedDims } from '@tensorweave/op-defs';
-import { invalidArgument, isInteger, type Tensor } from '@tensorweave/tensor';
+import { checkTensorSize, invalidArgument, isInteger, type Tensor } from '@tensorweave/tensor';
 import type { Kernel, KernelTable } from '../kernel.js';
 import { arithmeticOf } from '../support/arithmetic.js';
 import { countInBins } from '../support/bincount.js';
@@ -39,6 +39,7 @@ function densePositions(
 /** Each index as a map key. */
 function indexKeys(indices: Tensor): string[] {
   const [[count, rank], coordinates] = [requireRank(indices, 2, 'indices'), bigintsOf(indices)];
+  checkTensorSize('string', count);
   return Array.from({ length: count }, (_, entry) =>
     coordinates.subarray(entry * rank, (entry + 1) * rank).join(),
   );
@@ -61,6 +62,7 @@ const reduction =
   (operation: 'add' | 'max'): Kernel<{ keep_dims: boolean }> =>
   ([indices, values, shape, axesTensor], { keep_dims }) => {
     requireSparse(indices, values, shape);
+    if (axesTensor.rank > 1) requireRank(axesTensor, 1, 'the axes');
     const [dims, axes] = [intsOf(shape), intsOf(axesTensor)];
     const result = zeros(values.dtype, reducedDims(dims, axes, keep_dims));
     const positions = densePositions(indices, dims, reducedDims(dims, axes, true));
@@ -115,12 +117,12 @@ export const sparseMathKernels: KernelTable = {
   },
 
   SparseBincount([indices, values, shape, size, weights], { binary_output }) {
-    if (requireSparse(indices, values, shape)[1] === 0)
-      throw invalidArgument('the dense shape must not be empty');
-    const [bins, rows] = [countOf(size, 'size'), Number(shape.values[0])];
-    if (shape.size === 1) return countInBins(values, weights, [bins], () => 0, binary_output);
-    const rowOf = indicesBelow(takeAlong(indices, 1, [0]), rows, 'the row of indices');
-    return countInBins(values, weights, [rows, bins], (entry) => rowOf[entry], binary_output);
+    const [[count, rank], dims] = [requireSparse(indices, values, shape), intsOf(shape)];
+    if (rank !== 1 && rank !== 2)
+      throw invalidArgument(`the input must have rank 1 or 2, got shape [${dims}]`);
+    const positions = slicePositions(indices, count, dims);
+    const rowOf = (entry: number): number => Math.floor(positions[entry] / dims[rank - 1]);
+    return countInBins(values, weights, [...dims.slice(0, -1), countOf(size, 'size')], rowOf, binary_output);
   },
 
   SparseTensorDenseMatMul([indices, values, shape, dense], { T, adjoint_a, adjoint_b }, context) {

@@ -113,7 +113,7 @@ export const sparseKernels: KernelTable = {
     requireDims(sliceIndices, [requireRank(dy, 1, 'the gradient')[0], rank], 'output_indices');
     const [all, kept] = [bigintsOf(indices), bigintsOf(shifted(sliceIndices, bigintsOf(start)))];
     let next = 0;
-    const sources = Array.from({ length: count }, (_, entry) => {
+    const sources = allocate('int32', count).map((_, entry) => {
       const index = all.subarray(entry * rank, (entry + 1) * rank);
       return next < dy.size && index.every((coordinate, axis) => coordinate === kept[next * rank + axis])
         ? next++

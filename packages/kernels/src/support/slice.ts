@@ -8,7 +8,7 @@ import {
   stridesOf,
 } from '@tensorweave/op-defs';
 import { sizeOf, type Tensor } from '@tensorweave/tensor';
-import { broadcastTo, copyElements, copyOf, copyStrided } from './move.js';
+import { broadcastTo, copyOf, copyStrided, readStrided } from './move.js';
 import { intVectorOf } from './operands.js';
 import { reshaped, zeros } from './results.js';
 
@@ -25,12 +25,10 @@ export function concatenated(parts: readonly Tensor[], axis: number): Tensor {
   );
   const result = zeros(parts[0].dtype, dims);
   const rows = result.size && sizeOf(dims.slice(0, axis));
-  for (let row = 0, to = 0; row < rows; row++) {
-    for (let i = 0; i < parts.length; i++) {
-      const width = parts[i].size / rows;
-      copyElements(parts[i], row * width, result, to, width);
-      to += width;
-    }
+  for (let i = 0, offset = 0; rows > 0 && i < parts.length; i++) {
+    const width = parts[i].size / rows;
+    writeSlice(result, { counts: [rows, width], strides: [result.size / rows, 1], offset }, parts[i]);
+    offset += width;
   }
   return result;
 }
@@ -38,16 +36,12 @@ export function concatenated(parts: readonly Tensor[], axis: number): Tensor {
 /** Cuts `x` along an axis in `[0, rank)`, whose size `sizes` must add up to. */
 export function split(x: Tensor, axis: number, sizes: readonly number[]): Tensor[] {
   if (sizes.length === 1) return [x];
-  const parts = sizes.map((size) => zeros(x.dtype, replacedDims(x.dims, axis, size)));
-  const rows = x.size && sizeOf(x.dims.slice(0, axis));
-  for (let row = 0, from = 0; row < rows; row++) {
-    for (let i = 0; i < parts.length; i++) {
-      const width = parts[i].size / rows;
-      copyElements(x, from, parts[i], row * width, width);
-      from += width;
-    }
-  }
-  return parts;
+  const strides = stridesOf(x.dims);
+  let end = 0;
+  return sizes.map((size) => {
+    end += size;
+    return readStrided(x, replacedDims(x.dims, axis, size), strides, (end - size) * strides[axis]);
+  });
 }
 
 /** A block of `counts` elements, `strides` apart, which is seen from outside as having `dims`. */

@@ -103,15 +103,17 @@ export const sparseRaggedShapes: ShapeTable = {
   SparseAddGrad: (c) => [1, 2].map((i) => [withRank(c.input(i), 2, 'indices')[0]]),
   SparseTensorDenseAdd: (c) => [c.input(3)],
 
-  SparseBincount(c) {
-    const [{ dims }, size] = [c.inputAsShape(2), countInput(c, 3, 'size')];
-    return [dims && (dims.length > 1 ? [dims[0], size] : [size])];
-  },
+  SparseBincount: (c) => [
+    concatDims(withMaxRank(c.inputAsShape(2), 2)?.slice(0, -1), [countInput(c, 3, 'size')]),
+  ],
 
   SparseCross: cross,
   SparseCrossV2: cross,
   SetSize: (c) => [c.inputAsShape(2).dims?.slice(0, -1) ?? null],
-  DenseToDenseSetOperation: (c) => setsOfRank(c.inputs.map((shape) => shape.rank)),
+  DenseToDenseSetOperation(c) {
+    mergeShapes(c.inputs.map(({ dims }) => new TensorShape(dims?.slice(0, -1) ?? null)));
+    return setsOfRank(c.inputs.map((shape) => shape.rank));
+  },
   DenseToSparseSetOperation: (c) =>
     setsOfRank([c.input(0).rank, sparseSizes(c.input(1), c.input(2), c.input(3)).rank]),
   SparseToSparseSetOperation: (c) =>
