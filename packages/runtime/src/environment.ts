@@ -6,7 +6,7 @@ import {
   ResourceManager,
   standardKernels,
 } from '@tensorweave/kernels';
-import { isWasmAvailable, WasmEngine } from './accelerator.js';
+import { isWasmAvailable, WasmEngine } from '@tensorweave/wasm';
 import { type RuntimeOptions, withDefaults } from './configuration.js';
 import { checkDeadline } from './execute/run-state.js';
 
