@@ -1,6 +1,6 @@
 // TensorFlow's messages about handles, to and from bytes. Encoding what was decoded gives TensorFlow's bytes.
 import { TensorShape } from '@tensorweave/tensor';
-import Long from 'long';
+
 import {
   checkEntry,
   createHandleData,
@@ -9,7 +9,7 @@ import {
   type ShapeAndType,
 } from './handle-data.js';
 import { decodeEntry, decodeShape, type EntryFields, encodeEntry, writeShape } from './part-codecs.js';
-import { decoding, delimited, readFields, varint, writeFields } from './wire.js';
+import { decoding, delimited, Long, readFields, varint, writeFields } from './wire.js';
 
 const HANDLE_DATA_ENTRY: EntryFields = { shape: 1, dtype: 2, type: 4 };
 const RESOURCE_HANDLE_ENTRY: EntryFields = { dtype: 1, shape: 2 };

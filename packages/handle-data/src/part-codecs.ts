@@ -1,9 +1,9 @@
 // The binary form of the parts that the messages share: shapes, full types and entries.
 import { type Dim, dtypeFromNumber, dtypeToNumber, invalidArgument, TensorShape } from '@tensorweave/tensor';
-import Long from 'long';
+
 import { FULL_TYPE_IDS, type FullType, type FullTypeId } from './full-type.js';
 import type { ShapeAndType } from './handle-data.js';
-import { delimited, readFields, varint, type Writer, writeFields } from './wire.js';
+import { delimited, Long, readFields, varint, type Writer, writeFields } from './wire.js';
 
 const MAX_TYPE_DEPTH = 100;
 

@@ -1,8 +1,12 @@
 // Conversions for 64-bit fields, which protobufjs decodes to `Long` and would encode as 0 from a bigint.
-import Long from 'long';
+import type LongClass from 'long';
+import protobuf from 'protobufjs/minimal.js';
+
+/** The class that protobufjs has loaded. Importing `long` would load and bundle a second copy. */
+const Long = protobuf.util.Long as typeof LongClass;
 
 /** The value of a 64-bit field. */
-export type Int64 = number | Long;
+export type Int64 = number | LongClass;
 
 /** What to put in a signed or unsigned 64-bit field. */
 export function toInt64(value: number | bigint): Int64 {

@@ -4,7 +4,7 @@ import {
   type CollectionDef,
   encodeMessage,
   type MessageInit,
-  MetaGraphDef,
+  MetaGraphOutline,
   toInt64,
 } from '@tensorweave/protos';
 import { encodeUtf8, invalidArgument } from '@tensorweave/tensor';
@@ -20,7 +20,7 @@ export function exportMetaGraph(graph: Graph, options?: ExportOptions): Uint8Arr
     name,
     collectionToProto(name, graph.getCollection(name)),
   ]);
-  return encodeMessage(MetaGraphDef, { graphDef, collectionDef: Object.fromEntries(collections) });
+  return encodeMessage(MetaGraphOutline, { graphDef, collectionDef: Object.fromEntries(collections) });
 }
 
 function collectionToProto(name: string, items: readonly unknown[]): MessageInit<CollectionDef> {

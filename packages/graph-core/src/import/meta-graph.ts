@@ -3,7 +3,9 @@ import {
   type CollectionDef,
   decodeMessage,
   encodeMessage,
-  MetaGraphDef,
+  GraphDef,
+  type MetaGraphDef,
+  MetaGraphOutline,
   VariableDef,
 } from '@tensorweave/protos';
 import { errorAt, invalidArgument } from '@tensorweave/tensor';
@@ -20,7 +22,9 @@ const VARIABLE_COLLECTION = /(^|_)variables$|^global_step$/;
  * having their default value get it back. Collections hold ops and tensors, numbers, bytes or `Any` messages.
  */
 export function importMetaGraph(source: MessageSource<MetaGraphDef>, options: ImportOptions = {}): Graph {
-  const { graphDef, collectionDef } = readMessage(MetaGraphDef, 'MetaGraphDef', source);
+  const { graphDef, collectionDef = {} } = isDecoded(source)
+    ? source
+    : readMessage(MetaGraphOutline, 'MetaGraphDef', source);
   if (!graphDef) throw invalidArgument('the MetaGraphDef has no graph');
   const pending = prepareImport(graphDef, options);
   const collections = Object.entries(collectionDef).map(([name, def]) => ({
@@ -31,6 +35,10 @@ export function importMetaGraph(source: MessageSource<MetaGraphDef>, options: Im
   for (const { name, items } of collections)
     for (const item of items) pending.graph.addToCollection(name, item);
   return pending.graph;
+}
+
+function isDecoded(source: MessageSource<MetaGraphDef>): source is MetaGraphDef {
+  return (source as Partial<MetaGraphDef> | undefined)?.graphDef instanceof GraphDef;
 }
 
 function readCollection(name: string, def: CollectionDef, pending: PendingImport): readonly unknown[] {
