@@ -36,11 +36,14 @@ const TOKENS = [text(['a', 'b', 'c', 'd']), [0, 3, 3, 4]];
 export default [
   op('StringStrip', [WORDS]),
   ...['', 'utf-8', 'latin1'].flatMap((encoding) =>
-    ['StringLower', 'StringUpper'].map((type) => op(type, [text(['Az@[ É', 'ΑΣ ß İ'])], { encoding })),
+    ['StringLower', 'StringUpper'].map((type) =>
+      op(type, [text(['Az@[ É', 'ΑΣ ß İ', 'aB\0cD'])], { encoding }),
+    ),
   ),
   ...['BYTE', 'UTF8_CHAR'].flatMap((unit) => [
     op('StringLength', [WORDS], { unit }),
     op('Substr', [text('aé日b'), [0, 1, -2, 4, 1], [2, 9, 1, 1, -1]], { unit }),
+    op('Substr', [text('abc'), -1, -1], { unit }),
     op('Substr', [text('aé'), -3, 1], { unit }),
   ]),
   op('Substr', [text([['abc'], ['def']]), [0, 2], [2, 1]]),

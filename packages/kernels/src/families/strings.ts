@@ -91,6 +91,11 @@ function substring(bytes: Uint8Array, position: number, length: number, inCharac
   if (Math.abs(position) > count) {
     throw invalidArgument(`pos ${position} is out of range for "${decodeUtf8(bytes.subarray(0, 80))}"`);
   }
+  if (starts && position < 0 && length < 0) {
+    throw invalidArgument(
+      `in characters, pos and len cannot both be negative, got ${position} and ${length}`,
+    );
+  }
   const start = position < 0 ? position + count : position;
   if (!starts) return bytes.subarray(start, length < 0 ? count : start + length);
   return bytes.subarray(starts[start] ?? bytes.length, starts[start + Math.max(length, 0)] ?? bytes.length);
@@ -102,7 +107,8 @@ const caseChange =
   ([x], { encoding }) => {
     if (encoding !== '' && encoding !== 'utf-8')
       throw invalidArgument(`encoding must be '' or 'utf-8', got '${encoding}'`);
-    if (encoding) return mapStrings(x, (bytes) => encodeUtf8(change(decodeUtf8(bytes))));
+    // With an encoding, TensorFlow reads only as far as the first zero byte.
+    if (encoding) return mapStrings(x, (bytes) => encodeUtf8(change(decodeUtf8(bytes).split('\0', 1)[0])));
     const low = first.charCodeAt(0);
     return mapStrings(x, (bytes) =>
       bytes.map((byte) => (byte >= low && byte < low + 26 ? byte ^ 0x20 : byte)),
