@@ -15,8 +15,8 @@ interface Extras {
   createdAt?: string | (() => string | undefined);
   /** The parts of an imported node that are written back as they were read. */
   encoded?: Pick<NodeDef, 'attr' | 'experimentalDebugInfo' | 'experimentalType' | '$unknowns'>;
-  /** For an op with no signature in a function's body: how the body names each output, such as `y:0`. */
-  ports?: string[];
+  /** For an op with no signature in a function's body: the output behind each name, such as `y:0`. */
+  ports?: Map<string, number>;
   /** The op's facts from before its last `updateInput`, which stand if that closed a cycle. */
   factsBeforeEdit?: readonly TensorFacts[];
 }
@@ -137,12 +137,13 @@ export class Operation {
       const previous = Number.isInteger(index) ? this.#inputs[index] : undefined;
       if (!previous) throw invalidArgument(`it has ${this.#inputs.length} inputs`);
       const input = this.graph.ownTensor(tensor);
-      this.checkInput(index, input);
+      const inputs = this.#inputs.with(index, input);
+      this.checkInputs(inputs);
       this.extras = { ...this.extras, factsBeforeEdit: this.graph.inference.factsIfValid(this) };
       this.graph.inference.forget(this);
       previous.removeReader(this);
       input.addReader(this);
-      this.#inputs = this.#inputs.with(index, input);
+      this.#inputs = inputs;
     });
   }
 
@@ -175,9 +176,9 @@ export class Operation {
     return `Operation ${this}`;
   }
 
-  /** @internal Throws unless the tensor's dtype fits the input. */
-  checkInput(index: number, tensor: GraphTensor): void {
-    if (this.def) attrsFor(this.def, this.#inputs.with(index, tensor), this.#attrs);
+  /** @internal Throws unless the dtypes of these tensors fit the op's inputs. */
+  checkInputs(inputs: readonly GraphTensor[]): void {
+    if (this.def) attrsFor(this.def, inputs, this.#attrs);
   }
 
   /** @internal Stops an attr from being exported as it was imported. */

@@ -233,6 +233,12 @@ describe('an imported graph is untrusted data', () => {
     ],
   ])('%s is refused', (_, text, code) => expectError(() => importGraphDef(text), code));
 
+  test('the parameters of a function count against the same budget', () => {
+    const graph = importGraphDef(`library { function { signature { name: "f"
+      input_arg { name: "xs" type: DT_FLOAT number_attr: "N" } attr { name: "N" type: "int" } } } }`);
+    expectError(() => graph.getFunction('f', { N: 4e9 }), 'RESOURCE_EXHAUSTED', 'function "f"');
+  });
+
   test('only our error class comes out of damaged bytes', () => {
     const original = exportGraphDef(sample());
     const damage = fc.array(fc.tuple(fc.nat(original.length - 1), fc.nat(255)), {

@@ -73,5 +73,5 @@ function portOf({ op, index }: GraphTensor): string {
     if (position < length) return `${arg.name}:${position}`;
     position -= length;
   }
-  return op.extras?.ports?.[index] ?? String(index);
+  return [...(op.extras?.ports?.keys() ?? [])][index] ?? String(index);
 }

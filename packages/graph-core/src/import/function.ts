@@ -1,6 +1,6 @@
 // The library entry of a function from a file. Its body becomes a graph when it is first asked for.
 import { createHandleData } from '@tensorweave/handle-data';
-import { type Attrs, argDTypes, checkAttr, type OpDef } from '@tensorweave/op-defs';
+import { type Attrs, argDTypes, argLength, checkAttr, type OpDef } from '@tensorweave/op-defs';
 import {
   AttrValue,
   decodeMessage,
@@ -17,7 +17,6 @@ import {
   type GraphDType,
   invalidArgument,
   TensorShape,
-  TensorweaveError,
 } from '@tensorweave/tensor';
 import { namesMentionedIn } from '../built-function.js';
 import { functionToProto } from '../export/function.js';
@@ -36,6 +35,7 @@ import { OUTPUT_SHAPES } from '../proto/declared.js';
 import { opDefFromProto } from '../proto/op-def.js';
 import { shapeFromProto } from '../proto/shape.js';
 import { NodeImporter } from './nodes.js';
+import type { OutputBudget } from './output-budget.js';
 
 /** What the functions of one file have in common. */
 export interface FunctionOrigin {
@@ -43,10 +43,8 @@ export interface FunctionOrigin {
   readonly graphOptions: GraphOptions;
   readonly producer: number;
   readonly useOutputShapes: boolean;
+  readonly budget: OutputBudget;
 }
-
-/** No real function has a longer list of parameters or results. */
-const MAX_LIST_LENGTH = 2 ** 16;
 
 export class ImportedFunction implements LibraryEntry {
   readonly name: string;
@@ -139,22 +137,13 @@ function* functionNamesIn(attr: AttrProtos): Iterable<string> {
 }
 
 function bindAttrs(signature: OpDef, given: Attrs): Attrs {
-  const attrs: Attrs = Object.fromEntries(
+  return Object.fromEntries(
     signature.attrs.map((def) => {
       const value = Object.hasOwn(given, def.name) ? given[def.name] : def.default;
       if (value === undefined) throw invalidArgument(`attr "${def.name}" is required`);
       return [def.name, checkAttr(def, value)];
     }),
   );
-  for (const { name, numberAttr } of [...signature.inputs, ...signature.outputs]) {
-    if (numberAttr && Number(attrs[numberAttr]) > MAX_LIST_LENGTH) {
-      throw new TensorweaveError(
-        'RESOURCE_EXHAUSTED',
-        `"${name}" may have at most ${MAX_LIST_LENGTH} tensors, got ${attrs[numberAttr]}`,
-      );
-    }
-  }
-  return attrs;
 }
 
 /** Replaces each `$name` in attrs by the function's attr of that name. */
@@ -178,6 +167,8 @@ function importBody(
   encodedAttrs: AttrProtos,
   origin: FunctionOrigin,
 ): GraphFunction {
+  for (const arg of [...signature.inputs, ...signature.outputs])
+    origin.budget.spend(argLength(arg, attrs) - 1);
   const graph = new Graph(origin.graphOptions);
   graph.library = origin.library;
   const outside = new Map<string, readonly GraphTensor[] | Operation>();

@@ -9,6 +9,7 @@ import { type MessageSource, readMessage } from '../proto/bytes.js';
 import { combineVersions, readVersions } from '../proto/versions.js';
 import { ImportedFunction } from './function.js';
 import { NodeImporter } from './nodes.js';
+import { OutputBudget } from './output-budget.js';
 
 /** `ops`, `shapes` and `requireShapeInferenceFns` are for the new graph that is made when `graph` is left out. */
 export interface ImportOptions extends GraphOptions {
@@ -76,6 +77,7 @@ export function prepareImport(source: MessageSource<GraphDef>, options: ImportOp
     library,
     graphOptions: { ops, shapes, requireShapeInferenceFns },
     producer: versions.producer,
+    budget: new OutputBudget(),
     useOutputShapes,
   };
   const functions = library.newAmong(

@@ -1,7 +1,7 @@
 // Turns a list of NodeDefs, in any order, into operations. The graph is untouched until they are attached.
 import { argLength, type OpDef } from '@tensorweave/op-defs';
 import type { NodeDef } from '@tensorweave/protos';
-import { errorAt, invalidArgument, TensorweaveError } from '@tensorweave/tensor';
+import { errorAt, invalidArgument } from '@tensorweave/tensor';
 import type { Graph } from '../graph.js';
 import { GraphTensor } from '../graph-tensor.js';
 import { outputIndex, splitReference } from '../names.js';
@@ -10,12 +10,14 @@ import { cycleError, isBackEdge } from '../order.js';
 import { OUTPUT_SHAPES } from '../proto/declared.js';
 import { type Walk, walkFrom } from '../walk.js';
 import { keepEncoded, readAttrs, withPrefixedAttrs } from './node.js';
+import type { OutputBudget } from './output-budget.js';
 
 export interface NodeImport {
   readonly graph: Graph;
   readonly nodes: readonly NodeDef[];
   readonly producer: number;
   readonly useOutputShapes: boolean;
+  readonly budget: OutputBudget;
   /** Whether inputs are written as in a function's body: `node:output:0`. */
   readonly inFunction: boolean;
   /** Empty, or ending in a slash. */
@@ -29,18 +31,15 @@ export interface NodeImport {
 const OUTSIDE = -1;
 const BACK_EDGE = -2;
 
-/** A few bytes can declare any number of outputs, so a file may have only this many beyond its nodes and inputs. */
-const SPARE_OUTPUTS = 2 ** 20;
-
 export class NodeImporter implements Walk<number> {
   /** The ops, in the order of their nodes. */
   readonly operations: Operation[];
   readonly #job: NodeImport;
   readonly #indices = new Map<string, number>();
-  readonly #backEdges: { node: number; inputs: GraphTensor[]; position: number; reference: string }[] = [];
+  /** By Merge node: its inputs, and the positions in them that its back edges will fill. */
+  readonly #loops = new Map<number, { inputs: GraphTensor[]; edges: Map<number, string> }>();
   /** How many TF1 loops enclose each op's outputs; tracked only inside a `controlDependencies` scope. */
   readonly #loopDepths = new Map<Operation, number>();
-  #outputsLeft = SPARE_OUTPUTS;
 
   constructor(job: NodeImport) {
     this.#job = job;
@@ -56,7 +55,7 @@ export class NodeImporter implements Walk<number> {
       if (graph.findOperation(prefix + name)) {
         throw invalidArgument(`duplicate node name "${prefix}${name}": the graph already has such an op`);
       }
-      this.#outputsLeft += 1 + input.length;
+      job.budget.earn(1 + input.length);
     }
     for (let index = 0; index < nodes.length; index++) walkFrom(index, this);
     this.#closeLoops();
@@ -129,7 +128,7 @@ export class NodeImporter implements Walk<number> {
     const node = prefix ? withPrefixedAttrs(nodes[index], prefix, (name) => this.has(name)) : nodes[index];
     const found: GraphTensor[] = [];
     let controls: Operation[] | undefined;
-    let loopsBack = false;
+    let edges: Map<number, string> | undefined;
     for (let i = 0; i < sources.length; i++) {
       const reference = node.input[i];
       const source = sources[i];
@@ -137,8 +136,8 @@ export class NodeImporter implements Walk<number> {
         controls ??= [];
         controls.push(source === OUTSIDE ? (outside.get(reference) as Operation) : this.operations[source]);
       } else if (source === BACK_EDGE) {
-        this.#backEdges.push({ node: index, inputs: found, position: found.length++, reference });
-        loopsBack = true;
+        edges ??= new Map();
+        edges.set(found.length++, reference);
       } else {
         const tensors =
           source === OUTSIDE
@@ -148,9 +147,10 @@ export class NodeImporter implements Walk<number> {
       }
     }
     // An array grown by push has room to spare, which a million ops would each keep.
-    const inputs = loopsBack ? found : found.slice();
+    const inputs = found.slice();
+    if (edges) this.#loops.set(index, { inputs, edges });
     const def = this.#job.signatureOf(node.op);
-    const attrs = readAttrs(node, def, loopsBack ? [...inputs] : inputs, producer);
+    const attrs = readAttrs(node, def, edges ? [...inputs] : inputs, producer);
     const depth = this.#loopDepthOf(inputs, controls);
     const inherited = depth > 0 ? NO_OPERATIONS : graph.scope.controlInputs;
     const controlInputs = controls ? [...new Set([...controls, ...inherited])] : inherited;
@@ -164,7 +164,7 @@ export class NodeImporter implements Walk<number> {
       controlInputs,
       node.device || graph.scope.device,
     );
-    this.#spendOutputs(op.tensors.length);
+    this.#job.budget.spend(op.tensors.length);
     if (!def) this.#growOutputs(op, node.attr[OUTPUT_SHAPES]?.list?.shape.length ?? 0);
     keepEncoded(op, node, useOutputShapes);
     this.#recordLoopDepth(op, depth);
@@ -186,13 +186,12 @@ export class NodeImporter implements Walk<number> {
   }
 
   #closeLoops(): void {
-    for (const { node, inputs, position, reference } of this.#backEdges) {
+    for (const [index, { inputs, edges }] of this.#loops) {
       try {
-        const [tensor] = this.tensors(reference);
-        this.operations[node].checkInput(position, tensor);
-        inputs[position] = tensor;
+        for (const [position, reference] of edges) [inputs[position]] = this.tensors(reference);
+        this.operations[index].checkInputs(inputs);
       } catch (cause) {
-        throw this.#errorAt(node, cause);
+        throw this.#errorAt(index, cause);
       }
     }
   }
@@ -210,9 +209,10 @@ export class NodeImporter implements Walk<number> {
   /** The outputs that `name` or `name:index` stands for. */
   #namedOutputs(op: Operation, port: string, reference: string): readonly GraphTensor[] {
     if (!op.def) {
-      op.extras = { ports: [], ...op.extras };
-      const ports = op.extras.ports as string[];
-      const index = ports.includes(port) ? ports.indexOf(port) : ports.push(port) - 1;
+      const ports = op.extras?.ports ?? new Map<string, number>();
+      op.extras = { ...op.extras, ports };
+      const index = ports.get(port) ?? ports.size;
+      ports.set(port, index);
       // With no signature, nothing says which of the recorded shapes belongs to which name.
       if (op.tensors.length > 1 && op.tensors[index]) op.tensors[index].declared = undefined;
       this.#growOutputs(op, index + 1);
@@ -235,16 +235,7 @@ export class NodeImporter implements Walk<number> {
   /** An op with no signature has as many outputs as the file shows. */
   #growOutputs(op: Operation, count: number): void {
     const outputs = op.tensors as GraphTensor[];
-    this.#spendOutputs(Math.max(count - outputs.length, 0));
+    this.#job.budget.spend(count - outputs.length);
     while (outputs.length < count) outputs.push(new GraphTensor(op, outputs.length, 'unknown'));
-  }
-
-  #spendOutputs(count: number): void {
-    this.#outputsLeft -= count;
-    if (this.#outputsLeft >= 0) return;
-    throw new TensorweaveError(
-      'RESOURCE_EXHAUSTED',
-      `the nodes declare over ${SPARE_OUTPUTS} outputs that nothing reads`,
-    );
   }
 }
