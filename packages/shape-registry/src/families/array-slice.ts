@@ -37,11 +37,14 @@ function splitShapes(
   const [dims, given] = [withMinRank(c.input(valueIndex), 1), c.int(axisIndex)];
   if (given !== undefined) withRank(c.input(axisIndex), 0, 'the axis');
   const fits = (dim: Dim): boolean => dim === null || total === null || dim === total;
-  // An unknown axis is any that has the right size. TensorFlow's SplitV assumes the last, which is unsound.
-  const axes =
+  // An unknown axis is any that has the right size.
+  const candidates =
     dims && given !== undefined
       ? [normalizeAxis(given, dims.length)]
       : [...(dims ?? []).keys()].filter((axis) => fits(c.input(valueIndex).dim(axis)));
+  // Where that leaves a choice and all sizes are given, TensorFlow's SplitV assumes the last axis.
+  const last = (dims?.length ?? 0) - 1;
+  const axes = c.mayAssume && total !== null && candidates.includes(last) ? [last] : candidates;
   if (dims === null || axes.length !== 1) {
     const shape = c.outputCount === 1 ? dims : TensorShape.ofRank(dims?.length ?? null);
     return new Array<InferredOutput>(c.outputCount).fill(sameElements(c, shape, valueIndex));
