@@ -66,6 +66,7 @@ export default [
   onList('uneven', 'TensorListConcat'),
   onList('full', 'TensorListStack', [-1], { ...floats, num_elements: 2 }),
   onList('full', 'TensorListGetItem', [-1, -1]),
+  onList('full', 'TensorListGetItem', [0, [3]]),
   onList('full', 'TensorListGetItem', [0, -1], { element_dtype: 'int32' }),
   onList('full', 'TensorListSetItem', [1, f32([2])]),
   onList('full', 'TensorListSetItem', [1, f32([3])]),
