@@ -40,6 +40,9 @@ export default [
     op(type, [image, [0, 2]]),
     op(type, [image, [2, 2]], { align_corners: true, half_pixel_centers: true }),
   ]),
+  ...[3, 6].map((width) =>
+    op('ResizeBilinear', [fed([[[[1], [Number.POSITIVE_INFINITY], [3]]]]), [1, width]]),
+  ),
   op('ResizeArea', [image, [2, 7]]),
   op('ResizeArea', [f32([1, 1, 7, 1]), [2, 3]], { align_corners: true }),
   op('ResizeArea', [image, [2, 2, 2]]),

@@ -110,7 +110,7 @@ export class RandomGraph {
     } = this.graph.createOp(
       op,
       inputs.map(({ symbol }) => symbol),
-      { attrs: given },
+      { attrs: given, checkShapes: true },
     );
     const outputs = results.map((expected, i): Value => {
       const items = finiteItems(expected);

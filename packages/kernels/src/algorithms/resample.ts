@@ -136,6 +136,51 @@ function resampleAxis(input: NumberArray, matrix: Resampling, run: number): Floa
   return output;
 }
 
+/**
+ * Bilinear resizing, as `a + (b - a) * fraction` along rows and then between them. That is not quite the
+ * weighted sum of `linear`: next to an infinity, TensorFlow gives NaN.
+ */
+export function interpolateImages(
+  images: NumberArray,
+  rows: ResizeAxis,
+  columns: ResizeAxis,
+  channels: number,
+): Float64Array {
+  if (rows.output === rows.input && columns.output === columns.input) return Float64Array.from(images);
+  const [ys, xs] = [rows, columns].map((axis) =>
+    Array.from({ length: axis.output }, (_, output) => {
+      const source = sourceOf(axis, output);
+      const clamp = (pixel: number): number => Math.max(0, Math.min(pixel, axis.input - 1));
+      return {
+        low: clamp(Math.floor(source)),
+        high: clamp(Math.ceil(source)),
+        fraction: source - Math.floor(source),
+      };
+    }),
+  );
+  const mix = (from: number, to: number, fraction: number): number => from + (to - from) * fraction;
+  const rowSize = columns.input * channels;
+  const imageCount = images.length / (rows.input * rowSize);
+  const output = allocate('float64', imageCount * ys.length * xs.length * channels);
+  for (let image = 0, to = 0; image < imageCount; image++) {
+    for (const y of ys) {
+      const top = (image * rows.input + y.low) * rowSize;
+      const bottom = (image * rows.input + y.high) * rowSize;
+      for (const { low, high, fraction } of xs) {
+        for (
+          let left = low * channels, right = high * channels;
+          left < (low + 1) * channels;
+          left++, right++
+        ) {
+          const upper = mix(images[top + left], images[top + right], fraction);
+          output[to++] = mix(upper, mix(images[bottom + left], images[bottom + right], fraction), y.fraction);
+        }
+      }
+    }
+  }
+  return output;
+}
+
 /** Resamples a batch of channels-last images that is not empty, in the order that keeps the middle step small. */
 export function resampleImages(
   images: NumberArray,

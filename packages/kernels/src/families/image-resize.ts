@@ -13,6 +13,7 @@ import {
   area,
   cubic,
   type Interpolation,
+  interpolateImages,
   linear,
   nearest,
   nearestPixel,
@@ -60,8 +61,11 @@ export function resizeImages(
   const dims = resizedDims(images, size, dtype);
   const axes = axesOf(images.dims, dims, attrs);
   if (images.size === 0) return zeros(dtype, dims);
+  const pixels = indicesOf(images);
+  if (interpolation === linear)
+    return fromNumbers(dtype, dims, interpolateImages(pixels, axes[0], axes[1], dims[3]));
   const [rows, columns] = axes.map((axis) => resampling(axis, interpolation));
-  return fromNumbers(dtype, dims, resampleImages(indicesOf(images), rows, columns, dims[3]));
+  return fromNumbers(dtype, dims, resampleImages(pixels, rows, columns, dims[3]));
 }
 
 /** Takes the gradient of resized images back to images of `dims`. */

@@ -42,7 +42,8 @@ const batchNorm: ShapeFunction<LayoutAttrs & { is_training: boolean; exponential
   const vectors = c.inputs.slice(1, usesRunningStatistics ? 5 : 3);
   const y = withChannels(imageDims(c.input(0), c.attrs), vectors, c.attrs);
   const vector = [y.at(channelAxis(c.attrs)) ?? null];
-  return [y, vector, vector, vector, vector, null].slice(0, c.outputCount);
+  // TensorFlow leaves the last reserved output's shape open, for GPUs. On a CPU it is a scalar.
+  return [y, vector, vector, vector, vector, c.mayAssume ? null : []].slice(0, c.outputCount);
 };
 
 const batchNormGrad: ShapeFunction<LayoutAttrs> = (c) => {

@@ -1,4 +1,5 @@
 // Image resizing. Where each output row and column reads from is worked out now, and kept in small tables.
+import { sameDims } from '@tensorweave/tensor';
 import type { Expr } from '../ir/expression.js';
 import type { StepBuilder } from '../ir/step-builder.js';
 import { ELEMENT_BYTES, range, type View } from '../ir/view.js';
@@ -66,7 +67,7 @@ export const image: Lowerings = {
     );
     return b.map(pixelAt(x, rows, columns));
   },
-  ResizeBilinear: (b, [x, size], attrs) => {
+  ResizeBilinear: (b, [x, size], attrs, dims) => {
     const [rows, columns] = resizeAxes(b, x, size, attrs).map(({ positions, table, offsets }) => {
       const corners = attrs.half_pixel_centers
         ? positions.map((position) => fround(position - 0.5))
@@ -77,6 +78,7 @@ export const image: Lowerings = {
         fraction: table(Float32Array.from(corners, (corner) => corner - Math.floor(corner))),
       };
     });
+    if (sameDims(dims, x.dims)) return x;
     const along = (row: View): Expr =>
       mix(pixelAt(x, row, columns.low), pixelAt(x, row, columns.high), columns.fraction);
     return b.map(mix(along(rows.low), along(rows.high), rows.fraction));

@@ -1,0 +1,85 @@
+// Writes small regions by hand. A node's output has the dims of its first input, unless others are given.
+import { type Attrs, resolveAttrs, standardOps } from '@tensorweave/op-defs';
+import { type DType, sizeOf, Tensor, tensor } from '@tensorweave/tensor';
+import { type Region, type RegionNode, type RegionValue, WasmEngine } from '../src/index.js';
+import type { Program } from '../src/ir/step.js';
+
+/** Small integers, on which float32 arithmetic is exact. */
+export function counting(dims: readonly number[], period = 7): Tensor {
+  return new Tensor(
+    'float32',
+    dims,
+    new Float32Array(sizeOf(dims)).map((_, i) => (i % period) - 2),
+  );
+}
+
+export const constant = (value: Tensor): RegionValue => ({
+  dtype: value.dtype,
+  dims: value.dims,
+  constant: value,
+});
+export const weights = (...dims: number[]): RegionValue => constant(counting(dims, 5));
+export const floats = (values: number | number[]): RegionValue => constant(tensor(values));
+export const ints = (values: number | number[] | number[][]): RegionValue =>
+  constant(tensor(values, { dtype: 'int32' }));
+
+export class Sketch {
+  readonly inputs: RegionValue[] = [];
+  readonly nodes: RegionNode[] = [];
+
+  input(dims: number[], dtype: DType = 'float32'): RegionValue {
+    this.inputs.push({ dtype, dims });
+    return this.inputs[this.inputs.length - 1];
+  }
+
+  op(
+    op: string,
+    inputs: RegionValue[],
+    dims = inputs[0].dims,
+    given: Attrs = {},
+    dtype: DType = 'float32',
+  ): RegionValue {
+    const attrs = resolveAttrs(
+      standardOps.get(op),
+      inputs.map((input) => input.dtype),
+      given,
+    );
+    const output = { dtype, dims };
+    this.nodes.push({ name: op, op, attrs, inputs, outputs: [output] });
+    return output;
+  }
+}
+
+export function sketch(build: (s: Sketch) => RegionValue | RegionValue[]): Region {
+  const s = new Sketch();
+  const outputs = [build(s)].flat();
+  return { inputs: s.inputs, nodes: s.nodes, outputs };
+}
+
+/** `x` times a constant matrix. */
+export const dense = (rows: number, matrix: RegionValue): Region =>
+  sketch((s) => s.op('MatMul', [s.input([rows, matrix.dims[0]]), matrix], [rows, matrix.dims[1]]));
+
+export const sampleInputs = (region: Region): Tensor[] => region.inputs.map(({ dims }) => counting(dims));
+
+export function run(region: Region, inputs = sampleInputs(region), threads = 1): Tensor[] {
+  return new WasmEngine({ threads }).compile(region).run(inputs);
+}
+
+/** Runs each node as a region of its own, which leaves the passes nothing to do. */
+export function runUnfused(region: Region): Tensor[] {
+  const values = new Map(sampleInputs(region).map((value, i) => [region.inputs[i], value]));
+  for (const node of region.nodes) {
+    const inputs = [...new Set(node.inputs.filter((input) => !input.constant))];
+    const [result] = run(
+      { inputs, nodes: [node], outputs: node.outputs },
+      inputs.map((input) => values.get(input)),
+    );
+    values.set(node.outputs[0], result);
+  }
+  return region.outputs.map((output) => values.get(output));
+}
+
+/** Each step as its kind and the ops in it: `product Conv2D+Relu`. */
+export const outline = ({ steps }: Program): string[] =>
+  steps.map(({ kind, nodes }) => `${kind} ${[...new Set(nodes.map(({ op }) => op))].join('+')}`);

@@ -1,0 +1,30 @@
+// Runs one random graph on the wasm backend, and throws if it differs from the reference.
+import { Session } from '@tensorweave/runtime';
+import type { Tensor } from '@tensorweave/tensor';
+import { supports, WasmEngine } from '@tensorweave/wasm';
+import { mismatch } from './random-graph.js';
+import { randomGraph } from './random-ops.js';
+
+export function checkRandomGraph(seed: number, threads: number): void {
+  const g = randomGraph(seed);
+  const outputs = g.chooseOutputs();
+  const check = (how: string, results: Tensor[]): void => {
+    const fault = results.map((result, i) => mismatch(result, outputs[i])).find(Boolean);
+    if (fault) throw new Error(`graph ${seed}, ${how}: ${fault}\n${g}`);
+  };
+
+  const feeds = Object.fromEntries(g.feeds.map(({ symbol, expected }) => [symbol.name, expected]));
+  const session = new Session(g.graph, { backend: 'wasm', threads });
+  check(
+    'in a session',
+    session.run(
+      outputs.map(({ symbol }) => symbol),
+      { feeds },
+    ),
+  );
+
+  // A session leaves small work to the plain kernels, so the whole graph is also compiled regardless.
+  if (!g.nodes.every(supports)) return;
+  const compiled = new WasmEngine({ threads }).compile(g.region(outputs));
+  check('as one region', compiled.run(g.feeds.map(({ expected }) => expected)));
+}
