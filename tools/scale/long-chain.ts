@@ -65,7 +65,7 @@ function run(length: number): Costs {
 function compare(title: string, measure: (length: number) => Costs, length: number): void {
   measure(length / 10); // Warms up the compiler, which would otherwise flatter the larger run.
   const [small, large] = [length / 10, length].map((size) => {
-    measure(1); // Displaces whatever the engine still holds of the previous run.
+    measure(2); // Displaces whatever the engine still holds of the previous run.
     return measure(size);
   });
   console.log(`${title}: ${(length / 10).toLocaleString('en')} ops, then ${length.toLocaleString('en')}`);

@@ -102,7 +102,7 @@ const sameFacts = (a: TensorFacts, b: TensorFacts): boolean =>
 const whileShapes: ShapeTable['While'] = (c) =>
   withRecordedShapes(
     c,
-    loopResults(c, c.attrs.body, { assumeInvariant: c.attrs.output_shapes.length === 0 }),
+    loopResults(c, c.attrs.body, { assumeInvariant: c.mayAssume && c.attrs.output_shapes.length === 0 }),
   );
 
 export const functionsShapes = {
