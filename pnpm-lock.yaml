@@ -251,8 +251,38 @@ importers:
       '@tensorweave/trace-type':
         specifier: workspace:*
         version: link:../trace-type
+      '@tensorweave/unified-api':
+        specifier: workspace:*
+        version: link:../unified-api
 
   packages/trace-type: {}
+
+  packages/unified-api:
+    dependencies:
+      '@tensorweave/graph-core':
+        specifier: workspace:*
+        version: link:../graph-core
+      '@tensorweave/handle-data':
+        specifier: workspace:*
+        version: link:../handle-data
+      '@tensorweave/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../op-defs
+      '@tensorweave/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@tensorweave/should-use':
+        specifier: workspace:*
+        version: link:../should-use
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      '@tensorweave/trace-type':
+        specifier: workspace:*
+        version: link:../trace-type
 
   packages/wasm:
     dependencies:

@@ -8,12 +8,15 @@ import {
 } from '@tensorweave/handle-data';
 import type { TensorFacts } from '@tensorweave/shape-registry';
 import {
+  baseDType,
+  checkDType,
   errorAt,
   type GraphDType,
   invalidArgument,
   type ShapeLike,
   type Tensor,
   TensorShape,
+  TensorSpec,
 } from '@tensorweave/tensor';
 import type { Graph } from './graph.js';
 import type { Operation } from './operation.js';
@@ -126,6 +129,56 @@ export class GraphTensor {
     return new GraphTensor(this.op, this.index, this.dtype);
   }
 
+  /** The number of axes. Like `dims` and `size`, it throws if it is unknown, where `shape` gives `null`. */
+  get rank(): number {
+    return this.shape.rank ?? this.refuseUnknown('rank');
+  }
+
+  get dims(): readonly number[] {
+    return this.shape.knownDims ?? this.refuseUnknown('dims');
+  }
+
+  get size(): number {
+    return this.shape.size ?? this.refuseUnknown('size');
+  }
+
+  /** Throws, as do `array`, `item` and `bytes`. They exist for code that is written for values and then traced. */
+  data(): never {
+    return this.refuseRead('data');
+  }
+
+  array(): never {
+    return this.refuseRead('array');
+  }
+
+  item(): never {
+    return this.refuseRead('item');
+  }
+
+  bytes(): never {
+    return this.refuseRead('bytes');
+  }
+
+  private refuseRead(method: string): never {
+    throw invalidArgument(
+      `cannot read the value of graph tensor "${this.name}" with ${method}(): it has none while a function is traced ` +
+        'or a graph is built. Return it and read the result, branch on it with cond(), or debug with runFunctionsEagerly(true)',
+    );
+  }
+
+  private refuseUnknown(property: string): never {
+    throw invalidArgument(
+      `cannot tell the ${property} of graph tensor "${this.name}", of shape ${this.shape}, until the graph runs: ` +
+        'shape(x) gives the dims as a tensor',
+    );
+  }
+
+  /** As an argument of a traced function, a graph tensor has the type of its spec. */
+  [Symbol.for('tensorweave.traceType')](context: { addLeaf(value: unknown): void }): TensorSpec {
+    context.addLeaf(this);
+    return new TensorSpec(this.shape, checkDType(baseDType(this.dtype)));
+  }
+
   /** Chains ops: `x.pipe(matMul, w).pipe(relu)` is `relu(matMul(x, w))`. */
   pipe<Args extends unknown[], Result>(fn: (x: this, ...args: Args) => Result, ...args: Args): Result {
     return fn(this, ...args);
@@ -141,7 +194,7 @@ export class GraphTensor {
   [Symbol.toPrimitive](hint: string): string {
     if (hint === 'string') return this.toString();
     throw invalidArgument(
-      `graph tensor "${this.name}" has no value until the graph runs: call an op such as add(a, b) or less(a, b)`,
+      `graph tensor "${this.name}" cannot be used as a number, and has no value until the graph runs: call an op such as add(a, b) or less(a, b)`,
     );
   }
 
@@ -167,10 +220,14 @@ function checkGraphTensor(value: unknown): GraphTensor {
 }
 
 /** A tensor's handle data as TensorFlow serializes it; no bytes if it has none. */
-export function resourceHandleShapeAndType(tensor: GraphTensor): Uint8Array {
+export function resourceHandleShapeAndType(
+  tensor: GraphTensor | (Tensor & { readonly handleData: HandleData }),
+): Uint8Array {
+  // The handle of a variable is a value, and carries its own.
+  if (!isGraphTensor(tensor) && tensor?.handleData) return encodeHandleData(tensor.handleData);
   const { handleData } = checkGraphTensor(tensor);
   if (!handleData) return new Uint8Array(0);
-  if (tensor.original.declared?.handleData) return encodeHandleData(handleData);
+  if ((tensor as GraphTensor).original.declared?.handleData) return encodeHandleData(handleData);
   // TensorFlow writes a full type for every entry that it infers, even an empty one.
   const type = { typeId: 'TFT_UNSET', args: [] } as const;
   const shapeAndType = handleData.shapeAndType.map((entry) => ({ ...entry, type: entry.type ?? type }));

@@ -329,6 +329,7 @@ export class Graph {
       throw invalidArgument(`expected an op or a graph tensor, got ${String(value)}`);
     if (op.graph !== this)
       throw invalidArgument(`${op} belongs to another graph, and two graphs cannot be mixed`);
-    return op;
+    // The op may have come in a wrapper, such as a guard against dropping it.
+    return this.#byName.get(op.name) ?? op;
   }
 }

@@ -5,6 +5,7 @@ export { KernelRegistry } from './registry.js';
 export {
   ANONYMOUS_NAME,
   handleTo,
+  IteratorResource,
   ResourceManager,
   targetOf,
   VariableResource,

@@ -22,6 +22,11 @@ export class VariableResource {
   }
 }
 
+/** A position in a dataset. `next` gives the tensors of an element and moves on; at the end, undefined. */
+export class IteratorResource {
+  constructor(readonly next: () => readonly Tensor[] | undefined) {}
+}
+
 /** The resources that graph nodes share by name. */
 export class ResourceManager {
   private readonly containers = new Map<string, Map<string, object>>();

@@ -73,3 +73,4 @@ export {
   tensorSpec,
 } from '@tensorweave/tensor';
 export * from '@tensorweave/trace-type';
+export * from '@tensorweave/unified-api';

@@ -5,6 +5,7 @@ export { arraySliceKernels } from './array-slice.js';
 export { audioKernels } from './audio.js';
 export { bitwiseKernels } from './bitwise.js';
 export { convolutionKernels } from './convolution.js';
+export { datasetKernels } from './dataset.js';
 export { elementwiseBinaryKernels } from './elementwise-binary.js';
 export { elementwiseCastKernels } from './elementwise-cast.js';
 export { elementwiseLogicKernels } from './elementwise-logic.js';

@@ -4,6 +4,7 @@ export { arraySliceShapes } from './array-slice.js';
 export { audioShapes } from './audio.js';
 export { bitwiseShapes } from './bitwise.js';
 export { convolutionShapes } from './convolution.js';
+export { datasetShapes } from './dataset.js';
 export { elementwiseShapes } from './elementwise.js';
 export { functionsShapes } from './functions.js';
 export { fusedShapes } from './fused.js';

@@ -1,0 +1,54 @@
+// A value that a function closes over is a constant in its graph, where it can be folded. A gradient can reach it
+// only as an input, so a call that may be differentiated goes to a copy of the function that takes it as one.
+import {
+  createFunction,
+  Graph,
+  type GraphFunction,
+  type GraphTensor,
+  type Operation,
+} from '@tensorweave/graph-core';
+import type { Tensor } from '@tensorweave/tensor';
+import type { ClosedFunction } from './graph-functions.js';
+
+type Constants = readonly (readonly [value: Tensor, inner: GraphTensor])[];
+
+const embedded = new WeakMap<GraphFunction, { readonly constants: Constants; copy?: ClosedFunction }>();
+
+export function rememberConstants(fn: ClosedFunction, constants: Constants): void {
+  if (constants.length > 0) embedded.set(fn, { constants });
+}
+
+/** A function like `fn` whose captures go on with the values that `fn` holds as constants; undefined if none. */
+export function withConstantsAsInputs(fn: GraphFunction): ClosedFunction | undefined {
+  const entry = embedded.get(fn);
+  if (entry) entry.copy ??= copyOf(fn as ClosedFunction, entry.constants);
+  return entry?.copy;
+}
+
+function copyOf(fn: ClosedFunction, constants: Constants): ClosedFunction {
+  const source = fn.graph;
+  const graph = new Graph({ ops: source.ops, shapes: source.shapes });
+  for (const name of source.functionNames) graph.addFunction(source.getFunction(name) as GraphFunction);
+  const sameOp = ({ name }: Operation): Operation => graph.getOperation(name);
+  const sameTensor = ({ op, index }: GraphTensor): GraphTensor => sameOp(op).outputs[index];
+  const lifted = new Set(constants.map(([, inner]) => inner.op));
+
+  for (const op of source.operations) {
+    const { name, type, attrs, device, outputs } = op;
+    const isInput = type === 'Placeholder' || lifted.has(op);
+    const copy = graph.createOp(isInput ? 'Placeholder' : type, op.inputs.map(sameTensor), {
+      name,
+      attrs: isInput ? { dtype: outputs[0].dtype, shape: outputs[0].shape } : attrs,
+      device,
+      controlInputs: op.controlInputs.map(sameOp),
+      createdAt: () => op.createdAt,
+    });
+    if (isInput && outputs[0].handleData) copy.outputs[0].setHandleData(outputs[0].handleData);
+  }
+  const copy = createFunction(`${fn.name}_open`, graph, {
+    inputs: fn.inputs.concat(constants.map(([, inner]) => inner)).map(sameTensor),
+    outputs: fn.outputs.map(sameTensor),
+    controlOutputs: fn.controlOutputs.map(sameOp),
+  });
+  return Object.assign(copy, { captures: fn.captures.concat(constants.map(([value]) => value)) });
+}

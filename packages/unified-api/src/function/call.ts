@@ -1,0 +1,90 @@
+// Traces graph functions, and runs them and the ops that take them in the current context.
+import type { GraphFunction } from '@tensorweave/graph-core';
+import type { AttrsLike } from '@tensorweave/op-defs';
+import { checkUsage } from '@tensorweave/should-use';
+import type { Tensor } from '@tensorweave/tensor';
+import { withUserLine } from '../call-site.js';
+import { currentContext, enter } from '../context/current.js';
+import { withConstantsAsInputs } from '../context/embedded-constants.js';
+import { GraphContext, type GraphContextOptions } from '../context/graph-context.js';
+import { type ClosedFunction, callOpOf, withCaptures } from '../context/graph-functions.js';
+import type { ImmediateContext } from '../context/immediate.js';
+import { substituteFor } from '../context/recording.js';
+import { scope } from '../context/scope.js';
+import { handleDataOf } from '../handle-data.js';
+import { callSynchronous } from '../synchronous.js';
+import { asTensor, dtypeOf, type TensorHandle } from '../values.js';
+
+/** Differs between runs, so that the functions of a loaded model, which an earlier run named, do not clash with ours. */
+let runId: string | undefined;
+let functionCount = 0;
+
+/** A context for a new function inside the current one, with a name that no other function has. */
+export function beginFunction(name: string, options?: GraphContextOptions): GraphContext {
+  runId ??= Math.floor(Math.random() * 36 ** 5).toString(36);
+  const unique = `${name.replace(/\W/g, '_')}_${runId}_${functionCount++}`;
+  return new GraphContext(unique, { parent: currentContext(), ...options });
+}
+
+/** Runs a function's body in its context. A guarded result that the body dropped is reported when it returns. */
+export function traceIn<Result>(context: GraphContext, body: () => Result): Result {
+  try {
+    return enter(context, () => checkUsage(body));
+  } catch (error) {
+    throw withUserLine(error);
+  }
+}
+
+/** Adds a parameter with the dtype, shape and handle data of a tensor. */
+export function parameterLike(context: GraphContext, like: TensorHandle, shape = like.shape): Tensor {
+  return asTensor(context.addParameter(dtypeOf(like), shape, { handleData: handleDataOf(like) }));
+}
+
+/**
+ * Traces `body` to a graph function, with a parameter like each of `examples`. It may use tensors of the current
+ * context and of those around it, which become its captures. `name` gets a suffix that makes it unique.
+ */
+export function traceGraphFunction(
+  name: string,
+  examples: readonly TensorHandle[],
+  body: (parameters: Tensor[]) => readonly TensorHandle[],
+): ClosedFunction {
+  const context = beginFunction(name, { capturesValues: true });
+  const parameters = examples.map((example) => parameterLike(context, example));
+  return context.finalize(
+    traceIn(context, () => callSynchronous('traceGraphFunction', () => body(parameters))),
+  );
+}
+
+/** Runs a call, `If` or `While`, unless a recorder computes it in its own way. */
+export function executeFunctional(
+  type: string,
+  inputs: readonly TensorHandle[],
+  functions: Readonly<Record<string, GraphFunction>>,
+  attrs: AttrsLike,
+): Tensor[] {
+  const outputs =
+    substituteFor({ type, inputs: inputs.map(asTensor), functions }) ??
+    currentContext().execute(type, inputs, { ...attrs, ...functions });
+  return outputs.map(asTensor);
+}
+
+/**
+ * Calls any graph function in the current context: at once, with a plan that is kept for the next call, or as a call
+ * op in the graph being traced. What a traced function captured may be left out of `args`.
+ */
+export function callFunction(fn: GraphFunction, args: readonly TensorHandle[]): Tensor[] {
+  const context = currentContext();
+  const inputs = withCaptures(fn, args);
+  if (!context.isTracing && scope.recorders.length === 0) {
+    try {
+      return (context as ImmediateContext).run(fn, inputs);
+    } catch (error) {
+      throw withUserLine(error);
+    }
+  }
+  const open = withConstantsAsInputs(fn);
+  const constants = open?.captures.slice((fn as ClosedFunction).captures.length) ?? [];
+  const { type, attrs } = callOpOf(open ?? fn);
+  return executeFunctional(type, inputs.concat(constants), { f: open ?? fn }, attrs);
+}

@@ -1,0 +1,110 @@
+// One trace of a function: a graph for one type of arguments.
+import type { Graph, GraphTensor } from '@tensorweave/graph-core';
+import { makeCacheKey, type TraceType } from '@tensorweave/trace-type';
+import type { ClosedFunction } from '../context/graph-functions.js';
+import { within } from '../context/scope.js';
+import { flatten, type Structure, tensorLeaf } from '../structure.js';
+import { callSynchronous } from '../synchronous.js';
+import type { Symbolic, TensorHandle } from '../values.js';
+import { fitToSignature, handleOfLeaf, ParameterList } from './arguments.js';
+import { beginFunction, callFunction, traceIn } from './call.js';
+
+/** Any function. */
+export type AnyFunction = (...args: never[]) => unknown;
+
+/** It is called like the function that it came from, with arguments that fit those it was traced for. */
+export interface ConcreteFunction<F extends AnyFunction = AnyFunction> {
+  (...args: Parameters<F>): ReturnType<F>;
+  readonly name: string;
+  readonly graph: Graph;
+  /** A placeholder for each tensor or variable in the arguments, and then one for each of `captures`. */
+  readonly inputs: readonly GraphTensor[];
+  /** The tensors in the result, with object keys in sorted order. */
+  readonly outputs: readonly GraphTensor[];
+  /** The handles of the variables that it closes over, and any tensors of the traces around it. */
+  readonly captures: readonly TensorHandle[];
+  /** The same as a function of a graph's library, for `graph.addFunction` and `callFunction`. */
+  readonly graphFunction: ClosedFunction;
+  /** The arguments as the body saw them, with `inputs` in place of tensors. */
+  readonly structuredInputs: readonly unknown[];
+  /** The result, with `outputs` in place of tensors. */
+  readonly structuredOutputs: Symbolic<ReturnType<F>>;
+}
+
+const concreteFunctions = new WeakSet<object>();
+
+export function isConcreteFunction(value: unknown): value is ConcreteFunction {
+  return concreteFunctions.has(value as object);
+}
+
+/** A call that is to be traced. */
+export interface TraceRequest {
+  readonly name: string;
+  readonly fn: AnyFunction;
+  readonly receiver: unknown;
+  /** The type of the arguments to trace for. */
+  readonly type: TraceType;
+  /** The tensors, specs and resources in the arguments, and a name for each. */
+  readonly leaves: readonly unknown[];
+  readonly names: readonly (string | undefined)[];
+}
+
+export class Trace {
+  readonly fn: ClosedFunction;
+  readonly hasCreatedVariables: boolean;
+  readonly #name: string;
+  readonly #type: TraceType;
+  readonly #placeholders: readonly unknown[];
+  readonly #result: Structure;
+  #concrete: ConcreteFunction | undefined;
+
+  constructor({ name, fn, receiver, type, leaves, names }: TraceRequest) {
+    const context = beginFunction(name);
+    const parameters = new ParameterList(context, leaves, names);
+    let placeholders: unknown[] = [];
+    // The trace serves calls in any device scope, each of which places the call op.
+    const result = within({ device: '' }, () =>
+      traceIn(context, () => {
+        placeholders = type.placeholderValue(parameters) as unknown[];
+        const returned = callSynchronous('function()', () => Reflect.apply(fn, receiver, placeholders));
+        const { leaves: outputs, structure } = flatten(returned, tensorLeaf);
+        return { graphFunction: context.finalize(outputs), structure };
+      }),
+    );
+    this.fn = result.graphFunction;
+    this.hasCreatedVariables = context.hasCreatedVariables;
+    this.#name = name;
+    this.#type = type;
+    this.#placeholders = placeholders;
+    this.#result = result.structure;
+  }
+
+  /** Runs or traces a call, given a tensor for each leaf of its arguments. */
+  call(handles: readonly TensorHandle[]): unknown {
+    return this.#result.pack(callFunction(this.fn, handles));
+  }
+
+  get concrete(): ConcreteFunction {
+    this.#concrete ??= this.#makeConcrete();
+    return this.#concrete;
+  }
+
+  #makeConcrete(): ConcreteFunction {
+    const { fn } = this;
+    const call = (...args: unknown[]): unknown => {
+      const { leaves } = makeCacheKey(fitToSignature(this.#name, args, this.#placeholders, this.#type));
+      return this.call(leaves.map(handleOfLeaf));
+    };
+    const concrete = Object.assign(Object.defineProperty(call, 'name', { value: fn.name }), {
+      graph: fn.graph,
+      inputs: fn.inputs,
+      outputs: fn.outputs,
+      captures: fn.captures,
+      graphFunction: fn,
+      structuredInputs: this.#placeholders,
+      structuredOutputs: this.#result.pack(fn.outputs),
+    });
+    concreteFunctions.add(concrete);
+    return concrete;
+  }
+}

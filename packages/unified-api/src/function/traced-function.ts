@@ -1,0 +1,129 @@
+// `function`: turns a JavaScript function into one that runs as a graph, traced once per type of arguments.
+import { invalidArgument } from '@tensorweave/tensor';
+import { flatten, tensorLeaf } from '../structure.js';
+import { callSynchronous, checkSynchronous } from '../synchronous.js';
+import { copyOfSignature } from './arguments.js';
+import type { AnyFunction, ConcreteFunction } from './concrete-function.js';
+import { type Definition, TraceCache } from './trace-cache.js';
+
+export interface FunctionOptions {
+  /** Names it in messages and graphs. Default: the function's own name. */
+  readonly name?: string | undefined;
+  /** A spec, or arrays and objects of specs, for each argument. One trace then serves all calls that fit. */
+  readonly inputSignature?: readonly unknown[] | undefined;
+  /** On meeting a second shape, traces for the dims that both have in common, which serves later ones too. */
+  readonly reduceRetracing?: boolean | undefined;
+  /** How many traces are kept; beyond it, the least recently used goes. Default: 1024. */
+  readonly maxTraces?: number | undefined;
+}
+
+export interface TracedMembers<F extends AnyFunction> {
+  /** How many types of arguments it has been traced for. */
+  readonly traceCount: number;
+  readonly inputSignature: readonly unknown[] | undefined;
+  /** The traces that it holds, most recently used first. */
+  readonly concreteFunctions: ConcreteFunction<F>[];
+  /** The trace for these arguments, in which specs may stand for tensors. With an `inputSignature` it needs none. */
+  getConcreteFunction(...valuesOrSpecs: unknown[]): ConcreteFunction<F>;
+  /** A method for one object, with that object's traces. */
+  bind(receiver: ThisParameterType<F>): TracedFunction<OmitThisParameter<F>>;
+}
+
+/** It has the parameter and result types of the function that it was made from. */
+export type TracedFunction<F extends AnyFunction = AnyFunction> = TracedMembers<F> & F;
+
+const DEFAULT_MAX_TRACES = 1024;
+const OPTION_NAMES = ['name', 'inputSignature', 'reduceRetracing', 'maxTraces'];
+const tracedFunctions = new WeakSet<object>();
+let runsEagerly = false;
+
+/**
+ * Makes traced functions call their JavaScript directly, so that a debugger or `console.log` sees values.
+ * Returns the previous setting.
+ */
+export function runFunctionsEagerly(enabled: boolean): boolean {
+  const previous = runsEagerly;
+  runsEagerly = Boolean(enabled);
+  return previous;
+}
+
+export function isTracedFunction(value: unknown): value is TracedFunction {
+  return tracedFunctions.has(value as object);
+}
+
+/**
+ * Makes `fn` run as a graph. Its JavaScript runs once for each type of arguments, on symbolic tensors: tensors
+ * are typed by dtype and shape, and anything else by value or identity. It is also a method decorator.
+ *
+ * @example const dense = traced((x: Tensor) => relu(matMul(x, w)), { inputSignature: [tensorSpec([null, 2])] });
+ */
+export function traced<F extends AnyFunction>(
+  fn: F,
+  options: FunctionOptions | ClassMethodDecoratorContext = {},
+): TracedFunction<F> {
+  checkSynchronous('function()', fn);
+  const isDecorator = typeof options === 'object' && options !== null && 'addInitializer' in options;
+  const definition = define(fn, isDecorator ? {} : options);
+  const shared = new TraceCache(definition, undefined);
+  const perObject = new WeakMap<object, TraceCache>();
+  const cacheOf = (receiver: unknown): TraceCache => {
+    if (Object(receiver) !== receiver) return shared;
+    const cache = perObject.get(receiver as object) ?? new TraceCache(definition, receiver);
+    perObject.set(receiver as object, cache);
+    return cache;
+  };
+  return callable(definition, mayUseThis(fn) ? cacheOf : () => shared) as TracedFunction<F>;
+}
+
+function define(fn: AnyFunction, options: FunctionOptions): Definition {
+  const isObject = typeof options === 'object' && options !== null && !Array.isArray(options);
+  const unknown = isObject
+    ? Object.keys(options).find((key) => !OPTION_NAMES.includes(key))
+    : String(options);
+  if (unknown !== undefined) {
+    throw invalidArgument(`the options of function() are { ${OPTION_NAMES.join(', ')} }, got "${unknown}"`);
+  }
+  const { inputSignature, reduceRetracing = false, maxTraces = DEFAULT_MAX_TRACES } = options;
+  if (!(maxTraces >= 1 && Math.floor(maxTraces) === maxTraces)) {
+    throw invalidArgument(`maxTraces must be a whole number of at least 1, got ${maxTraces}`);
+  }
+  const name = options.name || fn.name || 'function';
+  const signature = inputSignature && copyOfSignature(inputSignature);
+  return { name, fn, signature, reduceRetracing, maxTraces, traceCount: 0 };
+}
+
+/** An arrow function, or one that never mentions `this`, shares its traces among the objects that it is called on. */
+function mayUseThis(fn: AnyFunction): boolean {
+  if (isTracedFunction(fn)) return true;
+  const source = Function.prototype.toString.call(fn);
+  return !/^(\(|[\w$]+\s*=>)/.test(source) && /\b(this|super|native code)\b/.test(source);
+}
+
+function callable(definition: Definition, cacheOf: (receiver: unknown) => TraceCache): AnyFunction {
+  function call(this: unknown, ...args: unknown[]): unknown {
+    const cache = cacheOf(this);
+    if (!runsEagerly) return cache.call(args);
+    const result = callSynchronous('function()', () => cache.callDirectly(args));
+    const { leaves, structure } = flatten(result, tensorLeaf);
+    return structure.pack(leaves);
+  }
+
+  tracedFunctions.add(call);
+  return Object.defineProperties(call, {
+    name: { value: definition.name },
+    length: { value: definition.fn.length },
+    inputSignature: { value: definition.signature },
+    traceCount: { get: () => definition.traceCount },
+    concreteFunctions: { get: () => cacheOf(undefined).traces.map((trace) => trace.concrete) },
+    getConcreteFunction: { value: (...args: unknown[]) => cacheOf(undefined).traceFor(args).concrete },
+    bind: {
+      value(receiver: unknown, ...leading: unknown[]): AnyFunction {
+        const cache = cacheOf(receiver);
+        const bound = callable(definition, () => cache);
+        return leading.length === 0
+          ? bound
+          : (...rest: unknown[]) => Reflect.apply(bound, undefined, [...leading, ...rest]);
+      },
+    },
+  });
+}

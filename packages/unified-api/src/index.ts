@@ -1,0 +1,40 @@
+// Write a function once, and run it eagerly or as a traced graph.
+export { ExecutionContext } from './context/context.js';
+export { currentContext, device, initScope, isTracing, withContext, withGraph } from './context/current.js';
+export {
+  GraphContext,
+  type GraphContextOptions,
+  type NodeOptions,
+  type ParameterOptions,
+} from './context/graph-context.js';
+export type { ClosedFunction } from './context/graph-functions.js';
+export { ImmediateContext } from './context/immediate.js';
+export {
+  activeRecorders,
+  type FunctionalOp,
+  type OpRecorder,
+  type RecordedOp,
+  withoutRecording,
+  withRecorder,
+} from './context/recording.js';
+export { cond, type NextOf, type Tensors, type WhileOptions, whileLoop } from './control-flow.js';
+export { Dataset, type ElementOf, type ShuffleOptions } from './dataset.js';
+export { DatasetIterator } from './dataset-iterator.js';
+export { assert, assertEqual, print, variablesInitializer } from './effects.js';
+export { convertToTensor, executeOp } from './execute.js';
+export { callFunction, traceGraphFunction } from './function/call.js';
+export { type ConcreteFunction, isConcreteFunction } from './function/concrete-function.js';
+export {
+  type FunctionOptions,
+  isTracedFunction,
+  runFunctionsEagerly,
+  type TracedFunction,
+  type TracedMembers,
+  traced,
+  traced as function,
+} from './function/traced-function.js';
+export * from './ops/index.js';
+export { RaggedTensor, RaggedTensorSpec, raggedTensorSpec } from './ragged.js';
+export { TensorArray, type TensorArrayOptions } from './tensor-array.js';
+export type { Symbolic, TensorHandle, TensorLike } from './values.js';
+export { Variable, type VariableHandle, type VariableOptions } from './variable.js';

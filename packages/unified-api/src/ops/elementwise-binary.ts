@@ -1,0 +1,95 @@
+// Arithmetic on pairs of elements. The operands broadcast, and plain data takes the other operand's dtype.
+import { isInteger, type Tensor } from '@tensorweave/tensor';
+import { convertAll, op } from '../execute.js';
+import { dtypeOf, type TensorLike } from '../values.js';
+
+/** `a + b` */
+export function add(a: TensorLike, b: TensorLike): Tensor {
+  return op('AddV2', [a, b]);
+}
+
+/** `a - b` */
+export function sub(a: TensorLike, b: TensorLike): Tensor {
+  return op('Sub', [a, b]);
+}
+
+/** `a * b` */
+export function mul(a: TensorLike, b: TensorLike): Tensor {
+  return op('Mul', [a, b]);
+}
+
+/** `a / b`. Integers stay integers, and are rounded down. */
+export function div(a: TensorLike, b: TensorLike): Tensor {
+  const operands = convertAll([a, b]);
+  return op(isInteger(dtypeOf(operands[0])) ? 'FloorDiv' : 'RealDiv', operands);
+}
+
+/** `a / b`, and 0 where `b` is 0. */
+export function divNoNan(a: TensorLike, b: TensorLike): Tensor {
+  return op('DivNoNan', [a, b]);
+}
+
+/** `floor(a / b)` */
+export function floorDiv(a: TensorLike, b: TensorLike): Tensor {
+  return op('FloorDiv', [a, b]);
+}
+
+/** The remainder of `floorDiv`, which has the sign of `b`. */
+export function mod(a: TensorLike, b: TensorLike): Tensor {
+  return op('FloorMod', [a, b]);
+}
+
+/** `a ** b` */
+export function pow(a: TensorLike, b: TensorLike): Tensor {
+  return op('Pow', [a, b]);
+}
+
+/** The greater of the two. */
+export function maximum(a: TensorLike, b: TensorLike): Tensor {
+  return op('Maximum', [a, b]);
+}
+
+/** The lesser of the two. */
+export function minimum(a: TensorLike, b: TensorLike): Tensor {
+  return op('Minimum', [a, b]);
+}
+
+/** `(a - b) ** 2` */
+export function squaredDifference(a: TensorLike, b: TensorLike): Tensor {
+  return op('SquaredDifference', [a, b]);
+}
+
+/** The angle of the point whose y is `a` and whose x is `b`. */
+export function atan2(a: TensorLike, b: TensorLike): Tensor {
+  return op('Atan2', [a, b]);
+}
+
+/** `a * log(b)`, and 0 where `a` is 0. */
+export function xlogy(a: TensorLike, b: TensorLike): Tensor {
+  return op('Xlogy', [a, b]);
+}
+
+/** `a & b` */
+export function bitwiseAnd(a: TensorLike, b: TensorLike): Tensor {
+  return op('BitwiseAnd', [a, b]);
+}
+
+/** `a | b` */
+export function bitwiseOr(a: TensorLike, b: TensorLike): Tensor {
+  return op('BitwiseOr', [a, b]);
+}
+
+/** `a ^ b` */
+export function bitwiseXor(a: TensorLike, b: TensorLike): Tensor {
+  return op('BitwiseXor', [a, b]);
+}
+
+/** The sum of tensors of one shape. */
+export function addN(tensors: readonly TensorLike[]): Tensor {
+  return op('AddN', [...tensors]);
+}
+
+/** Brings each element into `[min, max]`. */
+export function clipByValue(x: TensorLike, min: TensorLike, max: TensorLike): Tensor {
+  return maximum(minimum(x, max), min);
+}

@@ -1,0 +1,24 @@
+// The op functions. They have the names, the order of arguments and the namespaces of TensorFlow.js where it has them.
+export * from './array.js';
+export * from './array-layout.js';
+export * from './array-slice.js';
+export * from './convolution.js';
+export * from './creation.js';
+export * from './elementwise-binary.js';
+export * from './elementwise-cast.js';
+export * from './elementwise-logic.js';
+export * from './elementwise-unary.js';
+export * as image from './image.js';
+export * from './indexing.js';
+export * as linalg from './linalg.js';
+export * as losses from './losses.js';
+export * from './matmul.js';
+export * from './nn.js';
+export * from './nn-activations.js';
+export * from './pooling.js';
+export * from './random.js';
+export * from './reduction.js';
+export * from './signal.js';
+export * as string from './strings.js';
+export type { Axes, ShapeArgument } from './support.js';
+export type { DataFormat, Padding, PerAxis } from './windows.js';
