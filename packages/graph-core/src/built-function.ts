@@ -12,7 +12,8 @@ import {
 import type { Graph } from './graph.js';
 import type { GraphTensor } from './graph-tensor.js';
 import { checkName, UniqueNames } from './names.js';
-import { isFunctionRef } from './proto/attr.js';
+import type { Operation } from './operation.js';
+import { functionNamesIn, isFunctionRef } from './proto/attr.js';
 
 export class BuiltFunction implements LibraryEntry {
   readonly #fn: GraphFunction;
@@ -94,20 +95,24 @@ function checkFunction(fn: GraphFunction): void {
 }
 
 /** The functions that attrs name, including those in the attrs of such functions. */
-export function functionsIn(attrs: Attrs): FunctionRef[] {
-  return Object.values(attrs)
-    .flat()
+function functionsIn(attrs: Attrs): FunctionRef[] {
+  // A Const's value is decoded when it is read, and is no function.
+  return Object.keys(attrs)
+    .flatMap((name) => (name === 'value' && 'dtype' in attrs ? [] : attrs[name]))
     .filter(isFunctionRef)
     .flatMap((ref) => [ref, ...functionsIn(ref.attrs)]);
 }
 
+/** All that could be the name of a function that the op needs. An undeclared attr may name one too. */
+export function* namesMentionedBy({ type, attrs, extras }: Operation): Iterable<string> {
+  yield type;
+  for (const ref of functionsIn(attrs)) yield ref.name;
+  if (extras?.encoded) yield* functionNamesIn(extras.encoded.attr);
+}
+
 export function namesMentionedIn(graph: Graph): Set<string> {
   const names = new Set<string>();
-  for (const { type, def, attrs } of graph.operations) {
-    names.add(type);
-    if (def && !def.attrs.some((attr) => attr.kind === 'func')) continue;
-    for (const ref of functionsIn(attrs)) names.add(ref.name);
-  }
+  for (const op of graph.operations) for (const name of namesMentionedBy(op)) names.add(name);
   return names;
 }
 

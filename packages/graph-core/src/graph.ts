@@ -2,6 +2,7 @@
 import { type Attrs, type AttrsLike, type OpDef, type OpRegistry, standardOps } from '@tensorweave/op-defs';
 import { type ShapeRegistry, standardShapes } from '@tensorweave/shape-registry';
 import { errorAt, invalidArgument, isTensor, TensorweaveError } from '@tensorweave/tensor';
+import { namesMentionedBy } from './built-function.js';
 import {
   entryOf,
   FunctionLibrary,
@@ -169,7 +170,34 @@ export class Graph {
     );
     if (options.attrs?.[OUTPUT_SHAPES]) declareShapes(op, attrs[OUTPUT_SHAPES]);
     if (options.createdAt) op.extras = { createdAt: options.createdAt };
-    if (options.attrs) this.#addFunctionsAmong(def, options.attrs);
+    if (options.attrs) this.addFunctionsAmong(def, options.attrs);
+    return op;
+  }
+
+  /**
+   * Adds a copy of an op of any graph, on other inputs of the same dtypes. It keeps the attrs, the device and what
+   * is declared of the outputs, and brings the functions that it calls. Control inputs are only those given.
+   */
+  copyOp(
+    source: Operation,
+    inputs: readonly GraphTensor[],
+    controlInputs?: readonly (Operation | GraphTensor)[],
+  ): Operation {
+    const { name, type, def, attrs, device, extras, graph } = source;
+    this.checkEditable();
+    const own = inputs.map((input) => this.ownTensor(input));
+    const [wanted, given] = [source.inputs, own].map((tensors) => tensors.map(({ dtype }) => dtype).join());
+    if (given !== wanted)
+      throw invalidArgument(`a copy of ${source} needs inputs (${wanted}), got (${given})`);
+    const callees = [...namesMentionedBy(source)].flatMap((callee) => graph.library.get(callee) ?? []);
+    this.library.add(withCallees(callees), this.ops);
+
+    const waitsFor = this.controlInputsWith(controlInputs);
+    const op = new Operation(this, this.#nameFor(name), type, def, attrs, own, waitsFor, device);
+    op.extras = extras && { ...extras, factsBeforeEdit: undefined };
+    op.addOutputs(source.tensors.map(({ dtype }) => dtype));
+    for (const { index, declared } of source.tensors) op.tensors[index].declared = declared;
+    this.attach(op);
     return op;
   }
 
@@ -180,8 +208,8 @@ export class Graph {
     return this.#byName.has(name) ? this.names.find(name) : name;
   }
 
-  /** An attr may be given as a function itself, in place of its name. */
-  #addFunctionsAmong(def: OpDef, attrs: AttrsLike): void {
+  /** @internal An attr may be given as a function itself, in place of its name. */
+  addFunctionsAmong(def: OpDef, attrs: AttrsLike): void {
     for (const { name, kind } of def.attrs) {
       if (kind !== 'func') continue;
       for (const fn of [attrs[name] ?? []].flat() as GraphFunction[]) if (fn.graph) this.addFunction(fn);

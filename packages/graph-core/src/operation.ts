@@ -2,7 +2,7 @@
 import { type Attrs, type AttrsLike, type AttrValue, argDTypes, type OpDef } from '@tensorweave/op-defs';
 import type { NodeDef } from '@tensorweave/protos';
 import type { TensorFacts } from '@tensorweave/shape-registry';
-import { errorAt, invalidArgument, TensorShape } from '@tensorweave/tensor';
+import { errorAt, type GraphDType, invalidArgument, TensorShape } from '@tensorweave/tensor';
 import type { Graph } from './graph.js';
 import { GraphTensor } from './graph-tensor.js';
 import { attrFromProto } from './proto/attr.js';
@@ -27,16 +27,14 @@ export const NO_OPERATIONS: readonly Operation[] = Object.freeze([]);
 export class Operation {
   readonly graph: Graph;
   readonly name: string;
-  /** The op's name, such as `MatMul`, or the name of the library function that it calls. */
-  readonly type: string;
-  /** The signature; undefined for an imported op that is in neither the op registry nor the library. */
-  readonly def: OpDef | undefined;
   /** @internal The outputs, read without the check that `outputs` may make. */
-  readonly tensors: readonly GraphTensor[];
+  tensors: readonly GraphTensor[];
   /** @internal Undefined until a shape is asked for, and again after an edit upstream. */
   inferred: readonly TensorFacts[] | undefined = undefined;
   /** @internal */
   extras: Extras | undefined = undefined;
+  #type: string;
+  #def: OpDef | undefined;
   #attrs: Attrs;
   #inputs: readonly GraphTensor[];
   #controlInputs: readonly Operation[];
@@ -55,8 +53,8 @@ export class Operation {
   ) {
     this.graph = graph;
     this.name = name;
-    this.type = type;
-    this.def = def;
+    this.#type = type;
+    this.#def = def;
     this.#attrs = attrs;
     this.#inputs = inputs;
     this.#controlInputs = controlInputs;
@@ -64,6 +62,16 @@ export class Operation {
     this.tensors = def
       ? argDTypes(def.outputs, attrs).map((dtype, index) => new GraphTensor(this, index, dtype))
       : [];
+  }
+
+  /** The op's name, such as `MatMul`, or the name of the library function that it calls. */
+  get type(): string {
+    return this.#type;
+  }
+
+  /** The signature; undefined for an imported op that is in neither the op registry nor the library. */
+  get def(): OpDef | undefined {
+    return this.#def;
   }
 
   /** The attrs that the signature declares, as plain values with defaults filled. `getAttr` reads others too. */
@@ -145,6 +153,36 @@ export class Operation {
       input.addReader(this);
       this.#inputs = inputs;
     });
+  }
+
+  /**
+   * Turns this op into one of `type` that has the same inputs and outputs, and may have more of each after them.
+   * This is how a call or a loop is made to give what its gradient needs, without running twice.
+   */
+  extend(type: string, moreInputs: readonly GraphTensor[], given: AttrsLike): void {
+    this.#edit('extend', () => {
+      const def = this.graph.signatureOf(type);
+      if (!def) throw invalidArgument(`there is no op or function "${type}"`);
+      const inputs = [...this.#inputs, ...moreInputs.map((input) => this.graph.ownTensor(input))];
+      const attrs = attrsFor(def, inputs, given);
+      const dtypes = argDTypes(def.outputs, attrs);
+      if (this.tensors.some(({ dtype }, i) => dtype !== dtypes[i]))
+        throw invalidArgument(
+          `its outputs (${this.tensors.map(({ dtype }) => dtype)}) would become (${dtypes})`,
+        );
+      this.graph.addFunctionsAmong(def, given);
+      this.graph.inference.forget(this);
+      for (const input of inputs.slice(this.#inputs.length)) input.addReader(this);
+      [this.#type, this.#def, this.#attrs, this.#inputs] = [type, def, attrs, inputs];
+      this.addOutputs(dtypes);
+      // The imported message describes the op as it was.
+      this.extras = { createdAt: this.extras?.createdAt };
+    });
+  }
+
+  /** @internal Adds outputs until there is one for each of these dtypes. */
+  addOutputs(dtypes: readonly GraphDType[]): void {
+    this.tensors = dtypes.map((dtype, index) => this.tensors[index] ?? new GraphTensor(this, index, dtype));
   }
 
   /** Makes this op wait for another, or for the op of a tensor. */

@@ -297,3 +297,41 @@ describe('the library', () => {
     expect(toGraphDef(graph).library.function[0].ret).toEqual({ y: 'gone:y:0' });
   });
 });
+
+describe('rewriting', () => {
+  test('a copy of an op keeps what was declared, and brings its functions', () => {
+    const source = call(doubling(), [placeholder(new Graph(), [null])]);
+    source.setShape([6]);
+    const graph = new Graph();
+    const copy = graph.copyOp(source.op, [placeholder(graph, null)]);
+    expect([copy.name, copy.outputs[0].shape.dims, graph.functionNames]).toEqual([
+      source.op.name,
+      [6],
+      ['doubling'],
+    ]);
+    expectError(
+      () => graph.copyOp(source.op, [constant(graph, 1)]),
+      'INVALID_ARGUMENT',
+      '(float32), got (int32)',
+    );
+  });
+
+  test('an extended op keeps its outputs and their readers, and gains more', () => {
+    const y = call(doubling(), [placeholder(new Graph(), [2])]);
+    const reader = apply('Neg', [y]);
+    const f = define('both', ['float32', 'int32'], (x, n) => [twice(x), n]);
+    const more = [constant(y.graph, 1)];
+    expectError(
+      () => y.op.extend('PartitionedCall', more, { f, Tout: ['int32'] }),
+      'INVALID_ARGUMENT',
+      'outputs',
+    );
+    y.op.extend('StatefulPartitionedCall', more, { f, Tout: ['float32', 'int32'] });
+    expect(y.op.outputs[0]).toBe(y);
+    const imported = importGraphDef(exportGraphDef(y.graph));
+    expect([reader.name, `${y.op.name}:1`].map((name) => imported.getTensor(name).shape.dims)).toEqual([
+      [4],
+      [],
+    ]);
+  });
+});

@@ -29,7 +29,7 @@ import {
 import { Graph, type GraphOptions } from '../graph.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import { NO_OPERATIONS, Operation } from '../operation.js';
-import { type AttrProtos, attrsToProto } from '../proto/attr.js';
+import { type AttrProtos, attrsToProto, functionNamesIn } from '../proto/attr.js';
 import { bytesKey } from '../proto/bytes.js';
 import { OUTPUT_SHAPES } from '../proto/declared.js';
 import { opDefFromProto } from '../proto/op-def.js';
@@ -123,15 +123,6 @@ export class ImportedFunction implements LibraryEntry {
       return read();
     } catch (cause) {
       throw errorAt(`function "${this.name}"`, cause, { fallback: 'INVALID_ARGUMENT' });
-    }
-  }
-}
-
-function* functionNamesIn(attr: AttrProtos): Iterable<string> {
-  for (const { func, list } of Object.values(attr)) {
-    for (const named of func ? [func] : (list?.func ?? [])) {
-      yield named.name;
-      yield* functionNamesIn(named.attr);
     }
   }
 }

@@ -132,3 +132,13 @@ export function attrsToProto(
   }
   return protos;
 }
+
+/** The functions that encoded attrs name. */
+export function* functionNamesIn(attr: AttrProtos): Iterable<string> {
+  for (const { func, list } of Object.values(attr)) {
+    for (const named of func ? [func] : (list?.func ?? [])) {
+      yield named.name;
+      yield* functionNamesIn(named.attr);
+    }
+  }
+}
