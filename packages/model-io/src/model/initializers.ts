@@ -32,6 +32,7 @@ function ungrouped(ops: readonly Operation[]): Operation[] {
 }
 
 export class Initializers {
+  all: readonly Operation[] = [];
   /** The ops that have yet to run. */
   waiting: Operation[] = [];
   #kernelsVersion = -1;
@@ -44,6 +45,7 @@ export class Initializers {
   ) {}
 
   start(ops: readonly Operation[]): void {
+    this.all = ops;
     const targets = ungrouped(ops);
     try {
       this.#run(targets);

@@ -38,6 +38,7 @@ export interface ModelDescription {
 
 export class MetaGraph implements ModelDescription {
   #graph: Graph | undefined;
+  #importedVersion = 0;
   #signatureSpecs: Readonly<Record<string, SignatureSpec>> | undefined;
 
   constructor(
@@ -59,10 +60,17 @@ export class MetaGraph implements ModelDescription {
 
   get graph(): Graph {
     const { ops, shapes, requireShapeInferenceFns, useOutputShapes } = this.options;
-    this.#graph ??= this.#reading(() =>
+    if (this.#graph) return this.#graph;
+    this.#graph = this.#reading(() =>
       importMetaGraph(this.def, { ops, shapes, requireShapeInferenceFns, useOutputShapes }),
     );
+    this.#importedVersion = this.#graph.version;
     return this.#graph;
+  }
+
+  /** Whether the graph is no longer the one in `def`. */
+  get isEdited(): boolean {
+    return this.graph.version !== this.#importedVersion;
   }
 
   get signatureSpecs(): Readonly<Record<string, SignatureSpec>> {

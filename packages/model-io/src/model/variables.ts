@@ -17,6 +17,7 @@ import {
   type TensorShape,
   tensor,
 } from '@tensorweave/tensor';
+import type { BundleItem } from '../checkpoint/bundle-writer.js';
 import { cutSlice } from '../checkpoint/slices.js';
 import { decode } from '../formats/messages.js';
 import type { ModelStore } from './file-kernels.js';
@@ -104,10 +105,21 @@ export class ModelVariables {
     for (const [copy, original] of this.#pairs()) original.value ??= copy.value;
   }
 
-  /** Runs the saver's save op, which hands the variables and tables to `store`. */
-  runSave(feeds: ReadonlyMap<string, Tensor>, timeoutMs: number): void {
+  /** What a checkpoint must hold for `restore`, or TensorFlow, to bring back the present state. */
+  save(store: ModelStore, feeds: ReadonlyMap<string, Tensor>, timeoutMs: number): BundleItem[] {
     for (const [copy, original] of this.#pairs()) copy.value = original.value ?? copy.value;
-    this.#runSaver(this.def.saverDef?.saveTensorName as string, feeds, timeoutMs);
+    if (!this.hasSaver) {
+      return this.#byName().flatMap(({ resource, name, partOf }) =>
+        resource.value ? { name, value: resource.value, partOf } : [],
+      );
+    }
+    store.saved = [];
+    try {
+      this.#runSaver(this.def.saverDef?.saveTensorName as string, feeds, timeoutMs);
+      return store.saved;
+    } finally {
+      store.saved = undefined;
+    }
   }
 
   /** The model's own variables, in the order of their creation. Those that only serve its saver are left out. */
@@ -137,20 +149,32 @@ export class ModelVariables {
     });
   }
 
-  #restoreByName(checkpoint: ReadonlyMap<string, Tensor>): void {
+  /** Where TensorFlow's default saver keeps each variable. */
+  #byName(): (Pick<BundleItem, 'name' | 'partOf'> & { resource: VariableResource })[] {
     const defs = variableDefs(this.def, 'variables');
-    for (const [op, resource] of this.resources) {
-      const part = defs.get(op.name)?.saveSliceInfoDef;
-      const stored = checkpoint.get(part?.fullName ?? op.name) ?? checkpoint.get(resource.name);
-      if (!stored) continue;
-      const slice = part?.varOffset.map((start, axis) => ({
-        start: int64ToNumber(start),
-        length: int64ToNumber(part.varShape[axis] ?? 0),
-      }));
-      const value = slice ? cutSlice(stored, slice) : stored;
-      if (value.dtype !== resource.dtype)
-        throw invalidArgument(`${op} is ${resource.dtype}, and the checkpoint has ${value.dtype}`);
-      resource.value = value;
+    return [...this.resources].map(([{ name }, resource]) => {
+      const part = defs.get(name)?.saveSliceInfoDef;
+      if (!part) return { resource, name };
+      const [dims, starts, lengths] = [part.fullShape, part.varOffset, part.varShape].map((list) =>
+        list.map(int64ToNumber),
+      );
+      return {
+        resource,
+        name: part.fullName,
+        partOf: { dims, slice: starts.map((start, axis) => ({ start, length: lengths[axis] })) },
+      };
+    });
+  }
+
+  #restoreByName(checkpoint: ReadonlyMap<string, Tensor>): void {
+    for (const { resource, name, partOf } of this.#byName()) {
+      const stored = checkpoint.get(name);
+      if (stored && stored.dtype !== resource.dtype) {
+        throw invalidArgument(
+          `variable "${name}" is ${resource.dtype}, and the checkpoint has ${stored.dtype}`,
+        );
+      }
+      if (stored) resource.value = partOf ? cutSlice(stored, partOf.slice) : stored;
     }
   }
 

@@ -1,0 +1,88 @@
+// Spells out the ops that only TensorFlow.js has, or that TensorFlow runs only for some attrs, in plain ops.
+import type { AttrValue, GraphDef, MessageInit, NodeDef } from '@tensorweave/protos';
+import { decodeUtf8, dtypeToNumber } from '@tensorweave/tensor';
+import { unimplemented } from '../errors.js';
+
+type Node = MessageInit<NodeDef>;
+type AttrMap = Record<string, MessageInit<AttrValue>>;
+
+const WINDOW_ATTRS = ['strides', 'padding', 'explicit_paddings', 'data_format', 'dilations'];
+const DEPTHWISE = { op: 'DepthwiseConv2dNative', output: 'output', attrs: WINDOW_ATTRS };
+const PRODUCTS = new Map([
+  ['_FusedConv2D', { op: 'Conv2D', output: 'output', attrs: WINDOW_ATTRS }],
+  ['_FusedMatMul', { op: 'MatMul', output: 'product', attrs: ['transpose_a', 'transpose_b'] }],
+  ['FusedDepthwiseConv2dNative', DEPTHWISE],
+  ['_FusedDepthwiseConv2dNative', DEPTHWISE],
+]);
+
+/** By lower-case name: the op and its output. */
+const ACTIVATIONS = new Map([
+  ['relu', ['Relu', 'activations']],
+  ['relu6', ['Relu6', 'activations']],
+  ['elu', ['Elu', 'activations']],
+  ['leakyrelu', ['LeakyRelu', 'activations']],
+  ['softplus', ['Softplus', 'activations']],
+  ['sigmoid', ['Sigmoid', 'y']],
+  ['tanh', ['Tanh', 'y']],
+]);
+
+/** The last node is an Identity that takes the fused node's name. */
+function expand({ name, op, input, attr }: NodeDef, inFunction: boolean): Node[] {
+  const nodes: Node[] = [];
+  const T = attr.T ?? { type: dtypeToNumber('float32') };
+  const controls = input.filter((one) => one[0] === '^');
+  const add = (type: string, output: string, inputs: string[], attrs: AttrMap = {}): string => {
+    const part = `${name}/unfused_${nodes.length}`;
+    nodes.push({ name: part, op: type, input: [...inputs, ...controls], attr: { T, ...attrs } });
+    return inFunction ? `${part}:${output}:0` : part;
+  };
+  const pick = (names: readonly string[]): AttrMap =>
+    Object.fromEntries(names.filter((one) => attr[one]).map((one) => [one, attr[one]]));
+  const relu = (x: string): string => add('Relu', 'activations', [x]);
+  const prelu = (x: string, alpha: string): string =>
+    add('Sub', 'z', [relu(x), add('Mul', 'z', [alpha, relu(add('Neg', 'y', [x]))])]);
+
+  const [first, second, ...args] = input.filter((one) => one[0] !== '^');
+  const product = PRODUCTS.get(op);
+  let result = product
+    ? add(product.op, product.output, [first, second], pick(product.attrs))
+    : prelu(first, second);
+  for (const step of attr.fused_ops?.list?.s.map(decodeUtf8) ?? []) {
+    const key = step.toLowerCase();
+    const activation = ACTIVATIONS.get(key);
+    const isChannelsFirst = attr.data_format?.s && decodeUtf8(attr.data_format.s) === 'NCHW';
+    const slope: AttrMap = key === 'leakyrelu' && attr.leakyrelu_alpha ? { alpha: attr.leakyrelu_alpha } : {};
+    if (activation) result = add(activation[0], activation[1], [result], slope);
+    else if (key === 'prelu') result = prelu(result, args.shift() as string);
+    else if (key === 'biasadd' && isChannelsFirst)
+      result = add('BiasAdd', 'output', [result, args.shift() as string], pick(['data_format']));
+    else if (key === 'biasadd' || key === 'add') result = add('AddV2', 'z', [result, args.shift() as string]);
+    else if (key !== 'noop')
+      throw unimplemented(`${op} "${name}" fuses ${step}, which cannot be saved for TensorFlow`);
+  }
+  return [...nodes, { name, op: 'Identity', input: [result], attr: { T } }];
+}
+
+const isFused = ({ op }: NodeDef): boolean => op === 'Prelu' || PRODUCTS.has(op);
+
+export function unfuse(graphDef: GraphDef): MessageInit<GraphDef> {
+  const expandAll = (nodes: readonly NodeDef[], inFunction: boolean): Node[] =>
+    nodes.flatMap((node) => (isFused(node) ? expand(node, inFunction) : node));
+  const functions = graphDef.library?.function.map((fn) => {
+    const fused = new Set(fn.nodeDef.filter(isFused).map(({ name }) => name));
+    const rename = (reference: string): string => {
+      const [name, output] = reference.split(':');
+      return output !== undefined && fused.has(name) ? `${name}:output:0` : reference;
+    };
+    return {
+      ...fn,
+      nodeDef: expandAll(fn.nodeDef, true).map((node) => ({ ...node, input: node.input?.map(rename) })),
+      ret: Object.fromEntries(Object.entries(fn.ret).map(([key, value]) => [key, rename(value)])),
+    };
+  });
+  return {
+    ...graphDef,
+    node: expandAll(graphDef.node, false),
+    library: { ...graphDef.library, function: functions },
+  };
+}

@@ -1,0 +1,139 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { fromByteString } from '../src/bytes.js';
+import { loadModel, type Progress } from '../src/index.js';
+import { bytesAt, expectAnswers, expectError, filesIn, fixture, scratch, serve } from './support.js';
+import { DENSE_ANSWER, denseModel } from './tfjs-model.js';
+
+const files = filesIn(fixture('vocabulary'));
+const SHARD = 'variables/variables.data-00000-of-00001';
+
+describe('a model loads from', () => {
+  const dropped = Object.entries(files).map(([path, bytes]) =>
+    Object.assign(new File([bytes as BlobPart], path), { webkitRelativePath: `picked/${path}` }),
+  );
+  test.each([
+    ['the file in its folder', fixture('vocabulary/saved_model.pb')],
+    ['a file URL', pathToFileURL(fixture('vocabulary'))],
+    ['a record of files', files],
+    ['a map of files', new Map(Object.entries(files))],
+    ['a folder that a user picked', dropped],
+  ])('%s', async (_, source) => expectAnswers(await loadModel(source), 'vocabulary'));
+
+  test.each(['', '/', '/saved_model.pb'])(
+    'a URL that ends in "%s", with its query on every request',
+    async (end) => {
+      const { url, requests } = await serve(files);
+      expectAnswers(await loadModel(`${url}${end}?token=1`), 'vocabulary');
+      const paths = ['saved_model.pb', 'assets/colours.txt', 'variables/variables.index', SHARD];
+      expect(requests).toEqual(paths.map((path) => `/model/${path}?token=1`));
+    },
+  );
+
+  test('a server that compresses, and answers a missing file with a page', async () => {
+    const model = denseModel(['a #1.bin', '100%.bin']);
+    const { url } = await serve({}, (request, response) => {
+      const content =
+        model[decodeURIComponent(request.url?.slice('/model/'.length) as string)] ?? '<!DOCTYPE html>';
+      return response.setHeader('content-encoding', 'gzip').end(gzipSync(content));
+    });
+    const { scores } = (await loadModel(url)).signatures.serving_default(DENSE_ANSWER.inputs);
+    expect(scores.array()).toEqual(DENSE_ANSWER.scores);
+  });
+
+  test('a file of any name, as the format is told from the content', async () => {
+    const path = join(scratch(), 'weights.onnx');
+    writeFileSync(path, bytesAt('frozen/graph.pbtxt'));
+    expect((await loadModel(path)).format).toBe('graph-def');
+  });
+});
+
+test('progress rises to the total, which is the size of the files', async () => {
+  const reports: Progress[] = [];
+  await loadModel(fixture('vocabulary'), { onProgress: (report) => reports.push(report) });
+  const size = Object.values(files).reduce((sum, { length }) => sum + length, 0);
+  expect(reports.at(-1)).toMatchObject({ loaded: size, total: size });
+  expect(reports.map(({ loaded }) => loaded)).toEqual(
+    reports.map(({ loaded }) => loaded).sort((a, b) => a - b),
+  );
+});
+
+describe('an AbortSignal', () => {
+  test('stops a load before it starts, or part of the way', async () => {
+    await expectError(loadModel(fixture('affine'), { signal: AbortSignal.abort() }), 'CANCELLED', 'aborted');
+    const controller = new AbortController();
+    await expectError(
+      loadModel(fixture('affine'), { signal: controller.signal, onProgress: () => controller.abort() }),
+      'CANCELLED',
+      'aborted',
+    );
+  });
+
+  test('stops a download that has stalled', async () => {
+    const controller = new AbortController();
+    const { url } = await serve({}, (_, response) => response.write('abc'));
+    await expectError(
+      loadModel(url, { signal: controller.signal, onProgress: () => setTimeout(() => controller.abort()) }),
+      'CANCELLED',
+      'aborted',
+    );
+  });
+});
+
+describe('the error names the file and the cause', () => {
+  test('for a missing file, a folder with no model and a failing server', async () => {
+    await expectError(loadModel(fixture('nothing')), 'NOT_FOUND', 'nothing: there is no such file or folder');
+    await expectError(loadModel(fixture('numpy')), 'NOT_FOUND', /numpy has no saved_model.pb.*"odd.npz"/);
+    await expectError(loadModel((await serve({})).url), 'NOT_FOUND', '/model/ has no saved_model.pb');
+    const { url } = await serve({}, (_, response) => response.writeHead(503).end());
+    await expectError(loadModel(url), 'UNAVAILABLE', 'saved_model.pb: the server answered 503');
+  });
+
+  const pointer = 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n';
+  test.each([
+    ['empty', '', 'DATA_LOSS', 'is empty'],
+    ['truncated', files['saved_model.pb'].subarray(0, 999), 'DATA_LOSS', 'truncated or corrupt'],
+    ['prose', 'Hello there', 'INVALID_ARGUMENT', 'text that starts with "Hello"'],
+    ['noise', Uint8Array.of(7, 7, 7), 'INVALID_ARGUMENT', 'no known format'],
+    ['bad text', 'node {\n name: 3 }', 'INVALID_ARGUMENT', 'line 2'],
+    ['bad JSON', '{"modelTopology": ', 'INVALID_ARGUMENT', 'not valid JSON'],
+    ['Keras', zipSync({ 'config.json': new Uint8Array(2) }), 'INVALID_ARGUMENT', /\.keras file.*\.export\(/],
+    ['HDF5', fromByteString('\x89HDF\r\n\x1a\n'), 'INVALID_ARGUMENT', /\.h5 model.*\.export\(/],
+    [
+      'layers',
+      '{"modelTopology": {"class_name": "Sequential"}}',
+      'INVALID_ARGUMENT',
+      /layers model.*tensorflowjs_converter/,
+    ],
+    ['TFLite', fromByteString('\x1c\0\0\0TFL3'), 'INVALID_ARGUMENT', /TFLite.*SavedModel/],
+    ['ONNX', fromByteString('\x08\x07\x12\x02tf\x3a\x7f\x0a'), 'INVALID_ARGUMENT', /ONNX.*onnx2tf/],
+    ['LFS', pointer, 'INVALID_ARGUMENT', /Git LFS pointer.*git lfs pull/],
+    ['checkpoint', files['variables/variables.index'], 'INVALID_ARGUMENT', 'loadCheckpoint'],
+  ] as const)('for a file that is %s', async (_, content, code, cause) => {
+    await expectError(loadModel({ 'saved_model.pb': content }), code, cause);
+    await expectError(loadModel({ 'saved_model.pb': content }), code, /^saved_model\.pb/);
+  });
+
+  test.each([SHARD, 'variables/variables.index', 'assets/colours.txt'])(
+    'for a Git LFS pointer in place of %s',
+    async (path) => {
+      await expectError(
+        loadModel({ ...files, [path]: pointer }),
+        'INVALID_ARGUMENT',
+        `${path} is a Git LFS pointer`,
+      );
+    },
+  );
+
+  test('for a Git LFS pointer in place of a TensorFlow.js shard', async () => {
+    await expectError(
+      loadModel({ ...denseModel(), 'a.bin': pointer }),
+      'INVALID_ARGUMENT',
+      'a.bin is a Git LFS pointer',
+    );
+  });
+});
