@@ -231,9 +231,10 @@ def images():
         "rows.bmp": bmp,
     }
     cases = [(name, "DecodeImage", {"dtype": dtype}) for name in files for dtype in ["uint8", "uint16", "float32"]]
+    exact = {"dct_method": "INTEGER_ACCURATE"}
     cases += [(name, "DecodePng", {"channels": n}) for name in files if name.endswith("png") for n in [1, 3, 4]]
-    cases += [(name, "DecodeJpeg", {"channels": n}) for name in files if name.endswith("jpg") for n in [1, 3]]
-    cases += [("colour.jpg", "DecodeJpeg", {"fancy_upscaling": False}), ("grey.jpg", "DecodeJpeg", {"ratio": 2}),
+    cases += [(name, "DecodeJpeg", {"channels": n, **exact}) for name in files if name.endswith("jpg") for n in [1, 3]]
+    cases += [("colour.jpg", "DecodeJpeg", {"fancy_upscaling": False, **exact}), ("grey.jpg", "DecodeJpeg", {"ratio": 2, **exact}),
               ("rgba.png", "DecodeJpeg", {}), ("frames.gif", "DecodeGif", {}), ("rows.bmp", "DecodeBmp", {"channels": 4}),
               ("frames.gif", "DecodeImage", {"expand_animations": False})]
     os.makedirs("images")

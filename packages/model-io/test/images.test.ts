@@ -5,8 +5,11 @@ import { expect, test } from 'vitest';
 import { loadModel, loadNpz } from '../src/index.js';
 import { bytesAt, expectClose, expectError, fixture } from './support.js';
 
-/** JPEG leaves the inverse DCT inexact, and TensorFlow's default is a fast, rough one. In levels of 255. */
-const JPEG_TOLERANCE = 4;
+/**
+ * In levels of 255. JPEG does not fix the rounding of the inverse DCT. We use an accurate one; TensorFlow's default
+ * is a fast one, which on these images is itself up to 7 levels from its accurate one.
+ */
+const JPEG_TOLERANCE = { accurate: 2, fast: 2 + 7 };
 const LEVEL = { uint8: 1, uint16: 256, float32: 1 / 255 };
 
 async function decode(
@@ -33,7 +36,10 @@ test.each(Object.entries(await loadNpz(fixture('images/decoded.npz'))))(
     expectClose(
       image,
       expected.array(),
-      file.endsWith('.jpg') ? JPEG_TOLERANCE * LEVEL[image.dtype as keyof typeof LEVEL] : 1e-6,
+      file.endsWith('.jpg')
+        ? JPEG_TOLERANCE[attrs.includes('ACCURATE') ? 'accurate' : 'fast'] *
+            LEVEL[image.dtype as keyof typeof LEVEL]
+        : 1e-6,
     );
   },
 );

@@ -212,7 +212,7 @@ describe('a TensorFlow.js graph model', () => {
 
 describe('an op with no kernel', () => {
   const ops = standardOps.extend();
-  ops.register('Twice', '(x: float32) -> (y: float32)');
+  ops.register('Twice(x: float32) -> (y: float32)');
   const graph = `
     node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } attr { key: "shape" value { shape { unknown_rank: true } } } }
     node { name: "plain" op: "Neg" input: "x" attr { key: "T" value { type: DT_FLOAT } } }

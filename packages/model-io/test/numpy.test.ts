@@ -49,7 +49,7 @@ test('every dtype is written byte for byte as NumPy writes it', () => {
 
 test('big-endian, Fortran-order, compressed and Unicode arrays are read', async () => {
   const { cube, text, ...others } = await loadNpz(fixture('numpy/odd.npz'));
-  expect(Object.keys(others)).toHaveLength(14);
+  expect(Object.keys(others)).toHaveLength(15);
   for (const [name, value] of Object.entries(others))
     expect(contentOf(value)).toEqual(contentOf(plain[name]));
   expect([cube.dims, [...cube.data()]]).toEqual([[2, 3, 4], Array.from({ length: 24 }, (_, i) => i)]);
