@@ -4,7 +4,14 @@ import { checkDType, type DType, dtypeKind, integerRange } from './dtype.js';
 import { invalidArgument, type TensorweaveError } from './errors.js';
 import { HALF_FORMATS, isHalf } from './half.js';
 import { formatDims, type ShapeLike, sizeOf, TensorShape } from './shape.js';
-import { allocate, type NumberArray, type Storage, slotsPerElement, type TypedArray } from './storage.js';
+import {
+  allocate,
+  checkTensorSize,
+  type NumberArray,
+  type Storage,
+  slotsPerElement,
+  type TypedArray,
+} from './storage.js';
 import { type Complex, isTensor, type Scalar, Tensor } from './tensor.js';
 import { encodeUtf8 } from './text.js';
 
@@ -19,6 +26,7 @@ export interface TensorOptions {
 }
 
 const MAX_RANK = 254;
+const NO_OPTIONS: TensorOptions = {};
 
 const DTYPE_OF_ARRAY: Readonly<Record<string, DType>> = {
   Float16Array: 'float16',
@@ -46,12 +54,12 @@ const DTYPE_OF_PRIMITIVE: Readonly<Record<string, DType>> = {
  *
  * @example tensor([[1, 2], [3, 4]]); tensor(new Int32Array(6), { shape: [2, 3] })
  */
-export function tensor(value: TensorValue | Tensor, options: TensorOptions = {}): Tensor {
+export function tensor(value: TensorValue | Tensor, options: TensorOptions = NO_OPTIONS): Tensor {
   if (typeof options !== 'object' || options === null || Array.isArray(options)) {
     throw invalidArgument('the second argument of tensor() must be an object: { dtype, shape }');
   }
   const asked = options.dtype === undefined ? undefined : checkDType(options.dtype);
-  const result = isTensor(value) ? value : fromNested(value, asked);
+  const result = fromFloats(value, asked) ?? (isTensor(value) ? value : fromNested(value, asked));
   if (asked && asked !== result.dtype) {
     throw invalidArgument(`expected a ${asked} tensor, got ${result.dtype}; cast() converts it`);
   }
@@ -86,6 +94,19 @@ function isComplexValue(value: unknown): value is Complex {
 
 function dtypeOfArray(value: unknown): DType | undefined {
   return ArrayBuffer.isView(value) ? DTYPE_OF_ARRAY[(value as TypedArray)[Symbol.toStringTag]] : undefined;
+}
+
+/** The short way for the commonest values, a number and a Float32Array; undefined for any other. */
+function fromFloats(value: unknown, asked: DType = 'float32'): Tensor | undefined {
+  if (asked !== 'float32') return undefined;
+  if (typeof value === 'number') {
+    const values = new Float32Array(1);
+    values[0] = value;
+    return new Tensor(asked, [], values);
+  }
+  if (!(value instanceof Float32Array)) return undefined;
+  checkTensorSize(asked, value.length);
+  return new Tensor(asked, [value.length], new Float32Array(value));
 }
 
 function fromNested(value: TensorValue, asked: DType | undefined): Tensor {

@@ -28,20 +28,50 @@ function userLineIn(stack: string | undefined): string | undefined {
   return framesOf(stack).find(({ file }) => file !== ownFile && !LIBRARY_FILE.test(file))?.location;
 }
 
-/** Notes the stack now. Formatting it is most of the cost, and waits until the line is asked for. */
-export function captureUserLine(): () => string | undefined {
-  const limit = Error.stackTraceLimit;
+/** The stack, as `format` gives it where the engine is V8, and otherwise as text. */
+function captureStack(format: unknown): unknown {
+  const { stackTraceLimit, prepareStackTrace } = Error;
   // Unlike assignment, this does not throw where the built-ins are frozen.
   Reflect.set(Error, 'stackTraceLimit', MAX_FRAMES);
-  const marker = new Error();
-  Reflect.set(Error, 'stackTraceLimit', limit);
-  return () => userLineIn(marker.stack);
+  Reflect.set(Error, 'prepareStackTrace', format);
+  try {
+    return new Error().stack;
+  } finally {
+    Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
+    Reflect.set(Error, 'prepareStackTrace', prepareStackTrace);
+  }
+}
+
+/** Where the user's innermost frame is in the running code, before any source map is applied. */
+function positionOf(_: Error, sites: NodeJS.CallSite[]): string {
+  const own = sites[0]?.getFileName();
+  const site = sites.find((site) => {
+    const file = site.getFileName();
+    return file && file !== own && !LIBRARY_FILE.test(file);
+  });
+  return site ? `${site.getFileName()}:${site.getLineNumber()}:${site.getColumnNumber()}` : '';
+}
+
+const MAX_REMEMBERED_LINES = 10_000;
+const lines = new Map<unknown, string | undefined>();
+
+/**
+ * The line of the user's program that is running. Formatting a stack is slow, so it is done once per position.
+ * It cannot be put off: until then a stack holds on to its frames' closures, and so to the arguments of a call.
+ */
+export function userLine(): string | undefined {
+  const position = captureStack(positionOf);
+  if (!lines.has(position)) {
+    if (lines.size >= MAX_REMEMBERED_LINES) lines.clear();
+    lines.set(position, userLineIn(String(captureStack(Error.prepareStackTrace))));
+  }
+  return lines.get(position);
 }
 
 /** Adds the user's line to the message of one of our errors, unless it names one already. */
 export function withUserLine<E>(error: E): E {
   if (!isTensorweaveError(error) || HAS_LOCATION.test(error.message)) return error;
-  const line = userLineIn(error.stack) ?? captureUserLine()();
+  const line = userLineIn(error.stack) ?? userLine();
   if (!line) return error;
   const message = `${error.message}\n  called at ${line}`;
   error.stack = error.stack?.replace(error.message, () => message) ?? message;

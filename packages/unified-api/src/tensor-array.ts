@@ -56,7 +56,7 @@ class Existing {
 
 const KIND: CompositeKind = {
   name: 'TensorArray',
-  assemble: ([list, facts]) => new TensorArray(new Existing(list as Tensor, JSON.parse(facts as string))),
+  assemble: ([list, facts]) => wrap(list as Tensor, JSON.parse(facts as string)),
 };
 
 const int32 = (value: TensorLike): Tensor => cast(convertToTensor(value, 'int32'), 'int32');
@@ -163,9 +163,7 @@ export class TensorArray implements Composite {
       label: `TensorArray<${facts.dtype}>`,
       parts: [this.flow],
       rebuild: ([list], rival) =>
-        new TensorArray(
-          new Existing(list as Tensor, rival ? either(facts, (rival as TensorArray).#facts) : facts),
-        ),
+        wrap(list as Tensor, rival ? either(facts, (rival as TensorArray).#facts) : facts),
     };
   }
 
@@ -207,8 +205,12 @@ function reserve(options: TensorArrayOptions): Existing {
   return new Existing(list, { dtype, dynamicSize, inferShape, elementDims, length });
 }
 
+function wrap(list: Tensor, facts: Facts): TensorArray {
+  return new TensorArray(new Existing(list, facts));
+}
+
 function guarded(list: Tensor, facts: Facts, createdBy: (...args: never[]) => unknown): TensorArray {
-  return addShouldUseWarning(new TensorArray(new Existing(list, facts)), { createdBy });
+  return addShouldUseWarning(wrap(list, facts), { createdBy });
 }
 
 /** What holds for an array that is one of two. One with no element shape has had no writes to say otherwise. */

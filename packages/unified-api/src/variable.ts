@@ -1,5 +1,5 @@
 // State that lasts from one call to the next.
-import { type Graph, isGraphTensor, type Operation } from '@tensorweave/graph-core';
+import { type Graph, type GraphTensor, isGraphTensor, type Operation } from '@tensorweave/graph-core';
 import { createHandleData, type HandleData } from '@tensorweave/handle-data';
 import { handleTo, VariableResource, variableOf } from '@tensorweave/kernels';
 import type { AttrsLike } from '@tensorweave/op-defs';
@@ -59,6 +59,8 @@ class Existing {
 }
 
 const byHandle = new WeakMap<TensorHandle, Variable>();
+/** For each variable that stands for an argument of a function being traced: how to get that argument. */
+const standIns = new WeakMap<Variable, () => Variable | undefined>();
 const byGraph = new WeakMap<Graph, Variable[]>();
 
 /**
@@ -78,7 +80,6 @@ export class Variable {
   readonly initializer: Operation | undefined;
   /** What all wrappers of one variable share. */
   readonly #identity: object;
-  /** One object for every op, which the eager executor then recognizes at once. */
   readonly #attrs: AttrsLike;
 
   /** Inside a traced function, the variable is made outside the graph, with the value that is worked out then. */
@@ -102,8 +103,8 @@ export class Variable {
     this.spec = new TensorSpec(declared, dtype);
     this.handle = withHandleData(handle, this.spec);
     this.initializer = initializer;
-    this.#identity = resource ?? handle;
-    this.#attrs = Object.freeze({ dtype });
+    this.#identity = resource ?? (handle as GraphTensor).op;
+    this.#attrs = { dtype };
     byHandle.set(handle, this);
     if (initializer) variablesOf(initializer.graph).push(this);
   }
@@ -120,6 +121,30 @@ export class Variable {
   /** The variable whose `handle` this is, if any. */
   static ofHandle(handle: TensorHandle): Variable | undefined {
     return byHandle.get(handle);
+  }
+
+  /** @internal Wraps the parameter by which a traced function takes a variable. */
+  static standIn(
+    parameter: TensorHandle,
+    options: VariableOptions,
+    argument: () => Variable | undefined,
+  ): Variable {
+    const variable = Variable.fromHandle(parameter, options);
+    standIns.set(variable, argument);
+    return variable;
+  }
+
+  /**
+   * The variable itself; or for one that a function being traced was passed, the caller's. Use it to keep state
+   * per variable, as an optimizer does: asking for it makes the trace serve only the variables of this call.
+   */
+  get original(): Variable {
+    return standIns.get(this)?.()?.original ?? this;
+  }
+
+  /** @internal An object that only this variable has, and that has no trace type. */
+  get identity(): object {
+    return this.#identity;
   }
 
   get dtype(): DType {

@@ -41,7 +41,7 @@ function copyOf(fn: ClosedFunction, constants: Constants): ClosedFunction {
       attrs: isInput ? { dtype: outputs[0].dtype, shape: outputs[0].shape } : attrs,
       device,
       controlInputs: op.controlInputs.map(sameOp),
-      createdAt: () => op.createdAt,
+      createdAt: op.createdAt,
     });
     if (isInput && outputs[0].handleData) copy.outputs[0].setHandleData(outputs[0].handleData);
   }

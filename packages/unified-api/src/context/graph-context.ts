@@ -20,7 +20,7 @@ import {
   type Tensor,
   TensorweaveError,
 } from '@tensorweave/tensor';
-import { captureUserLine, withUserLine } from '../call-site.js';
+import { userLine, withUserLine } from '../call-site.js';
 import { handleDataOf } from '../handle-data.js';
 import { asTensor, dtypeOf, type TensorHandle } from '../values.js';
 import { ExecutionContext } from './context.js';
@@ -212,13 +212,13 @@ export class GraphContext extends ExecutionContext {
         'a context over an existing graph has no function to finalize',
       );
     }
-    const controlOutputs = this.#order.frontier;
+    const { frontier: controlOutputs, lastWrite } = this.#order;
     const results = outputs.map((output, index) => {
       const result = this.capture(output);
       // TensorFlow requires a loop's body to hand its resources on as they came.
       if (result.dtype === 'resource' || (captures && result.op.type === 'Placeholder')) return result;
       const name = index === 0 ? 'Identity' : `Identity_${index}`;
-      return this.#createOp('Identity', [result], { name, controlInputs: controlOutputs }).outputs[0];
+      return this.#createOp('Identity', [result], { name, controlInputs: lastWrite }).outputs[0];
     });
     const taken = captures ?? this.captures;
     const inputs = this.#parameters.concat(taken.map((outer) => this.captureAsInput(outer)));
@@ -231,6 +231,7 @@ export class GraphContext extends ExecutionContext {
       [...this.#constants].filter(([value]) => isDifferentiable(value.dtype)),
     );
     this.#isFinalized = true;
+    this.knownValues.clear();
     openTraces.delete(graph);
     return fn;
   }
@@ -266,7 +267,7 @@ export class GraphContext extends ExecutionContext {
     return this.graph.createOp(type, inputs, {
       ...options,
       device: scope.device || undefined,
-      createdAt: type === 'Const' ? undefined : captureUserLine(),
+      createdAt: type === 'Const' ? undefined : userLine(),
       checkShapes: true,
     });
   }

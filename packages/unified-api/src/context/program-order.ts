@@ -34,6 +34,11 @@ export class ProgramOrder {
     return op;
   }
 
+  /** Once this has run, so has every write. It is empty if there was none. */
+  get lastWrite(): readonly Operation[] {
+    return this.#lastWrite;
+  }
+
   /** Once these have run, so has every read and write. */
   get frontier(): readonly Operation[] {
     return this.#readsSince.length > 0 ? [...this.#readsSince] : this.#lastWrite;

@@ -37,7 +37,10 @@ function converted(value: unknown, expected: unknown): unknown {
   }
   if (typeof value !== 'object' || value === null || typeof expected !== 'object' || expected === null)
     return value;
-  if (Array.isArray(value)) return value.map((item, i) => converted(item, Reflect.get(expected, i)));
+  if (Array.isArray(value)) {
+    const items = value.map((item, i) => converted(item, Reflect.get(expected, i)));
+    return Object.isFrozen(expected) ? Object.freeze(items) : items;
+  }
   if (Object.getPrototypeOf(value) !== Object.prototype) return value;
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, converted(item, Reflect.get(expected, key))]),
@@ -119,20 +122,28 @@ export function namesOfLeaves(
 
 /** Adds a parameter for each leaf of a call, in order, and gives what stands for the leaf in the body. */
 export class ParameterList extends PlaceholderContext {
+  /** Whether the body asked which variable it was passed. */
+  usesVariableIdentity = false;
   #count = 0;
 
   constructor(
     private readonly context: GraphContext,
-    private readonly leaves: readonly unknown[],
+    private leaves: readonly unknown[],
     private readonly names: readonly (string | undefined)[],
   ) {
     super();
   }
 
+  /** Lets go of the arguments, which the trace must not keep alive. */
+  close(): void {
+    this.leaves = [];
+  }
+
   override placeholder(type: TraceType): unknown {
     const { context } = this;
-    const leaf = this.leaves[this.#count];
-    const name = this.names[this.#count++]?.replace(/[^\w.]/g, '_') || undefined;
+    const index = this.#count++;
+    const leaf = this.leaves[index];
+    const name = this.names[index]?.replace(/[^\w.]/g, '_') || undefined;
     const isResource = type instanceof ResourceType;
     if (!isResource && !(type instanceof TensorSpec)) {
       throw invalidArgument(`a traced function cannot take ${describe(leaf)}, of type ${type}`);
@@ -145,6 +156,12 @@ export class ParameterList extends PlaceholderContext {
     if (leaf instanceof DatasetIterator) return new DatasetIterator(parameter, type.spec.placeholderValue());
     const { dtype, shape } = type.spec as TensorSpec;
     const { name: variableName, trainable } = leaf as Variable;
-    return Variable.fromHandle(parameter, { name: variableName, trainable, dtype, shape });
+    const options = { name: variableName, trainable, dtype, shape };
+    return Variable.standIn(parameter, options, this.#argumentAt.bind(this, index));
+  }
+
+  #argumentAt(index: number): Variable | undefined {
+    this.usesVariableIdentity = true;
+    return this.leaves[index] as Variable | undefined;
   }
 }

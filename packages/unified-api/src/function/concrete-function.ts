@@ -52,6 +52,7 @@ export interface TraceRequest {
 export class Trace {
   readonly fn: ClosedFunction;
   readonly hasCreatedVariables: boolean;
+  readonly usesVariableIdentity: boolean;
   readonly #name: string;
   readonly #type: TraceType;
   readonly #placeholders: readonly unknown[];
@@ -71,6 +72,8 @@ export class Trace {
         return { graphFunction: context.finalize(outputs), structure };
       }),
     );
+    parameters.close();
+    this.usesVariableIdentity = parameters.usesVariableIdentity;
     this.fn = result.graphFunction;
     this.hasCreatedVariables = context.hasCreatedVariables;
     this.#name = name;

@@ -4,6 +4,7 @@ import { type CacheKey, FunctionCache, type KeyedCall, makeCacheKey } from '@ten
 import { withUserLine } from '../call-site.js';
 import { currentContext } from '../context/current.js';
 import { GraphContext } from '../context/graph-context.js';
+import { Variable } from '../variable.js';
 import { fitToSignature, handleOfLeaf, namesOfLeaves, withTypedArraysAsTensors } from './arguments.js';
 import { type AnyFunction, Trace, type TraceRequest } from './concrete-function.js';
 
@@ -31,6 +32,8 @@ export class TraceCache {
   readonly #inProgress: CacheKey[] = [];
   #recent: RecentCall | undefined;
   #hasTraced = false;
+  /** Whether other variables as arguments need another trace, since one was seen to depend on which they were. */
+  #tellsVariablesApart = false;
 
   constructor(definition: Definition, receiver: unknown) {
     const { name, maxTraces, signature } = definition;
@@ -50,7 +53,7 @@ export class TraceCache {
     if (recent !== undefined && isLike(given, recent)) return recent.trace.call(given as Tensor[]);
 
     const args = this.#prepare(given);
-    const { key, leaves } = makeCacheKey(args);
+    const { key, leaves } = this.#keyOf(args);
     const handles = leaves.map(handleOfLeaf);
     const { trace, firstRun = trace } = this.#find(key, args, leaves);
     if (given.every(isTensor) && trace.fn.captures.every(isTensor)) {
@@ -63,7 +66,7 @@ export class TraceCache {
   traceFor(given: readonly unknown[]): Trace {
     const { signature } = this.#definition;
     const args = signature && given.length === 0 ? signature : this.#prepare(given);
-    const { key, leaves } = makeCacheKey(args);
+    const { key, leaves } = this.#keyOf(args);
     return this.#find(key, args, leaves).trace;
   }
 
@@ -76,6 +79,17 @@ export class TraceCache {
     const { name, signature } = this.#definition;
     if (!signature || !this.#signatureCall) return withTypedArraysAsTensors(args);
     return fitToSignature(name, args, signature, this.#signatureCall.key.args);
+  }
+
+  #keyOf(args: readonly unknown[]): KeyedCall {
+    const call = makeCacheKey(args);
+    if (!this.#tellsVariablesApart) return call;
+    const variables = call.leaves.filter((leaf) => leaf instanceof Variable);
+    return makeCacheKey(
+      args,
+      undefined,
+      variables.map(({ original }) => original.identity),
+    );
   }
 
   #find(
@@ -95,7 +109,9 @@ export class TraceCache {
     this.#inProgress.push(key);
     try {
       const traces = this.#trace({ name, fn, receiver: this.#receiver, type: key.args, leaves, names });
-      this.#cache.add(key, traces.trace);
+      const isFirstToTell = traces.trace.usesVariableIdentity && !this.#tellsVariablesApart;
+      this.#tellsVariablesApart ||= isFirstToTell;
+      this.#cache.add(isFirstToTell ? this.#keyOf(args).key : key, traces.trace);
       this.#recent = undefined;
       definition.traceCount++;
       return traces;

@@ -92,9 +92,10 @@ function define(fn: AnyFunction, options: FunctionOptions): Definition {
   return { name, fn, signature, reduceRetracing, maxTraces, traceCount: 0 };
 }
 
-/** An arrow function, or one that never mentions `this`, shares its traces among the objects that it is called on. */
+/** An arrow function, a bound one, or one that never mentions `this`, shares its traces among the objects that it is called on. */
 function mayUseThis(fn: AnyFunction): boolean {
   if (isTracedFunction(fn)) return true;
+  if (fn.name.startsWith('bound ')) return false;
   const source = Function.prototype.toString.call(fn);
   return !/^(\(|[\w$]+\s*=>)/.test(source) && /\b(this|super|native code)\b/.test(source);
 }
