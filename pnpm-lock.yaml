@@ -38,6 +38,9 @@ importers:
 
   examples:
     dependencies:
+      '@tensorweave/autodiff':
+        specifier: workspace:*
+        version: link:../packages/autodiff
       '@tensorweave/graph-core':
         specifier: workspace:*
         version: link:../packages/graph-core
@@ -77,6 +80,27 @@ importers:
       tensorweave:
         specifier: workspace:*
         version: link:../packages/tensorweave
+
+  packages/autodiff:
+    dependencies:
+      '@tensorweave/graph-core':
+        specifier: workspace:*
+        version: link:../graph-core
+      '@tensorweave/handle-data':
+        specifier: workspace:*
+        version: link:../handle-data
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../op-defs
+      '@tensorweave/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      '@tensorweave/unified-api':
+        specifier: workspace:*
+        version: link:../unified-api
 
   packages/graph-core:
     dependencies:
@@ -221,6 +245,9 @@ importers:
 
   packages/tensorweave:
     dependencies:
+      '@tensorweave/autodiff':
+        specifier: workspace:*
+        version: link:../autodiff
       '@tensorweave/graph-core':
         specifier: workspace:*
         version: link:../graph-core

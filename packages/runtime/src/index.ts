@@ -11,6 +11,7 @@ export {
 export { EagerExecutor, type EagerOptions, type PreparedOp } from './eager.js';
 export type { RunOptions } from './execute/run-state.js';
 export { FunctionRunner } from './function-runner.js';
+export { calleesOf } from './lower/callees.js';
 export { type NodeTiming, type OpTiming, type Profile, profile } from './profile.js';
 export {
   type CallableSpec,

@@ -1,4 +1,5 @@
 // Everything in one import. What only builders of frameworks need stays in its own package.
+export * from '@tensorweave/autodiff';
 export {
   type CreateOpOptions,
   createFunction,

@@ -22,7 +22,7 @@ export { Dataset, type ElementOf, type ShuffleOptions } from './dataset.js';
 export { DatasetIterator } from './dataset-iterator.js';
 export { assert, assertEqual, print, variablesInitializer } from './effects.js';
 export { convertToTensor, executeOp } from './execute.js';
-export { callFunction, traceGraphFunction } from './function/call.js';
+export { callFunction, traceGraphFunction, uniqueFunctionName } from './function/call.js';
 export { type ConcreteFunction, isConcreteFunction } from './function/concrete-function.js';
 export {
   type FunctionOptions,

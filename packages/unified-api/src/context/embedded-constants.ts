@@ -6,6 +6,7 @@ import {
   type GraphFunction,
   type GraphTensor,
   type Operation,
+  topologicalOrder,
 } from '@tensorweave/graph-core';
 import type { Tensor } from '@tensorweave/tensor';
 import type { ClosedFunction } from './graph-functions.js';
@@ -28,22 +29,17 @@ export function withConstantsAsInputs(fn: GraphFunction): ClosedFunction | undef
 function copyOf(fn: ClosedFunction, constants: Constants): ClosedFunction {
   const source = fn.graph;
   const graph = new Graph({ ops: source.ops, shapes: source.shapes });
-  for (const name of source.functionNames) graph.addFunction(source.getFunction(name) as GraphFunction);
   const sameOp = ({ name }: Operation): Operation => graph.getOperation(name);
   const sameTensor = ({ op, index }: GraphTensor): GraphTensor => sameOp(op).outputs[index];
   const lifted = new Set(constants.map(([, inner]) => inner.op));
 
-  for (const op of source.operations) {
-    const { name, type, attrs, device, outputs } = op;
-    const isInput = type === 'Placeholder' || lifted.has(op);
-    const copy = graph.createOp(isInput ? 'Placeholder' : type, op.inputs.map(sameTensor), {
-      name,
-      attrs: isInput ? { dtype: outputs[0].dtype, shape: outputs[0].shape } : attrs,
-      device,
-      controlInputs: op.controlInputs.map(sameOp),
-      createdAt: op.createdAt,
-    });
-    if (isInput && outputs[0].handleData) copy.outputs[0].setHandleData(outputs[0].handleData);
+  for (const op of topologicalOrder(source.operations)) {
+    if (!lifted.has(op)) {
+      graph.copyOp(op, op.inputs.map(sameTensor), op.controlInputs.map(sameOp));
+      continue;
+    }
+    const [{ dtype, shape }] = op.outputs;
+    graph.createOp('Placeholder', [], { name: op.name, attrs: { dtype, shape } });
   }
   const copy = createFunction(`${fn.name}_open`, graph, {
     inputs: fn.inputs.concat(constants.map(([, inner]) => inner)).map(sameTensor),

@@ -21,7 +21,7 @@ import {
   takesFunctions,
   withCaptures,
 } from './graph-functions.js';
-import { record } from './recording.js';
+import { record, substituteFor } from './recording.js';
 import { scope } from './scope.js';
 
 /** What is built for one backend. */
@@ -142,13 +142,14 @@ export class ImmediateContext extends ExecutionContext {
     });
     const [callee] = functions.values();
     const fn = callee && CALL_OPS.has(def.name) ? callee : this.#wrap(def, inputs, attrs, functions.values());
+    if (scope.recorders.length === 0) return this.run(fn, inputs);
+    // Recorders see a conditional or a loop as a call of the function around it.
+    const { type } = callOpOf(fn);
+    const substituted = substituteFor({ type, inputs, functions: { f: fn } });
+    if (substituted) return substituted;
     const outputs = this.run(fn, inputs);
-    if (scope.recorders.length === 0) return outputs;
-    const resolved =
-      fn === callee
-        ? { ...attrs, Tin: inputs.map(({ dtype }) => dtype), Tout: outputs.map(({ dtype }) => dtype) }
-        : fn.controlOutputs[0].attrs;
-    return recorded(def.name, resolved as Attrs, inputs, outputs, ({ name }) => functions.get(name));
+    const [Tin, Tout] = [inputs, outputs].map((tensors) => tensors.map(({ dtype }) => dtype));
+    return recorded(type, { f: { name: fn.name, attrs: {} }, Tin, Tout }, inputs, outputs, () => fn);
   }
 
   /** A function of one op, since only a planned function can run a conditional or a loop. */

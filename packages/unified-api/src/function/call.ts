@@ -19,11 +19,15 @@ import { asTensor, dtypeOf, type TensorHandle } from '../values.js';
 let runId: string | undefined;
 let functionCount = 0;
 
-/** A context for a new function inside the current one, with a name that no other function has. */
-export function beginFunction(name: string, options?: GraphContextOptions): GraphContext {
+/** `name`, with a suffix that no other function has. */
+export function uniqueFunctionName(name: string): string {
   runId ??= Math.floor(Math.random() * 36 ** 5).toString(36);
-  const unique = `${name.replace(/\W/g, '_')}_${runId}_${functionCount++}`;
-  return new GraphContext(unique, { parent: currentContext(), ...options });
+  return `${name.replace(/\W/g, '_')}_${runId}_${functionCount++}`;
+}
+
+/** A context for a new function inside the current one. */
+export function beginFunction(name: string, options?: GraphContextOptions): GraphContext {
+  return new GraphContext(uniqueFunctionName(name), { parent: currentContext(), ...options });
 }
 
 /** Runs a function's body in its context. A guarded result that the body dropped is reported when it returns. */

@@ -1,0 +1,163 @@
+// The forward half of differentiating a call, branch or loop. The backward half replays the body: it computes pure
+// ops again, and takes the results of stateful ones (variable reads, random numbers) from extra outputs, added here.
+import type { GraphFunction, GraphTensor, Operation } from '@tensorweave/graph-core';
+import { TensorShape } from '@tensorweave/tensor';
+import { add, type TensorHandle } from '@tensorweave/unified-api';
+import type { Step } from '../gradient.js';
+import { ANY_SHAPE } from '../support/lists.js';
+import { ints, run } from '../support/ops.js';
+import { branchAttrs, branchType } from './branch-op.js';
+import { Draft, inGraph, scalarOf } from './draft.js';
+import { FunctionMemo } from './memo.js';
+import { functionsOf, hasState, unrepeatableResults } from './state.js';
+
+/**
+ * How a loop records its iterations. After its own variables come a count of the iterations, and then a list for
+ * each further output of `iteration`.
+ */
+export interface LoopRecord {
+  /** The original body, which also gives the variables that it changes, as they came in, and its unrepeatable results. */
+  readonly iteration: GraphFunction;
+  /** For each of the loop's own variables, whether the body passes it on unchanged. */
+  readonly isInvariant: readonly boolean[];
+}
+
+/** By the body that does the recording. */
+export const loopRecords = new WeakMap<GraphFunction, LoopRecord>();
+
+const replayables = new FunctionMemo<GraphFunction>();
+const recordingBodies = new FunctionMemo<GraphFunction>();
+
+export const isLoop = (type: string): boolean => type === 'While' || type === 'StatelessWhile';
+const isBranch = (type: string): boolean => /^(Stateless)?(If|Case)$/.test(type);
+const dtypesOf = (tensors: readonly GraphTensor[]): string[] => tensors.map(({ dtype }) => dtype);
+
+/** `fn`, or a version of it that gives its unrepeatable results after its own. */
+export function replayable(fn: GraphFunction): GraphFunction {
+  return replayables.get(fn, '', () => {
+    const missingFrom = (body: GraphFunction | Draft): GraphTensor[] => {
+      const given = new Set(body.outputs);
+      return unrepeatableResults(body).filter((result) => !given.has(result));
+    };
+    const stateful = ({ graph }: GraphFunction | Draft): Operation[] => graph.operations.filter(hasState);
+    if (stateful(fn).every(isReplayable) && missingFrom(fn).length === 0) return fn;
+    const draft = Draft.copyOf(fn, 'forward');
+    for (const op of stateful(draft)) makeReplayable(op);
+    return draft.addOutputs(() => missingFrom(draft)).finish();
+  });
+}
+
+function isReplayable(op: Operation): boolean {
+  const functions = functionsOf(op) ?? [];
+  return isLoop(op.type) ? loopRecords.has(functions[1]) : functions.every((fn) => replayable(fn) === fn);
+}
+
+/** Gives a call, branch or loop the outputs that its gradient needs. It is changed in place, so that it still runs once. */
+function makeReplayable(op: Operation): void {
+  if (isReplayable(op)) return;
+  const functions = functionsOf(op) ?? [];
+  if (isLoop(op.type)) extendLoop(op, functions);
+  else if (isBranch(op.type)) extendBranch(op, functions.map(replayable));
+  else {
+    const f = replayable(functions[0]);
+    op.extend('StatefulPartitionedCall', [], { f, Tout: dtypesOf(f.outputs) });
+  }
+}
+
+/** A call, branch or loop with all the outputs that its gradient needs, and the functions that it runs. */
+export function replayableStep(
+  step: Step<unknown>,
+): Pick<Step, 'inputs' | 'outputs'> & { functions: readonly GraphFunction[] } {
+  const { operation: op, inputs, outputs, functions = [] } = step;
+  if (!op) return { inputs, outputs, functions };
+  makeReplayable(op);
+  // A tape knows the inputs as they were passed, before a trace captured them.
+  return {
+    inputs: [...inputs, ...op.inputs.slice(inputs.length)],
+    outputs: op.outputs,
+    functions: functionsOf(op) ?? [],
+  };
+}
+
+/** The op's recorded shapes, if it has any, and then those of new outputs. */
+function outputShapes({ attrs }: Operation, more: readonly TensorShape[]): TensorShape[] {
+  const recorded = attrs.output_shapes as readonly TensorShape[];
+  return recorded.length === 0 ? [] : [...recorded, ...more];
+}
+
+/** Takes the place of a result of the branch that did not run. Nothing reads it. */
+function standIn({ dtype, shape }: GraphTensor): TensorHandle {
+  return dtype === 'variant' ? run('OptionalNone', []) : run('FakeParam', [], { dtype, shape });
+}
+
+/** Every branch gives the extra results of all. */
+function extendBranch(op: Operation, branches: readonly GraphFunction[]): void {
+  const count = op.outputCount;
+  const extras = branches.map(({ outputs }) => outputs.slice(count));
+  const padded = branches.map((branch, chosen) => {
+    const draft = Draft.copyOf(branch, 'branch');
+    const own = draft.outputs.splice(count);
+    return draft
+      .addOutputs(() => extras.flatMap((results, i) => (i === chosen ? own : results.map(standIn))))
+      .finish();
+  });
+  op.extend(branchType(op.type, padded), [], {
+    ...branchAttrs(op.type, padded),
+    output_shapes: outputShapes(
+      op,
+      extras.flat().map(({ dtype, shape }) => (dtype === 'variant' ? TensorShape.SCALAR : shape)),
+    ),
+  });
+}
+
+function isPassedOn(input: GraphTensor, output: GraphTensor): boolean {
+  let origin = output;
+  while (origin.op.type === 'Identity') origin = origin.op.inputs[0];
+  // TensorFlow requires a loop to pass each handle on.
+  return origin === input || input.dtype === 'resource';
+}
+
+function recordingBody(body: GraphFunction): GraphFunction {
+  const source = replayable(body);
+  const count = body.inputs.length;
+  const isInvariant = body.inputs.map((input, i) => isPassedOn(input, body.outputs[i]));
+  const saved = [...source.inputs.filter((_, i) => !isInvariant[i]), ...unrepeatableResults(source)];
+  const iteration = { ...source, outputs: [...source.outputs.slice(0, count), ...saved] };
+
+  const draft = Draft.copyOf(iteration, 'recording');
+  const values = draft.outputs.splice(count);
+  const counter = draft.addParameter(scalarOf('int32'));
+  const lists = values.map(() => draft.addParameter(scalarOf('variant')));
+  const recording = draft
+    .addOutputs(() => [
+      add(counter, 1),
+      ...lists.map((list, i) => run('TensorListPushBack', [list, values[i]])),
+    ])
+    .finish();
+  loopRecords.set(recording, { iteration, isInvariant });
+  return recording;
+}
+
+function extendLoop(op: Operation, [test, original]: readonly GraphFunction[]): void {
+  const { graph, outputCount: count } = op;
+  const body = recordingBodies.get(original, '', () => recordingBody(original));
+  const cond = Draft.copyOf(test, 'recording');
+  for (const parameter of body.inputs.slice(count)) cond.addParameter(parameter);
+
+  const unlimited = inGraph(graph, ints(-1));
+  const anyShape = inGraph(graph, ints(ANY_SHAPE));
+  const lists = body.outputs.slice(count + 1).map(({ op: push }) => {
+    const attrs = { element_dtype: push.attrs.element_dtype };
+    return graph.createOp('EmptyTensorList', [anyShape, unlimited], { attrs }).outputs[0];
+  });
+  const added = [inGraph(graph, ints(0)), ...lists];
+  op.extend(op.type, added, {
+    cond: cond.finish(),
+    body,
+    parallel_iterations: op.attrs.parallel_iterations,
+    output_shapes: outputShapes(
+      op,
+      added.map(() => TensorShape.SCALAR),
+    ),
+  });
+}

@@ -1,0 +1,38 @@
+// Which ops have or read state, and so must not run a second time.
+import type { GraphFunction, GraphTensor, Operation } from '@tensorweave/graph-core';
+import { calleesOf } from '@tensorweave/runtime';
+import { TensorweaveError } from '@tensorweave/tensor';
+
+/** The functions that a call, branch or loop runs; a loop's are its test and its body. Undefined for any other op. */
+export function functionsOf(op: Operation): GraphFunction[] | undefined {
+  return calleesOf(op)?.functions.map(({ name, attrs }) => {
+    const fn = op.graph.getFunction(name, attrs);
+    if (fn) return fn;
+    throw new TensorweaveError('NOT_FOUND', `${op}: there is no function "${name}"`);
+  });
+}
+
+/** Whether these functions, or any that they call, have a stateful op. The type of a call does not always tell. */
+export function haveState(functions: readonly GraphFunction[]): boolean {
+  const reached = new Set(functions);
+  for (const { graph } of reached) {
+    for (const op of graph.operations) {
+      const callees = functionsOf(op);
+      if (!callees && (op.def?.isStateful ?? true)) return true;
+      for (const callee of callees ?? []) reached.add(callee);
+    }
+  }
+  return false;
+}
+
+export function hasState(op: Operation): boolean {
+  const functions = functionsOf(op);
+  return functions ? haveState(functions) : (op.def?.isStateful ?? true);
+}
+
+/** The results of a body that cannot be computed again from its inputs. A handle is no value, and is left out. */
+export function unrepeatableResults({ graph }: Pick<GraphFunction, 'graph'>): GraphTensor[] {
+  return graph.operations
+    .filter((op) => op.outputCount > 0 && hasState(op))
+    .flatMap((op) => op.outputs.filter(({ dtype }) => dtype !== 'resource'));
+}
