@@ -1,14 +1,22 @@
 // Loads and saves TensorFlow's models and checkpoints, and NumPy's arrays.
 export { type Checkpoint, type CheckpointEntry, loadCheckpoint } from './checkpoint/checkpoint.js';
 export type { ModelFormat } from './formats/detect.js';
+export type { ModelRunOptions } from './model/instance.js';
 export { inspectModel, type LoadOptions, loadGraph, loadModel } from './model/load.js';
 export type { GraphLoadOptions, ModelDescription } from './model/meta-graph.js';
 export { Model } from './model/model.js';
-export type { RaggedValue, Signature, SignatureInput, SparseValue } from './model/signature.js';
+export type { Signature, SignatureInput, SparseValue } from './model/signature.js';
 export type { SignatureSpec, ValueSpec } from './model/signature-spec.js';
 export { decodeNpy, decodeNpz, loadNpy, loadNpz, saveNpy, saveNpz } from './numpy/files.js';
 export { encodeNpy } from './numpy/npy.js';
 export { encodeNpz, type NamedTensors, type NpzOptions } from './numpy/npz.js';
+export { encodeModel, saveModel, type TracedModel } from './save/save-model.js';
+export {
+  type RestoreOptions,
+  restoreCheckpoint,
+  type SlotOwner,
+  saveCheckpoint,
+} from './save/training-state.js';
 export type { Progress, ReadOptions } from './sources/files.js';
 export type { Source } from './sources/locate.js';
 export type { FileContent, FileSet } from './sources/memory.js';

@@ -6,10 +6,10 @@ import { loadModel, loadNpz } from '../src/index.js';
 import { bytesAt, expectClose, expectError, fixture } from './support.js';
 
 /**
- * In levels of 255. JPEG does not fix the rounding of the inverse DCT. We use an accurate one; TensorFlow's default
- * is a fast one, which on these images is itself up to 7 levels from its accurate one.
+ * In levels of 255. Accurate inverse DCTs may differ by 1, which in blue (Y + 1.772 Cb) becomes 3.
+ * TensorFlow's default is a fast one, which on these images is itself up to 7 levels from its accurate one.
  */
-const JPEG_TOLERANCE = { accurate: 2, fast: 2 + 7 };
+const JPEG_TOLERANCE = { accurate: 3, fast: 3 + 7 };
 const LEVEL = { uint8: 1, uint16: 256, float32: 1 / 255 };
 
 async function decode(

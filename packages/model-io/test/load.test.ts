@@ -2,8 +2,9 @@ import { standardKernels } from '@tensorweave/kernels';
 import { standardOps } from '@tensorweave/op-defs';
 import { binaryToText, encodeMessage, MetaGraphDef, NodeDef } from '@tensorweave/protos';
 import { tensor } from '@tensorweave/tensor';
+import { RaggedTensor } from '@tensorweave/unified-api';
 import { describe, expect, test } from 'vitest';
-import { inspectModel, loadGraph, loadModel, type RaggedValue, type SparseValue } from '../src/index.js';
+import { inspectModel, loadGraph, loadModel, type SparseValue } from '../src/index.js';
 import {
   answers,
   bytesAt,
@@ -151,12 +152,12 @@ describe('the inputs of a signature', async () => {
   });
 
   test('may be sparse or ragged, as may its outputs', () => {
-    const { sparse, ragged } = session.double<{ sparse: SparseValue; ragged: RaggedValue }>({
+    const { sparse, ragged } = session.double<{ sparse: SparseValue; ragged: RaggedTensor }>({
       sparse: { indices: [[0, 1]], values: [3], denseShape: [2, 2] },
-      ragged: { flatValues: [1, 2, 3], nestedRowSplits: [[0, 1, 3]] },
+      ragged: RaggedTensor.fromRowSplits([1, 2, 3], [0, 1, 3]),
     });
     expect([sparse.indices.array(), sparse.values.array()]).toEqual([[[0n, 1n]], [6]]);
-    expect([ragged.flatValues.array(), ragged.nestedRowSplits[0].array()]).toEqual([
+    expect([ragged.flatValues.array(), ragged.rowSplits.array()]).toEqual([
       [2, 4, 6],
       [0n, 1n, 3n],
     ]);

@@ -3,12 +3,21 @@ import type { Operation } from '@tensorweave/graph-core';
 import {
   type CallableSpec,
   findMissingOps,
+  type RunOptions,
   Session,
-  type SessionRunOptions,
+  type TargetRef,
   type TensorRef,
 } from '@tensorweave/runtime';
-import type { Tensor } from '@tensorweave/tensor';
+import { baseDType, type DType, errorAt, invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
+import {
+  activeRecorders,
+  callFunction,
+  convertToTensor,
+  isTracing,
+  type TensorLike,
+} from '@tensorweave/unified-api';
 import { unimplemented } from '../errors.js';
+import { type GraphRequest, type Lifted, Lifter } from '../tracing/lift.js';
 import type { ModelStore } from './file-kernels.js';
 import { Initializers, operationNamed } from './initializers.js';
 import type { LoadOptions } from './load.js';
@@ -16,7 +25,25 @@ import type { MetaGraph } from './meta-graph.js';
 import type { Invoke } from './signature.js';
 import { ModelVariables } from './variables.js';
 
+export interface ModelRunOptions extends RunOptions {
+  /** Values for any tensors of the graph. What only they need does not run. */
+  readonly feeds?: Readonly<Record<string, TensorLike>> | ReadonlyMap<TensorRef, TensorLike> | undefined;
+  /** Ops to run for their effect. */
+  readonly targets?: readonly TargetRef[] | undefined;
+}
+
 const DEFAULT_SETUP_TIMEOUT_MS = 60_000;
+
+const nameOf = (ref: TargetRef): string => (typeof ref === 'string' ? ref : ref?.name);
+
+/** Whether a trace or a tape must see the call, which the model's own session would hide from it. */
+const isObserved = (): boolean => isTracing() || activeRecorders().length > 0;
+
+function areTensors(feeds: ModelRunOptions['feeds']): feeds is Record<string, Tensor> | undefined {
+  if (feeds instanceof Map) return false;
+  for (const name in feeds) if (!isTensor((feeds as Record<string, unknown>)[name])) return false;
+  return true;
+}
 
 export class Instance {
   readonly session: Session;
@@ -24,6 +51,9 @@ export class Instance {
   readonly initializers: Initializers;
   /** The time limit of the model's own ops that restore, initialize and save it. */
   readonly setupTimeoutMs: number;
+  #lifter: Lifter | undefined;
+  readonly #lifted = new Map<string, Lifted>();
+  readonly #tables = new Map<Operation, Tensor>();
 
   constructor(
     readonly metaGraph: MetaGraph,
@@ -32,34 +62,38 @@ export class Instance {
     readonly assetFeeds: ReadonlyMap<string, Tensor>,
     { backend, threads, timeoutMs = DEFAULT_SETUP_TIMEOUT_MS }: LoadOptions,
   ) {
-    const { kernels } = metaGraph;
-    this.session = new Session(metaGraph.graph, { backend, threads, kernels });
-    this.variables = new ModelVariables(metaGraph.def, this.session);
+    const { graph, kernels, def } = metaGraph;
+    this.session = new Session(graph, { backend, threads, kernels });
+    this.variables = new ModelVariables(def, this.session);
     this.initializers = new Initializers(this.session, kernels, assetFeeds, timeoutMs);
     this.setupTimeoutMs = timeoutMs;
   }
 
-  run(fetches: readonly TensorRef[], options: SessionRunOptions = {}): Tensor[] {
-    if (this.initializers.waiting.length === 0 && this.assetFeeds.size === 0)
-      return this.session.run(fetches, options);
+  run(fetches: readonly TensorRef[], options: ModelRunOptions = {}): Tensor[] {
+    const { feeds: given, targets = [], timeoutMs } = options;
+    if (this.#isDirect() && areTensors(given))
+      return this.session.run(fetches, { feeds: given, targets, timeoutMs });
+    if (!Array.isArray(fetches) || !Array.isArray(targets))
+      throw invalidArgument('fetches and targets must be arrays of names');
+    const feeds = this.#allFeeds(given);
+    this.#checkReady({ feeds: [...feeds.keys()], fetches, targets });
+    if (!isObserved()) return this.session.run(fetches, { feeds, targets, timeoutMs });
     const { graph } = this.session;
-    const feeds = new Map<TensorRef, Tensor>(this.assetFeeds);
-    for (const [ref, value] of options.feeds instanceof Map
-      ? options.feeds
-      : Object.entries(options.feeds ?? {})) {
-      feeds.set(graph.getTensor(typeof ref === 'string' ? ref : ref.name).name, value);
-    }
-    this.checkReady({ feeds: [...feeds.keys()], fetches, targets: options.targets });
-    return this.session.run(fetches, { ...options, feeds });
+    const request = {
+      feeds: [...feeds.keys()].map((name) => graph.getTensor(name)),
+      fetches: fetches.map((ref) => graph.getTensor(nameOf(ref))),
+      targets: targets.map((ref) => operationNamed(graph, nameOf(ref))),
+    };
+    const { fn, resources } = this.#lift(request);
+    return callFunction(fn, [...feeds.values(), ...resources.map((op) => this.#handleOf(op))]);
   }
 
+  /** Looks the names of a signature up once. */
   prepare(request: { feeds: string[]; fetches: string[]; targets: string[] }): Invoke {
     const { feeds, fetches, targets } = request;
-    const callable = this.assetFeeds.size === 0 ? this.session.makeCallable(request) : undefined;
+    const callable = this.session.makeCallable(request);
     return (values, options) => {
-      if (callable && this.initializers.waiting.length === 0 && !values.includes(undefined)) {
-        return callable(values as Tensor[], options);
-      }
+      if (this.#isDirect() && !values.includes(undefined)) return callable(values as Tensor[], options);
       const given = feeds.flatMap((name, i) => (values[i] ? [[name, values[i]] as const] : []));
       return this.run(fetches, { ...options, feeds: new Map(given), targets });
     };
@@ -68,25 +102,66 @@ export class Instance {
   /** The ops without a kernel that a run needs, itself or to have its tables filled. */
   missingOps(request: CallableSpec): string[] {
     const own = findMissingOps(this.session.graph, request, this.metaGraph.kernels);
-    return [...new Set([...own, ...this.initializers.missingFor(this.#resultsOf(request))])].sort();
+    return [...new Set([...own, ...this.#missingInitializers(request)])].sort();
   }
 
-  checkReady(request: CallableSpec): void {
+  /** Whether a call can go to the session as it is. */
+  #isDirect(): boolean {
+    return this.assetFeeds.size === 0 && this.initializers.waiting.length === 0 && !isObserved();
+  }
+
+  /** By the tensors' full names, with the assets' paths unless the caller feeds others. */
+  #allFeeds(given: ModelRunOptions['feeds'] = {}): Map<string, Tensor> {
+    const feeds = new Map(this.assetFeeds);
+    for (const [ref, value] of given instanceof Map ? given : Object.entries(given)) {
+      const { name, dtype } = this.session.graph.getTensor(nameOf(ref));
+      try {
+        feeds.set(
+          name,
+          convertToTensor(value, dtype === 'unknown' ? undefined : (baseDType(dtype) as DType)),
+        );
+      } catch (cause) {
+        throw errorAt(`feed "${name}"`, cause);
+      }
+    }
+    return feeds;
+  }
+
+  #checkReady(request: CallableSpec): void {
     if (this.initializers.waiting.length > 0) this.initializers.resume();
-    if (
-      this.initializers.waiting.length === 0 ||
-      this.initializers.missingFor(this.#resultsOf(request)).length === 0
-    )
-      return;
+    if (this.#missingInitializers(request).length === 0) return;
     throw unimplemented(
       `there is no kernel for ${this.missingOps(request).join(', ')}, which this call or the initializer of its ` +
         'resources needs. You can add your own with standardKernels.register().',
     );
   }
 
-  #resultsOf({ fetches = [], targets = [] }: CallableSpec): Operation[] {
-    return [...fetches, ...targets].map((ref) =>
-      operationNamed(this.session.graph, typeof ref === 'string' ? ref : ref.name),
+  #missingInitializers({ fetches = [], targets = [] }: CallableSpec): string[] {
+    if (this.initializers.waiting.length === 0) return [];
+    return this.initializers.missingFor(
+      [...fetches, ...targets].map((ref) => operationNamed(this.session.graph, nameOf(ref))),
     );
+  }
+
+  #lift(request: GraphRequest): Lifted {
+    const { version } = this.session.graph;
+    if (this.#lifter?.version !== version) {
+      this.#lifter = new Lifter(this.metaGraph);
+      this.#lifted.clear();
+    }
+    const key = JSON.stringify(
+      [request.feeds, request.fetches, request.targets].map((refs) => refs.map(nameOf)),
+    );
+    const lifted = this.#lifted.get(key) ?? this.#lifter.lift(request);
+    this.#lifted.set(key, lifted);
+    return lifted;
+  }
+
+  #handleOf(op: Operation): Tensor {
+    const resource = this.variables.resources.get(op);
+    if (resource) return this.variables.variableOf(resource).handle;
+    const table = this.#tables.get(op) ?? this.session.run(op.outputs)[0];
+    this.#tables.set(op, table);
+    return table;
   }
 }

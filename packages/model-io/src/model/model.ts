@@ -1,12 +1,21 @@
 // A loaded model, as its user sees it.
 import type { Graph } from '@tensorweave/graph-core';
-import type { SessionRunOptions, TensorRef } from '@tensorweave/runtime';
+import type { TensorRef } from '@tensorweave/runtime';
 import type { Tensor } from '@tensorweave/tensor';
+import type { Variable } from '@tensorweave/unified-api';
+import { listNames, notFound } from '../errors.js';
 import type { ModelFormat } from '../formats/detect.js';
-import type { Instance } from './instance.js';
+import type { Instance, ModelRunOptions } from './instance.js';
 import type { ModelDescription } from './meta-graph.js';
 import { createSignature, type Signature } from './signature.js';
 import { dictionary, requestOf, type SignatureSpec } from './signature-spec.js';
+
+const instances = new WeakMap<object, Instance>();
+
+/** What is behind a loaded model; undefined for any other value. */
+export function instanceOf(value: object): Instance | undefined {
+  return instances.get(value);
+}
 
 /** What `loadModel` gives. Its variables and tables keep their state from call to call. */
 export class Model implements ModelDescription {
@@ -25,13 +34,18 @@ export class Model implements ModelDescription {
     this.tensorflowVersion = metaGraph.tensorflowVersion;
     this.graph = metaGraph.graph;
     this.#instance = instance;
+    instances.set(this, instance);
   }
 
   get signatureSpecs(): Readonly<Record<string, SignatureSpec>> {
     return this.#instance.metaGraph.signatureSpecs;
   }
 
-  /** @example const { probabilities } = model.signatures.serving_default({ image }); */
+  /**
+   * They can be called inside a traced function and under a tape too.
+   *
+   * @example const { probabilities } = model.signatures.serving_default({ image });
+   */
   get signatures(): Readonly<Record<string, Signature>> {
     this.#signatures ??= dictionary(
       Object.entries(this.signatureSpecs).map(([name, spec]) => [
@@ -47,8 +61,26 @@ export class Model implements ModelDescription {
    *
    * @example const [y] = model.run(['y:0'], { feeds: { 'x:0': x }, timeoutMs: 1000 });
    */
-  run(fetches: readonly TensorRef[], options?: SessionRunOptions): Tensor[] {
+  run(fetches: readonly TensorRef[], options?: ModelRunOptions): Tensor[] {
     return this.#instance.run(fetches, options);
+  }
+
+  /** Each has a name of its own. What is assigned to one, the next call and the next save see. */
+  get variables(): readonly Variable[] {
+    return this.#instance.variables.list();
+  }
+
+  get trainableVariables(): Variable[] {
+    return this.variables.filter(({ trainable }) => trainable);
+  }
+
+  /** Throws `NOT_FOUND` if no variable has this name. */
+  getVariable(name: string): Variable {
+    const variable = this.variables.find((candidate) => candidate.name === name);
+    if (variable) return variable;
+    throw notFound(
+      `the model has no variable "${name}"; it has ${listNames(this.variables.map((other) => other.name))}`,
+    );
   }
 
   missingOps(signature: string): string[] {

@@ -1,15 +1,8 @@
 // Calls a signature: checks the inputs against it, and names the outputs.
-import type { Graph } from '@tensorweave/graph-core';
-import type { FeedValue, RunOptions } from '@tensorweave/runtime';
-import {
-  baseDType,
-  type DType,
-  errorAt,
-  invalidArgument,
-  isTensor,
-  type Tensor,
-  tensor,
-} from '@tensorweave/tensor';
+import { type Graph, type GraphTensor, isGraphTensor } from '@tensorweave/graph-core';
+import type { RunOptions } from '@tensorweave/runtime';
+import { baseDType, type DType, errorAt, invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
+import { convertToTensor, RaggedTensor, type TensorLike, Variable } from '@tensorweave/unified-api';
 import { listNames } from '../errors.js';
 import {
   describeValue,
@@ -26,20 +19,13 @@ export interface SparseValue<Part = Tensor> {
   readonly denseShape: Part;
 }
 
-/** A ragged tensor as its parts. A `RaggedTensor` is one. */
-export interface RaggedValue<Part = Tensor> {
-  readonly flatValues: Part;
-  readonly nestedRowSplits: readonly Part[];
-}
-
-/** A tensor or plain data; for a composite input, its parts. */
-export type SignatureInput =
-  FeedValue | SparseValue<FeedValue> | RaggedValue<FeedValue> | readonly FeedValue[];
+/** A tensor, a variable or plain data. Any composite that is neither sparse nor ragged is the array of its parts. */
+export type SignatureInput = TensorLike | SparseValue<TensorLike> | RaggedTensor;
 
 export interface Signature {
   /** Inputs go by name; the only input of a signature may also be passed alone. Name `Outputs` if some are not dense. */
   <Outputs = Record<string, Tensor>>(
-    inputs?: Readonly<Record<string, SignatureInput>> | FeedValue,
+    inputs?: Readonly<Record<string, SignatureInput>> | TensorLike | RaggedTensor,
     options?: RunOptions,
   ): Outputs;
   readonly spec: SignatureSpec;
@@ -48,49 +34,58 @@ export interface Signature {
 /** Takes a value for each feed, or undefined where the graph has a default, and gives one for each fetch. */
 export type Invoke = (values: readonly (Tensor | undefined)[], options?: RunOptions) => readonly Tensor[];
 
+const signatures = new WeakSet<object>();
+
+export function isSignature(value: unknown): value is Signature {
+  return signatures.has(value as object);
+}
+
 function isNamed(inputs: unknown): inputs is Readonly<Record<string, unknown>> {
-  return (
-    typeof inputs === 'object' &&
-    inputs !== null &&
-    !isTensor(inputs) &&
-    !Array.isArray(inputs) &&
-    !ArrayBuffer.isView(inputs)
+  if (typeof inputs !== 'object' || inputs === null || Array.isArray(inputs) || ArrayBuffer.isView(inputs))
+    return false;
+  return !(
+    isTensor(inputs) ||
+    isGraphTensor(inputs) ||
+    inputs instanceof Variable ||
+    inputs instanceof RaggedTensor
   );
 }
 
+/** The flat values, and then the row splits, outermost first. */
+export function raggedParts(ragged: RaggedTensor): (Tensor | GraphTensor)[] {
+  const parts = [ragged.flatValues];
+  for (let level: unknown = ragged; level instanceof RaggedTensor; level = level.values)
+    parts.push(level.rowSplits);
+  return parts;
+}
+
 function partsOf(value: unknown, { kind, tensorNames }: ValueSpec): readonly unknown[] {
-  const { indices, values, denseShape, flatValues, nestedRowSplits } = Object(value);
-  const parts =
-    kind === 'sparse'
-      ? [indices, values, denseShape]
-      : kind === 'ragged'
-        ? [flatValues].concat(nestedRowSplits)
-        : value;
+  const { indices, values, denseShape } = Object(value);
+  const given = kind === 'ragged' ? value instanceof RaggedTensor && raggedParts(value) : value;
+  const parts = kind === 'sparse' ? [indices, values, denseShape] : given;
   if (Array.isArray(parts) && parts.length === tensorNames.length && !parts.includes(undefined)) return parts;
   if (kind === 'sparse') throw invalidArgument('expected a sparse tensor as { indices, values, denseShape }');
   if (kind === 'ragged')
-    throw invalidArgument(`expected a RaggedTensor with ${tensorNames.length - 1} ragged dimensions`);
+    throw invalidArgument(`expected a RaggedTensor of ragged rank ${tensorNames.length - 1}`);
   throw invalidArgument(`expected an array of its ${tensorNames.length} component tensors`);
 }
 
 function fromParts(parts: readonly Tensor[], { kind }: ValueSpec): unknown {
   if (kind === 'sparse') return { indices: parts[0], values: parts[1], denseShape: parts[2] };
-  return kind === 'ragged' ? { flatValues: parts[0], nestedRowSplits: parts.slice(1) } : parts;
+  if (kind !== 'ragged') return parts;
+  return parts
+    .slice(1)
+    .reduceRight<Tensor | RaggedTensor>((rows, splits) => RaggedTensor.fromRowSplits(rows, splits), parts[0]);
 }
 
 function toTensor(value: unknown, dtype: DType | 'unknown'): Tensor {
-  return isTensor(value) ? value : tensor(value as FeedValue, dtype === 'unknown' ? {} : { dtype });
+  return convertToTensor(value as TensorLike, dtype === 'unknown' ? undefined : dtype);
 }
 
 function checkDense(given: unknown, spec: ValueSpec): Tensor {
   const value = toTensor(given, spec.dtype);
-  const { dims } = spec.shape;
-  let fits =
-    (value.dtype === spec.dtype || spec.dtype === 'unknown') &&
-    (dims === null || dims.length === value.dims.length);
-  for (let axis = 0; fits && dims && axis < dims.length; axis++)
-    fits = dims[axis] === null || dims[axis] === value.dims[axis];
-  if (fits) return value;
+  if ((value.dtype === spec.dtype || spec.dtype === 'unknown') && spec.shape.isCompatibleWith(value.shape))
+    return value;
   throw invalidArgument(`expected ${describeValue(spec)}, got ${value.dtype}${value.shape}`);
 }
 
@@ -166,5 +161,6 @@ export function createSignature(
     return named as Outputs;
   }
 
+  signatures.add(call);
   return Object.assign(call, { spec });
 }

@@ -1,6 +1,6 @@
 // Finds a graph's variables, restores them, and works out their names.
 import type { Graph, Operation } from '@tensorweave/graph-core';
-import { VariableResource } from '@tensorweave/kernels';
+import { handleTo, VariableResource } from '@tensorweave/kernels';
 import {
   int64ToNumber,
   type MetaGraphDef,
@@ -17,6 +17,7 @@ import {
   type TensorShape,
   tensor,
 } from '@tensorweave/tensor';
+import { Variable } from '@tensorweave/unified-api';
 import type { BundleItem } from '../checkpoint/bundle-writer.js';
 import { cutSlice } from '../checkpoint/slices.js';
 import { decode } from '../formats/messages.js';
@@ -24,7 +25,7 @@ import type { ModelStore } from './file-kernels.js';
 import { OBJECT_GRAPH_KEY, VARIABLE_VALUE, VARIABLES_PREFIX } from './names.js';
 import { isVariableOp } from './walk.js';
 
-export interface NamedResource {
+interface NamedResource {
   readonly resource: VariableResource;
   readonly name: string;
   readonly trainable: boolean;
@@ -65,7 +66,9 @@ export class ModelVariables {
   /** Where in the checkpoint each variable was. */
   readonly #keys = new Map<VariableResource, string>();
   readonly #originals: ReadonlyMap<Operation, Operation>;
+  readonly #wrappers = new Map<VariableResource, Variable>();
   #objectGraph: Tensor | undefined;
+  #listed: readonly Variable[] | undefined;
 
   constructor(
     private readonly def: MetaGraphDef,
@@ -123,18 +126,31 @@ export class ModelVariables {
   }
 
   /** The model's own variables, in the order of their creation. Those that only serve its saver are left out. */
-  list(): NamedResource[] {
-    const described = this.def.objectGraphDef ? this.#fromObjectGraph() : this.#fromCollections();
-    const seen = new Set<VariableResource>();
+  list(): readonly Variable[] {
+    if (this.#listed) return this.#listed;
     const names = new Set<string>();
-    return described.flatMap((variable) => {
-      if (seen.has(variable.resource) || !variable.resource.value) return [];
-      let name = variable.name;
-      for (let suffix = 1; names.has(name); suffix++) name = `${variable.name}_${suffix}`;
-      seen.add(variable.resource);
+    for (const { resource, name: wanted, trainable } of this.def.objectGraphDef
+      ? this.#fromObjectGraph()
+      : this.#fromCollections()) {
+      if (this.#wrappers.has(resource) || !resource.value) continue;
+      let name = wanted;
+      for (let suffix = 1; names.has(name); suffix++) name = `${wanted}_${suffix}`;
       names.add(name);
-      return { ...variable, name };
-    });
+      // Old graphs declare no shape in a way that reads as a scalar's.
+      const shape = resource.shape.isCompatibleWith(resource.value.dims) ? resource.shape : null;
+      this.#wrappers.set(resource, Variable.fromHandle(handleTo(resource), { name, trainable, shape }));
+    }
+    this.#listed = Object.freeze([...this.#wrappers.values()]);
+    return this.#listed;
+  }
+
+  /** The one `Variable` that stands for a resource, whether or not it is listed. */
+  variableOf(resource: VariableResource): Variable {
+    this.list();
+    const variable =
+      this.#wrappers.get(resource) ?? Variable.fromHandle(handleTo(resource), { trainable: false });
+    this.#wrappers.set(resource, variable);
+    return variable;
   }
 
   *#pairs(): Generator<[copy: VariableResource, original: VariableResource]> {

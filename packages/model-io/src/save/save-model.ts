@@ -1,0 +1,44 @@
+// Writes a SavedModel.
+import { invalidArgument } from '@tensorweave/tensor';
+import { concatBytes } from '../bytes.js';
+import { instanceOf, type Model } from '../model/model.js';
+import type { FileParts } from './durable.js';
+import { filesOf } from './folder-content.js';
+import { loadedModelContent } from './loaded-model.js';
+import { replaceModelFolder } from './swap.js';
+import { tracedModelContent } from './traced-model.js';
+
+export interface TracedModel {
+  /**
+   * Each is a traced function that has an `inputSignature` or exactly one trace, a concrete function, or a signature
+   * of a loaded model. The variables and tables that they use are saved with them.
+   */
+  readonly signatures: Readonly<Record<string, (...args: never[]) => unknown>>;
+}
+
+function savedModelFiles(model: Model | TracedModel): Map<string, FileParts> {
+  const instance = instanceOf(model);
+  if (instance) return filesOf(loadedModelContent(instance));
+  const signatures = model?.signatures;
+  if (typeof signatures === 'object' && Object.keys(signatures ?? {}).length > 0)
+    return filesOf(tracedModelContent(signatures));
+  throw invalidArgument(
+    'expected a loaded model, or traced functions as { signatures: { serving_default: f } }',
+  );
+}
+
+/**
+ * Writes a SavedModel that TensorFlow loads too, with the values that its variables have at the call.
+ * If the process dies or the disk fills, `loadModel(path)` gives the old model or the new one, whole.
+ * A folder that holds anything but a SavedModel is never replaced.
+ *
+ * @example await saveModel('out/model', { signatures: { serving_default: f } });
+ */
+export async function saveModel(path: string | URL, model: Model | TracedModel): Promise<void> {
+  await replaceModelFolder(path, savedModelFiles(model));
+}
+
+/** The files that `saveModel` would write, by path, for where there is no disk. `loadModel` takes them as they are. */
+export function encodeModel(model: Model | TracedModel): Map<string, Uint8Array> {
+  return new Map([...savedModelFiles(model)].map(([path, parts]) => [path, concatBytes(parts)]));
+}

@@ -1,0 +1,120 @@
+// Makes a function of the part of a model's graph that a call needs, so that traces and tapes can take it as one op.
+import {
+  createFunction,
+  type GraphFunction,
+  type GraphTensor,
+  importGraphDef,
+  type Operation,
+  shapeToProto,
+  toGraphDef,
+} from '@tensorweave/graph-core';
+import type { NodeDef, VersionDef } from '@tensorweave/protos';
+import { type GraphDType, isRefDType, TensorShape } from '@tensorweave/tensor';
+import { unimplemented } from '../errors.js';
+import type { MetaGraph } from '../model/meta-graph.js';
+import { ancestorsOf, isVariableOp } from '../model/walk.js';
+import { type Node, RenamedLibrary } from './library.js';
+import { readNode, typeAttr, withHandles } from './references.js';
+
+export interface Lifted {
+  /** It takes the feeds, and then a handle for each of `resources`. */
+  readonly fn: GraphFunction;
+  /** The ops of the variables and tables that it uses. */
+  readonly resources: readonly Operation[];
+}
+
+export interface GraphRequest {
+  readonly feeds: readonly GraphTensor[];
+  readonly fetches: readonly GraphTensor[];
+  readonly targets: readonly Operation[];
+}
+
+const SCOPE = 'tensorweave_call';
+
+function holdsState(op: Operation): boolean {
+  if (!/^(Mutable\w*)?HashTable/.test(op.type)) return isVariableOp(op);
+  if (op.outputs[0]?.dtype === 'resource') return true;
+  throw unimplemented(`${op} is a table from before TensorFlow 1.2, which a function cannot hold`);
+}
+
+const writes = ({ type, def }: Operation): boolean =>
+  type !== 'ReadVariableOp' && (!def || def.isStateful || def.inputs.some(({ isRef }) => isRef));
+
+function placeholder(name: string, dtype: GraphDType, shape: TensorShape): Node {
+  return { name, op: 'Placeholder', attr: { dtype: typeAttr(dtype), shape: { shape: shapeToProto(shape) } } };
+}
+
+export class Lifter {
+  /** Of the graph, when its nodes were read. */
+  readonly version: number;
+  readonly #nodes: ReadonlyMap<string, NodeDef>;
+  readonly #versions: VersionDef | null | undefined;
+  readonly #renamed: RenamedLibrary;
+  #count = 0;
+
+  constructor(private readonly metaGraph: MetaGraph) {
+    const graphDef = metaGraph.isEdited ? toGraphDef(metaGraph.graph) : metaGraph.def.graphDef;
+    this.version = metaGraph.graph.version;
+    this.#nodes = new Map(graphDef?.node.map((node) => [node.name, node]));
+    this.#versions = graphDef?.versions;
+    this.#renamed = new RenamedLibrary(graphDef?.library);
+  }
+
+  lift({ feeds, fetches, targets }: GraphRequest): Lifted {
+    const parameters = new Map(feeds.map((feed, i) => [feed, `${SCOPE}/input_${i}`]));
+    const nameOf = (tensor: GraphTensor): string => parameters.get(tensor) ?? tensor.name;
+    const isHandle = (tensor: GraphTensor): boolean => isRefDType(tensor.dtype) && !parameters.has(tensor);
+    const roots = [...fetches.filter((fetch) => !parameters.has(fetch)).map(({ op }) => op), ...targets];
+    const needed = ancestorsOf(roots, new Set(feeds));
+    const kept = this.metaGraph.graph.operations.filter((op) => needed.has(op));
+    const resources = kept.filter(holdsState);
+    const ops = kept.filter((op) => !holdsState(op));
+
+    const results = fetches.map((fetch, i) => {
+      const name = `${SCOPE}/output_${i}`;
+      return isHandle(fetch)
+        ? readNode(name, fetch.name, fetch.dtype)
+        : { name, op: 'Identity', input: [nameOf(fetch)], attr: { T: typeAttr(fetch.dtype) } };
+    });
+    const body = ops.flatMap((op): Node[] => {
+      // Only a control edge leads to it: it is fed, and so has nothing to do.
+      if (op.outputs.length === 1 && parameters.has(op.outputs[0])) {
+        return [{ name: op.name, op: 'NoOp', input: [`^${nameOf(op.outputs[0])}`] }];
+      }
+      const { op: type, attr: all } = this.#renamed.node(this.#nodes.get(op.name) as NodeDef);
+      // The nodes that it was placed with may not be here.
+      const { _class, ...attr } = all ?? {};
+      const input = [...op.inputs.map(nameOf), ...op.controlInputs.map(({ name }) => `^${name}`)];
+      return withHandles(op, { name: op.name, op: type, input, attr }, op.inputs.map(isHandle));
+    });
+    const inputs = [
+      ...feeds.map((feed) => placeholder(nameOf(feed), feed.dtype, feed.shape)),
+      ...resources.map(({ name }) => placeholder(name, 'resource', TensorShape.UNKNOWN)),
+    ];
+
+    const { ops: registry, shapes } = this.metaGraph.graph;
+    const node = [...inputs, ...body, ...results];
+    const graph = importGraphDef(
+      { node, library: this.#renamed.library, versions: this.#versions },
+      { ops: registry, shapes },
+    );
+    const tensorOf = ({ name }: Node): GraphTensor => graph.getTensor(name as string);
+    for (const [i, feed] of feeds.entries()) tensorOf(inputs[i]).setShape(feed.shape);
+    for (const { name, attrs } of resources.filter(isVariableOp)) {
+      graph
+        .getTensor(name)
+        .setHandleData([{ dtype: attrs.dtype as GraphDType, shape: attrs.shape as TensorShape }]);
+    }
+    // Writes must happen even if the caller drops the results. Within TensorFlow 1's control flow, an op may not run.
+    const hasBranches = ops.some(({ type }) => /^(Ref)?Switch$/.test(type));
+    const effects = hasBranches ? (ops.some(writes) ? results : []) : ops.filter(writes);
+    const fn = createFunction(`model${this.#renamed.suffix}_${this.#count++}`, graph, {
+      inputs: inputs.map(tensorOf),
+      outputs: results.map(tensorOf),
+      controlOutputs: [
+        ...new Set([...effects, ...targets].map(({ name }) => graph.getOperation(name as string))),
+      ],
+    });
+    return { fn, resources };
+  }
+}
