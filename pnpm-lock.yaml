@@ -164,6 +164,9 @@ importers:
       '@tensorweave/tensor':
         specifier: workspace:*
         version: link:../tensor
+      '@tensorweave/unified-api':
+        specifier: workspace:*
+        version: link:../unified-api
       fast-png:
         specifier: 8.0.0
         version: 8.0.0
