@@ -19,6 +19,8 @@ export type MaybeTensor = TensorHandle | null;
 /** A tensor, and the gradient that it starts with. */
 export type Seed = readonly [y: TensorHandle, dy: TensorHandle];
 
+let passCount = 0;
+
 const carriers = new Map<GraphDType, boolean>();
 
 /** Integers, bools and strings carry no gradient. A handle may, as may the result of an op that we do not know. */
@@ -103,6 +105,7 @@ export function backpropagate(
   registry: GradientRegistry,
 ): MaybeTensor[] {
   const dependents = dependentsOf(sources, steps, registry);
+  const pass = `backward_pass_${passCount++}`;
   const kept = new Set(sources);
   const terms = new Map<TensorHandle, TensorHandle[]>();
 
@@ -128,7 +131,7 @@ export function backpropagate(
     const wanted = step.inputs.map((x) => dependents.has(x));
     if (!wanted.includes(true) || registry.get(step.type) === NOT_DIFFERENTIABLE) continue;
     try {
-      const dxs = inputGradients(new GradientContext(step, step.outputs.map(total), wanted, registry));
+      const dxs = inputGradients(new GradientContext(step, step.outputs.map(total), wanted, registry, pass));
       for (const [i, dx] of dxs.entries()) if (dx) contribute(step.inputs[i], dx);
     } catch (cause) {
       throw located(step, cause);

@@ -34,6 +34,8 @@ export class GradientContext<A = Attrs> implements Step<A> {
     readonly wanted: readonly boolean[],
     /** The gradients in use, for an op that has others inside it. */
     readonly registry: GradientRegistry,
+    /** @internal A name that all steps of one backward pass share, and no other pass has. */
+    readonly pass: string,
   ) {
     this.type = step.type;
     this.inputs = step.inputs;

@@ -22,6 +22,7 @@ const concat = (parts: readonly TensorHandle[], axis: TensorHandle): TensorHandl
 
 export const arraySliceGradients: GradientTable = {
   ConcatV2: ({ dy, inputs, attrs: { N } }) => unconcat(dy, inputs.slice(0, N), inputs[N]),
+  Concat: ({ dy, inputs: [axis, ...parts] }) => [null, ...unconcat(dy, parts, axis)],
   Split: ({ filledDys, inputs: [axis] }) => [null, concat(filledDys, axis)],
   SplitV: ({ filledDys, inputs: [, , axis] }) => concat(filledDys, axis),
   Pack: ({ dy, attrs: { N, axis } }) => runAll('Unpack', [dy], { num: N, axis }),

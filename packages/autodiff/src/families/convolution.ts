@@ -38,4 +38,5 @@ export const convolutionGradients: GradientTable = {
     'DepthwiseConv2dNativeBackpropInput',
     'DepthwiseConv2dNativeBackpropFilter',
   ),
+  ...convolutionTrio('Conv3D', 'Conv3DBackpropInputV2', 'Conv3DBackpropFilterV2'),
 };

@@ -1,6 +1,6 @@
 // Functions of one number, and the fused ops that are their gradients.
 import { add, div, exp, mul, neg, square, sub, type TensorHandle } from '@tensorweave/unified-api';
-import { type GradientTable, NOT_DIFFERENTIABLE } from '../gradient.js';
+import { type Gradient, type GradientTable, NOT_DIFFERENTIABLE } from '../gradient.js';
 import { unary, unaryOfOutput } from '../support/elementwise.js';
 import { conj, run } from '../support/ops.js';
 import { zerosLike } from '../support/shapes.js';
@@ -8,6 +8,14 @@ import { zerosLike } from '../support/shapes.js';
 /** The derivative of erf, times `sign`. */
 const bell = (x: TensorHandle, sign: number): TensorHandle =>
   mul(exp(neg(square(x))), (sign * 2) / Math.sqrt(Math.PI));
+
+const reciprocal: Gradient<unknown> = ({ dy, outputs: [y] }) => run('ReciprocalGrad', [y, dy]);
+
+/** For -g y². */
+const reciprocalGrad: Gradient<unknown> = ({ dy, inputs: [y, g] }) => [
+  () => mul(mul(mul(conj(dy), -2), g), conj(y)),
+  () => run('ReciprocalGrad', [conj(y), dy]),
+];
 
 export const elementwiseUnaryGradients: GradientTable = {
   Neg: ({ dy }) => neg(dy),
@@ -28,8 +36,9 @@ export const elementwiseUnaryGradients: GradientTable = {
 
   Tanh: unaryOfOutput((dy, y) => run('TanhGrad', [y, dy])),
   Sigmoid: unaryOfOutput((dy, y) => run('SigmoidGrad', [y, dy])),
-  // These three kernels take the conjugate themselves.
-  Reciprocal: ({ dy, outputs: [y] }) => run('ReciprocalGrad', [y, dy]),
+  // These kernels take the conjugate themselves.
+  Reciprocal: reciprocal,
+  Inv: reciprocal,
   Sqrt: ({ dy, outputs: [y] }) => run('SqrtGrad', [y, dy]),
   Rsqrt: ({ dy, outputs: [y] }) => run('RsqrtGrad', [y, dy]),
 
@@ -43,11 +52,8 @@ export const elementwiseUnaryGradients: GradientTable = {
     () => mul(mul(dy, conj(g)), sub(1, mul(conj(y), 2))),
     () => run('SigmoidGrad', [conj(y), dy]),
   ],
-  // -g y²
-  ReciprocalGrad: ({ dy, inputs: [y, g] }) => [
-    () => mul(mul(mul(conj(dy), -2), g), conj(y)),
-    () => run('ReciprocalGrad', [conj(y), dy]),
-  ],
+  ReciprocalGrad: reciprocalGrad,
+  InvGrad: reciprocalGrad,
   // g / 2y
   SqrtGrad({ dy, inputs: [y], outputs: [z] }) {
     const ratio = div(dy, y);

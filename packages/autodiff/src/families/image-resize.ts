@@ -18,4 +18,9 @@ export const imageResizeGradients: GradientTable = {
     run('ResizeBilinear', [dy, sizeOfImages(resized)], attrs),
   ResizeNearestNeighborGrad: ({ dy, inputs: [resized], attrs }) =>
     run('ResizeNearestNeighbor', [dy, sizeOfImages(resized)], attrs),
+
+  ResizeBicubic({ dy, inputs: [images], attrs }) {
+    const hasBackprop = attrs.T === 'float32' || attrs.T === 'float64';
+    return [hasBackprop ? run('ResizeBicubicGrad', [dy, images], attrs) : null];
+  },
 };

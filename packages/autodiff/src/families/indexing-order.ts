@@ -1,12 +1,12 @@
 // Ops that pick elements by their order.
 import { sub } from '@tensorweave/unified-api';
-import type { GradientTable } from '../gradient.js';
+import type { Gradient, GradientTable } from '../gradient.js';
 import { ungather } from '../support/gather.js';
 import { castTo } from '../support/ops.js';
 import { rankOf, shapeOf } from '../support/shapes.js';
 
-export const indexingOrderGradients: GradientTable = {
-  // The values are a gather along the last axis, with all other axes as the batch.
-  TopKV2: ({ dy, inputs: [x], outputs: [, indices] }) =>
-    ungather(dy, shapeOf(x), castTo(indices, 'int32'), sub(rankOf(x), 1), -1),
-};
+/** The values are a gather along the last axis, with all other axes as the batch. */
+const topK: Gradient<unknown> = ({ dy, inputs: [x], outputs: [, indices] }) =>
+  ungather(dy, shapeOf(x), castTo(indices, 'int32'), sub(rankOf(x), 1), -1);
+
+export const indexingOrderGradients: GradientTable = { TopK: topK, TopKV2: topK };

@@ -36,6 +36,7 @@ export const batchMatMulGradient: Gradient<{ adj_x: boolean; adj_y: boolean }> =
 export const matmulGradients: GradientTable = {
   MatMul: ({ dy, inputs, attrs }) =>
     productGradients(matMul, dy, inputs.map(conj), attrs.transpose_a, attrs.transpose_b),
+  BatchMatMul: batchMatMulGradient,
   BatchMatMulV2: batchMatMulGradient,
   BatchMatMulV3: batchMatMulGradient,
   Einsum: ({ dy, inputs, attrs }) =>

@@ -49,4 +49,12 @@ export const nnNormalizationGradients: GradientTable = {
   FusedBatchNormGrad: ofBackprop,
   FusedBatchNormGradV2: ofBackprop,
   FusedBatchNormGradV3: ofBackprop,
+
+  BatchNormWithGlobalNormalization: (c) =>
+    throughFormula(c, ([x, mean, variance, offset, scale]) => {
+      const normalized = mul(sub(x, mean), run('Rsqrt', [add(variance, c.attrs.variance_epsilon)]));
+      return [add(c.attrs.scale_after_normalization ? mul(normalized, scale) : normalized, offset)];
+    }),
+
+  LRN: ({ dy, inputs: [x], outputs: [y], attrs }) => run('LRNGrad', [dy, x, y], attrs),
 };

@@ -17,6 +17,7 @@ function logitsGradient({ dy, dys, inputs: [logits], outputs }: GradientContext<
 }
 
 export const nnGradients: GradientTable = {
+  BiasAddV1: ({ dy }) => [dy, () => run('BiasAddGrad', [dy])],
   BiasAdd: ({ dy, attrs }) => [dy, () => run('BiasAddGrad', [dy], attrs)],
 
   BiasAddGrad({ dy, inputs: [x], attrs }) {

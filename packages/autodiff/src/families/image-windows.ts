@@ -1,0 +1,22 @@
+// Dilation and patches.
+import { add, sub } from '@tensorweave/unified-api';
+import type { GradientTable } from '../gradient.js';
+import { run } from '../support/ops.js';
+import { dimOf, joinDims, rangeTo, reshapeLike, shapeOf, sliceDims } from '../support/shapes.js';
+
+export const imageWindowGradients: GradientTable = {
+  Dilation2D: ({ dy, inputs: [x, filter], attrs }) => [
+    () => run('Dilation2DBackpropInput', [x, filter, dy], attrs),
+    () => run('Dilation2DBackpropFilter', [x, filter, dy], attrs),
+  ],
+
+  // The patches of the pixels' numbers say where each pixel of a patch came from. Padding gives 0, so count from 1.
+  ExtractImagePatches({ dy, inputs: [x], attrs: { ksizes, strides, rates, padding } }) {
+    const grid = sliceDims(shapeOf(x), 0, 3);
+    const count = run('Prod', [grid, 0]);
+    const numbers = run('Reshape', [add(rangeTo(count), 1), joinDims(grid, 1)]);
+    const sources = sub(run('ExtractImagePatches', [numbers], { ksizes, strides, rates, padding }), 1);
+    const pixels = run('Reshape', [dy, joinDims(shapeOf(sources), dimOf(x, 3))]);
+    return reshapeLike(run('UnsortedSegmentSum', [pixels, sources, count]), x);
+  },
+};
