@@ -5,10 +5,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-export function askTensorFlow<Reply>(request: object): Reply {
+export function tensorflowPython(): string {
   const python = process.env.TF_PYTHON;
-  if (!python)
-    throw new Error('Set TF_PYTHON to a Python that has TensorFlow 2.19; see tools/oracle/README.md.');
+  if (python) return python;
+  throw new Error('Set TF_PYTHON to a Python that has TensorFlow 2.19; see tools/oracle/README.md.');
+}
+
+export function askTensorFlow<Reply>(request: object): Reply {
+  const python = tensorflowPython();
   const folder = mkdtempSync(join(tmpdir(), 'oracle-'));
   try {
     // TensorFlow logs to both output streams, so the reply comes in a file.

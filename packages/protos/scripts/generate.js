@@ -49,7 +49,9 @@ async function writeMessages() {
 }
 
 function writeTextSchema() {
-  const root = new protobuf.Root().loadSync(sources, { keepCase: true }).resolveAll();
+  // The schema is one string that no bundler can trim, so it leaves out the messages that are never files.
+  const stored = sources.filter((file) => !file.endsWith('master.proto'));
+  const root = new protobuf.Root().loadSync(stored, { keepCase: true }).resolveAll();
   const nameOf = (type) => type.fullName.slice(1);
   const messages = {};
   const enums = {};

@@ -15,8 +15,11 @@ export { calleesOf } from './lower/callees.js';
 export { type NodeTiming, type OpTiming, type Profile, profile } from './profile.js';
 export {
   type CallableSpec,
+  checkFeed,
+  checkList,
   type FeedValue,
   findMissingOps,
+  resolveRequest,
   type TargetRef,
   type TensorRef,
 } from './request.js';

@@ -23,7 +23,11 @@ export { DatasetIterator } from './dataset-iterator.js';
 export { assert, assertEqual, print, variablesInitializer } from './effects.js';
 export { convertToTensor, executeOp } from './execute.js';
 export { callFunction, traceGraphFunction, uniqueFunctionName } from './function/call.js';
-export { type ConcreteFunction, isConcreteFunction } from './function/concrete-function.js';
+export {
+  type ConcreteFunction,
+  isConcreteFunction,
+  type PreparedCall,
+} from './function/concrete-function.js';
 export {
   type FunctionOptions,
   isTracedFunction,

@@ -1,5 +1,6 @@
 // One trace of a function: a graph for one type of arguments.
-import type { Graph, GraphTensor } from '@tensorweave/graph-core';
+import type { Graph, GraphFunction, GraphTensor } from '@tensorweave/graph-core';
+import type { Tensor } from '@tensorweave/tensor';
 import { makeCacheKey, type TraceType } from '@tensorweave/trace-type';
 import type { ClosedFunction } from '../context/graph-functions.js';
 import { within } from '../context/scope.js';
@@ -11,6 +12,15 @@ import { beginFunction, callFunction, traceIn } from './call.js';
 
 /** Any function. */
 export type AnyFunction = (...args: never[]) => unknown;
+
+/** A call that has been traced and not run, for something else to run, such as a cluster. */
+export interface PreparedCall<Result = unknown> {
+  readonly graphFunction: GraphFunction;
+  /** A tensor for each input of the function, captures included. */
+  readonly inputs: readonly TensorHandle[];
+  /** The call's result, from a tensor for each output of the function. */
+  pack(outputs: readonly Tensor[]): Result;
+}
 
 /** It is called like the function that it came from, with arguments that fit those it was traced for. */
 export interface ConcreteFunction<F extends AnyFunction = AnyFunction> {
@@ -29,6 +39,8 @@ export interface ConcreteFunction<F extends AnyFunction = AnyFunction> {
   readonly structuredInputs: readonly unknown[];
   /** The result, with `outputs` in place of tensors. */
   readonly structuredOutputs: Symbolic<ReturnType<F>>;
+  /** Does all that a call does, but run the graph. */
+  prepareCall(...args: Parameters<F>): PreparedCall<ReturnType<F>>;
 }
 
 const concreteFunctions = new WeakSet<object>();
@@ -87,6 +99,15 @@ export class Trace {
     return this.#result.pack(callFunction(this.fn, handles));
   }
 
+  prepareCall(handles: readonly TensorHandle[]): PreparedCall {
+    const { fn } = this;
+    return {
+      graphFunction: fn,
+      inputs: handles.concat(fn.captures),
+      pack: (outputs) => this.#result.pack(outputs),
+    };
+  }
+
   get concrete(): ConcreteFunction {
     this.#concrete ??= this.#makeConcrete();
     return this.#concrete;
@@ -94,10 +115,9 @@ export class Trace {
 
   #makeConcrete(): ConcreteFunction {
     const { fn } = this;
-    const call = (...args: unknown[]): unknown => {
-      const { leaves } = makeCacheKey(fitToSignature(this.#name, args, this.#placeholders, this.#type));
-      return this.call(leaves.map(handleOfLeaf));
-    };
+    const handlesOf = (args: unknown[]): TensorHandle[] =>
+      makeCacheKey(fitToSignature(this.#name, args, this.#placeholders, this.#type)).leaves.map(handleOfLeaf);
+    const call = (...args: unknown[]): unknown => this.call(handlesOf(args));
     const concrete = Object.assign(Object.defineProperty(call, 'name', { value: fn.name }), {
       graph: fn.graph,
       inputs: fn.inputs,
@@ -106,6 +126,7 @@ export class Trace {
       graphFunction: fn,
       structuredInputs: this.#placeholders,
       structuredOutputs: this.#result.pack(fn.outputs),
+      prepareCall: (...args: unknown[]) => this.prepareCall(handlesOf(args)),
     });
     concreteFunctions.add(concrete);
     return concrete;

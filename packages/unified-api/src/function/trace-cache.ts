@@ -6,7 +6,7 @@ import { currentContext } from '../context/current.js';
 import { GraphContext } from '../context/graph-context.js';
 import { Variable } from '../variable.js';
 import { fitToSignature, handleOfLeaf, namesOfLeaves, withTypedArraysAsTensors } from './arguments.js';
-import { type AnyFunction, Trace, type TraceRequest } from './concrete-function.js';
+import { type AnyFunction, type PreparedCall, Trace, type TraceRequest } from './concrete-function.js';
 
 /** What the caches of a function share. */
 export interface Definition {
@@ -60,6 +60,14 @@ export class TraceCache {
       this.#recent = { args: given.map(({ dtype, dims }) => ({ dtype, dims })), trace };
     }
     return firstRun.call(handles);
+  }
+
+  prepareCall(given: readonly unknown[]): PreparedCall {
+    const args = this.#prepare(given);
+    const { key, leaves } = this.#keyOf(args);
+    const handles = leaves.map(handleOfLeaf);
+    const { trace, firstRun = trace } = this.#find(key, args, leaves);
+    return firstRun.prepareCall(handles);
   }
 
   /** The trace for values or specs. With a signature, they may be left out. */

@@ -3,7 +3,7 @@ import { invalidArgument } from '@tensorweave/tensor';
 import { flatten, tensorLeaf } from '../structure.js';
 import { callSynchronous, checkSynchronous } from '../synchronous.js';
 import { copyOfSignature } from './arguments.js';
-import type { AnyFunction, ConcreteFunction } from './concrete-function.js';
+import type { AnyFunction, ConcreteFunction, PreparedCall } from './concrete-function.js';
 import { type Definition, TraceCache } from './trace-cache.js';
 
 export interface FunctionOptions {
@@ -25,6 +25,8 @@ export interface TracedMembers<F extends AnyFunction> {
   readonly concreteFunctions: ConcreteFunction<F>[];
   /** The trace for these arguments, in which specs may stand for tensors. With an `inputSignature` it needs none. */
   getConcreteFunction(...valuesOrSpecs: unknown[]): ConcreteFunction<F>;
+  /** Does all that a call does, but run the graph. */
+  prepareCall(...args: Parameters<F>): PreparedCall<ReturnType<F>>;
   /** A method for one object, with that object's traces. */
   bind(receiver: ThisParameterType<F>): TracedFunction<OmitThisParameter<F>>;
 }
@@ -117,6 +119,7 @@ function callable(definition: Definition, cacheOf: (receiver: unknown) => TraceC
     traceCount: { get: () => definition.traceCount },
     concreteFunctions: { get: () => cacheOf(undefined).traces.map((trace) => trace.concrete) },
     getConcreteFunction: { value: (...args: unknown[]) => cacheOf(undefined).traceFor(args).concrete },
+    prepareCall: { value: (...args: unknown[]) => cacheOf(undefined).prepareCall(args) },
     bind: {
       value(receiver: unknown, ...leading: unknown[]): AnyFunction {
         const cache = cacheOf(receiver);

@@ -1,0 +1,11 @@
+// Runs graphs, traced functions and models on a real TensorFlow cluster.
+export type { ChannelOptions, TlsCredentials } from './channel.js';
+export {
+  Cluster,
+  type ClusterMapOptions,
+  type ClusterOptions,
+  type RemoteFunctionOptions,
+} from './cluster.js';
+export type { CallOptions } from './deadline.js';
+export { type BatchWorker, type MapOptions, mapBatches } from './map-batches.js';
+export { type ConnectOptions, type Device, type RemoteRunOptions, RemoteSession } from './session.js';

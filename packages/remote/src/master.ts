@@ -1,0 +1,116 @@
+// The calls of tensorflow.MasterService. Each is sent at most once.
+import type * as grpc from '@grpc/grpc-js';
+import {
+  CloseSessionRequest,
+  CloseSessionResponse,
+  CreateSessionRequest,
+  CreateSessionResponse,
+  decodeMessage,
+  ExtendSessionRequest,
+  ExtendSessionResponse,
+  encodeMessage,
+  ListDevicesRequest,
+  ListDevicesResponse,
+  type MessageInit,
+  type MessageType,
+  RunStepRequest,
+  RunStepResponse,
+} from '@tensorweave/protos';
+import { ERROR_CODES, errorAt, TensorweaveError } from '@tensorweave/tensor';
+import { type ChannelOptions, openChannel } from './channel.js';
+import type { Deadline } from './deadline.js';
+
+interface Messages {
+  CreateSession: [CreateSessionRequest, CreateSessionResponse];
+  ExtendSession: [ExtendSessionRequest, ExtendSessionResponse];
+  RunStep: [RunStepRequest, RunStepResponse];
+  ListDevices: [ListDevicesRequest, ListDevicesResponse];
+  CloseSession: [CloseSessionRequest, CloseSessionResponse];
+}
+
+type Method = keyof Messages;
+
+/** The classes of each method's request and response. */
+export const METHODS: { [M in Method]: [MessageType<Messages[M][0]>, MessageType<Messages[M][1]>] } = {
+  CreateSession: [CreateSessionRequest, CreateSessionResponse],
+  ExtendSession: [ExtendSessionRequest, ExtendSessionResponse],
+  RunStep: [RunStepRequest, RunStepResponse],
+  ListDevices: [ListDevicesRequest, ListDevicesResponse],
+  CloseSession: [CloseSessionRequest, CloseSessionResponse],
+};
+
+/** What a protocol buffer can hold. */
+const MAX_MESSAGE_BYTES = 2 ** 31 - 1;
+
+/** gRPC and TensorFlow number their statuses alike. */
+export function statusError(code: number, message: string, options?: ErrorOptions): TensorweaveError {
+  return new TensorweaveError(ERROR_CODES[code - 1] ?? 'UNKNOWN', message, options);
+}
+
+const unchanged = (bytes: Buffer): Buffer => bytes;
+
+function encode<Request>(type: MessageType<Request>, request: MessageInit<Request>): Buffer {
+  const bytes = encodeMessage(type, request);
+  if (bytes.length <= MAX_MESSAGE_BYTES) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  throw new TensorweaveError(
+    'RESOURCE_EXHAUSTED',
+    `a request must be under 2 GiB, got ${bytes.length} bytes`,
+  );
+}
+
+export class Master {
+  readonly #client: grpc.Client;
+  readonly #inFlight = new Set<grpc.ClientUnaryCall>();
+
+  constructor(target: string, options: ChannelOptions) {
+    this.#client = openChannel(target, options);
+  }
+
+  /** `onSend` is called once the request may have reached the server. */
+  async call<M extends Method>(
+    method: M,
+    request: MessageInit<Messages[M][0]>,
+    deadline: Deadline,
+    onSend?: () => void,
+  ): Promise<Messages[M][1]> {
+    const [requestType, responseType] = METHODS[method];
+    const bytes = encode(requestType, request);
+    deadline.check();
+    onSend?.();
+    const reply = await this.#send(method, bytes, deadline);
+    try {
+      return decodeMessage(responseType, reply);
+    } catch (cause) {
+      throw errorAt(`cannot read the response to ${method}`, cause, { fallback: 'DATA_LOSS' });
+    }
+  }
+
+  /** Ends the calls in flight with `CANCELLED`. */
+  cancelAll(): void {
+    for (const call of this.#inFlight) call.cancel();
+  }
+
+  close(): void {
+    this.#client.close();
+  }
+
+  async #send(method: Method, request: Buffer, deadline: Deadline): Promise<Buffer> {
+    const path = `/tensorflow.MasterService/${method}`;
+    let call!: grpc.ClientUnaryCall;
+    const reply = new Promise<Buffer>((resolve, reject) => {
+      call = this.#client.makeUnaryRequest(path, unchanged, unchanged, request, (cause, response) =>
+        cause ? reject(statusError(cause.code, cause.details, { cause })) : resolve(response as Buffer),
+      );
+    });
+    this.#inFlight.add(call);
+    try {
+      return await deadline.race(reply);
+    } catch (error) {
+      // TensorFlow stops a step whose call is cancelled.
+      call?.cancel();
+      throw error;
+    } finally {
+      this.#inFlight.delete(call);
+    }
+  }
+}

@@ -1,0 +1,21 @@
+// Exports a graph so that TensorFlow's distributed runtime reads it as a local session does.
+import { type Graph, toGraphDef } from '@tensorweave/graph-core';
+import { AttrValue, type GraphDef, type NodeDef } from '@tensorweave/protos';
+import { encodeUtf8 } from '@tensorweave/tensor';
+
+const CONTROL_FLOW = /^(Stateless)?(If|While|Case)$/;
+
+function adapt({ name, op, attr }: NodeDef): void {
+  // TensorFlow would make one variable of all those that have no shared name.
+  if (op === 'VarHandleOp' && !attr.shared_name?.s?.length)
+    attr.shared_name = new AttrValue({ s: encodeUtf8(name) });
+  // Only as Switch and Merge nodes can a branch or a loop's body span tasks. Python's client asks for this too.
+  if (CONTROL_FLOW.test(op)) attr._lower_using_switch_merge ??= new AttrValue({ b: true });
+}
+
+export function portableGraphDef(graph: Graph): GraphDef {
+  const graphDef = toGraphDef(graph);
+  graphDef.node.forEach(adapt);
+  for (const { nodeDef } of graphDef.library?.function ?? []) nodeDef.forEach(adapt);
+  return graphDef;
+}
