@@ -147,7 +147,8 @@ export class WasmRegion implements CompiledRegion {
   }
 
   #report(times: readonly number[], onStep: StepListener): void {
-    for (const [step, milliseconds] of times.entries()) onStep(this.#stepNodes[step], milliseconds);
+    for (const [step, milliseconds] of times.entries())
+      onStep([...new Set(this.#stepNodes[step])], milliseconds);
     const credited = new Set(this.#stepNodes.flat());
     const free = this.#region.nodes.filter((node) => !credited.has(node));
     if (free.length > 0) onStep(free, 0);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { encodeModule, signed, toBytes, unsigned } from '../src/assembler/encoding.js';
+import { encodeModule, signed, toArray, unsigned } from '../src/assembler/encoding.js';
 import { FunctionBuilder } from '../src/assembler/function-builder.js';
 import { f32x4, i32, v128 } from '../src/assembler/instructions.js';
 
@@ -11,7 +11,7 @@ test.each([
   [signed, -64, [0x40]],
   [signed, -123456, [0xc0, 0xbb, 0x78]],
 ])('LEB128 case %#', (encode, value, bytes) => {
-  expect([...toBytes(encode(value))]).toEqual(bytes);
+  expect([...toArray(encode(value))]).toEqual(bytes);
 });
 
 test.each([1, 2, 3, 4, 5, 8, 9])('an unrolled loop runs exactly %i times', (count) => {

@@ -139,7 +139,7 @@ describe('foldScales', () => {
       });
     });
     expectSteps(region, pass, ['product Conv2D', 'loop FusedBatchNormV3']);
-    expect(pass(region).steps[1].calls.map(([name]) => name)).toEqual(['add']);
+    expect(pass(region).steps[1].instructions).toBe(1);
   });
 
   test('so do the Mul and Add that Keras writes, after a depthwise convolution too', () => {

@@ -1,17 +1,19 @@
 // The WebAssembly binary format, as far as a module with one function and one imported memory needs it.
 
-/** Bytes, nested freely so that joining fragments copies nothing. */
-export type Code = number | Uint8Array | readonly Code[];
+/** Bytes, as a string with a character for each: engines join strings without copying, even in cold code. */
+export type Code = string;
+
+export const bytes: (...values: number[]) => Code = String.fromCharCode;
 
 export type ValueType = 'i32' | 'v128';
 
-const VALUE_TYPES = { i32: 0x7f, v128: 0x7b } as const satisfies Record<ValueType, number>;
+const VALUE_TYPES = { i32: bytes(0x7f), v128: bytes(0x7b) } satisfies Record<ValueType, Code>;
 const SECTIONS = { type: 1, import: 2, function: 3, export: 7, code: 10 } as const;
-const KINDS = { function: 0, memory: 2 } as const;
-const MAGIC_AND_VERSION = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
-const FUNCTION_TYPE = 0x60;
-const LIMITS = { minimumOnly: 0, shared: 3 } as const;
-const END = 0x0b;
+const KINDS = { function: bytes(0), memory: bytes(2) };
+const LIMITS = { minimumOnly: bytes(0), shared: bytes(3) };
+const MAGIC_AND_VERSION = bytes(0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
+const FUNCTION_TYPE = bytes(0x60);
+export const END = bytes(0x0b);
 
 export const PAGE_BYTES = 65536;
 /** All that 32-bit addresses reach. */
@@ -19,26 +21,25 @@ export const MAX_PAGES = 65536;
 
 /** Unsigned LEB128. */
 export function unsigned(value: number): Code {
-  return value < 0x80 ? value : [(value & 0x7f) | 0x80, unsigned(value >>> 7)];
+  return value < 0x80 ? bytes(value) : bytes((value & 0x7f) | 0x80) + unsigned(value >>> 7);
 }
 
 /** Signed LEB128. */
 export function signed(value: number): Code {
-  return value >= -0x40 && value < 0x40 ? value & 0x7f : [(value & 0x7f) | 0x80, signed(value >> 7)];
+  return value >= -0x40 && value < 0x40
+    ? bytes(value & 0x7f)
+    : bytes((value & 0x7f) | 0x80) + signed(value >> 7);
 }
 
-function flatten(code: Code, bytes: number[] = []): number[] {
-  if (typeof code === 'number') bytes.push(code);
-  else for (let i = 0; i < code.length; i++) flatten(code[i], bytes);
-  return bytes;
+export function toArray(code: Code): Uint8Array<ArrayBuffer> {
+  const array = new Uint8Array(code.length);
+  for (let i = 0; i < code.length; i++) array[i] = code.charCodeAt(i);
+  return array;
 }
 
-export const toBytes = (code: Code): Uint8Array<ArrayBuffer> => new Uint8Array(flatten(code));
-
-const list = (items: readonly Code[]): Code => [unsigned(items.length), items];
-const sized = (code: Code): Code => list(flatten(code));
-const name = (ascii: string): Code => list(Array.from(ascii, (letter) => letter.charCodeAt(0)));
-const section = (id: number, entry: Code): Code => [id, sized(list([entry]))];
+const list = (items: readonly Code[]): Code => unsigned(items.length) + items.join('');
+const sized = (code: Code): Code => unsigned(code.length) + code;
+const section = (id: number, entry: Code): Code => bytes(id) + sized(list([entry]));
 
 /** A function without results. */
 export interface FunctionDefinition {
@@ -50,14 +51,17 @@ export interface FunctionDefinition {
 /** A module that imports `env.memory` and exports the function as `run`. */
 export function encodeModule(definition: FunctionDefinition, sharedMemory: boolean): Uint8Array<ArrayBuffer> {
   const parameters = list(definition.parameters.map((type) => VALUE_TYPES[type]));
-  const locals = list(definition.locals.map((type) => [1, VALUE_TYPES[type]]));
-  const limits = sharedMemory ? [LIMITS.shared, 0, unsigned(MAX_PAGES)] : [LIMITS.minimumOnly, 0];
-  return toBytes([
-    MAGIC_AND_VERSION,
-    section(SECTIONS.type, [FUNCTION_TYPE, parameters, list([])]),
-    section(SECTIONS.import, [name('env'), name('memory'), KINDS.memory, limits]),
-    section(SECTIONS.function, 0),
-    section(SECTIONS.export, [name('run'), KINDS.function, 0]),
-    section(SECTIONS.code, sized([locals, definition.body, END])),
-  ]);
+  const locals = list(definition.locals.map((type) => unsigned(1) + VALUE_TYPES[type]));
+  const limits = sharedMemory
+    ? LIMITS.shared + unsigned(0) + unsigned(MAX_PAGES)
+    : LIMITS.minimumOnly + unsigned(0);
+  const first = unsigned(0);
+  return toArray(
+    MAGIC_AND_VERSION +
+      section(SECTIONS.type, FUNCTION_TYPE + parameters + list([])) +
+      section(SECTIONS.import, sized('env') + sized('memory') + KINDS.memory + limits) +
+      section(SECTIONS.function, first) +
+      section(SECTIONS.export, sized('run') + KINDS.function + first) +
+      section(SECTIONS.code, sized(locals + definition.body + END)),
+  );
 }

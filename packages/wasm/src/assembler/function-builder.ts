@@ -1,6 +1,6 @@
 // Builds the body of one WebAssembly function from statements, variables and structured control flow.
 
-import { type Code, type FunctionDefinition, toBytes, unsigned, type ValueType } from './encoding.js';
+import { bytes, type Code, END, type FunctionDefinition, unsigned, type ValueType } from './encoding.js';
 import {
   type Expression,
   type Int,
@@ -12,16 +12,15 @@ import {
 } from './instructions.js';
 
 const OPCODES = {
-  block: 0x02,
-  loop: 0x03,
-  if: 0x04,
-  else: 0x05,
-  end: 0x0b,
-  branchIf: 0x0d,
-  localGet: 0x20,
-  localSet: 0x21,
-} as const;
-const NO_RESULT = 0x40;
+  block: bytes(0x02),
+  loop: bytes(0x03),
+  if: bytes(0x04),
+  else: bytes(0x05),
+  branchIf: bytes(0x0d),
+  localGet: bytes(0x20),
+  localSet: bytes(0x21),
+};
+const NO_RESULT = bytes(0x40);
 
 /** A local variable; as an expression, its current value. */
 export interface Variable<Type extends ValueType> extends Expression<Type> {
@@ -38,7 +37,7 @@ export interface Cursor {
 }
 
 function variable<Type extends ValueType>(type: Type, index: number): Variable<Type> {
-  return { type, index, code: [OPCODES.localGet, unsigned(index)] };
+  return { type, index, code: OPCODES.localGet + unsigned(index) };
 }
 
 export const floatBits = (value: number): number => new Uint32Array(Float32Array.of(value).buffer)[0];
@@ -48,7 +47,8 @@ export class FunctionBuilder {
   readonly parameters: readonly IntVariable[];
   readonly #locals: ValueType[] = [];
   readonly #prologue: Code[] = [];
-  readonly #body: Code[] = [];
+  /** One item per statement. */
+  #body: Code[] = [];
   readonly #constants = new Map<number, Vec>();
   #depth = 0;
 
@@ -67,7 +67,7 @@ export class FunctionBuilder {
   }
 
   set<Type extends ValueType>(target: Variable<Type>, value: Expression<Type>): void {
-    this.#body.push(value.code, OPCODES.localSet, unsigned(target.index));
+    this.#body.push(value.code + OPCODES.localSet + unsigned(target.index));
   }
 
   increment(target: IntVariable, step: IntLike): void {
@@ -169,6 +169,22 @@ export class FunctionBuilder {
     );
   }
 
+  /**
+   * Emits independent pieces of straight-line code in turns, a statement of each at a time.
+   * A processor overlaps only instructions that are close together, and one long formula is mostly waiting.
+   */
+  interleave<Item>(items: readonly Item[], emit: (item: Item, index: number) => void): void {
+    const body = this.#body;
+    const pieces = items.map((item, index) => {
+      this.#body = [];
+      emit(item, index);
+      return this.#body;
+    });
+    const longest = Math.max(...pieces.map(({ length }) => length));
+    for (let turn = 0; turn < longest; turn++) body.push(pieces.map((piece) => piece[turn] ?? '').join(''));
+    this.#body = body;
+  }
+
   min(a: Int, b: IntLike): Int {
     const [x, y] = [this.let(a), typeof b === 'number' ? b : this.let(b)];
     return this.let(i32.select(i32.lt(x, y), x, y));
@@ -183,23 +199,23 @@ export class FunctionBuilder {
     return {
       parameters: this.parameters.map(({ type }) => type),
       locals: this.#locals,
-      body: toBytes([this.#prologue, this.#body]),
+      body: this.#prologue.concat(this.#body).join(''),
     };
   }
 
   #declare<Type extends ValueType>(value: Expression<Type>, section: Code[]): Variable<Type> {
     const index = this.parameters.length + this.#locals.length;
     this.#locals.push(value.type);
-    section.push(value.code, OPCODES.localSet, unsigned(index));
+    section.push(value.code + OPCODES.localSet + unsigned(index));
     return variable(value.type, index);
   }
 
   /** Emits a structured instruction; `body` gets a way to branch to its label from any depth. */
-  #nest(opcode: number, body: (branchIf: (condition: Int) => void) => void): void {
-    this.#body.push(opcode, NO_RESULT);
+  #nest(opcode: Code, body: (branchIf: (condition: Int) => void) => void): void {
+    this.#body.push(opcode + NO_RESULT);
     const depth = ++this.#depth;
-    body((condition) => this.#body.push(condition.code, OPCODES.branchIf, unsigned(this.#depth - depth)));
+    body((condition) => this.#body.push(condition.code + OPCODES.branchIf + unsigned(this.#depth - depth)));
     this.#depth--;
-    this.#body.push(OPCODES.end);
+    this.#body.push(END);
   }
 }

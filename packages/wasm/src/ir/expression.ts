@@ -1,7 +1,8 @@
 // What a step computes for each element, written as nested lists: `['mul', x, ['tanh', y]]`.
 import { sameView, type View } from './view.js';
 
-/** Operations that take tens of instructions. */
+const COSTLY_INSTRUCTIONS = 20;
+/** Operations that take about that many instructions. */
 const COSTLY = ['exp', 'expm1', 'log', 'log1p', 'tanh', 'erf', 'erfc'] as const;
 
 /** Comparisons give masks, which `select` and the logical operations take. */
@@ -45,10 +46,6 @@ export const argumentsOf = (call: Call): Expr[] => call.slice(1) as Expr[];
 export const isReducer = (name: string): name is Reducer => Object.hasOwn(REDUCERS, name);
 export const isCostly = (name: string): boolean => (COSTLY as readonly string[]).includes(name);
 
-/** Roughly how many instructions some calls take. */
-export const instructionCount = (calls: readonly Call[]): number =>
-  calls.reduce((count, [name]) => count + (isCostly(name) ? 20 : 1), 0);
-
 /** Gives a function that replaces each view in an expression. Parts that expressions share stay shared. */
 export function viewReplacer(replace: (view: View) => Expr): (expr: Expr) => Expr {
   const done = new Map<Expr, Expr>();
@@ -62,18 +59,36 @@ export function viewReplacer(replace: (view: View) => Expr): (expr: Expr) => Exp
   return visit;
 }
 
-/** The distinct views and calls in some expressions. */
-export function partsOf(exprs: readonly Expr[]): { views: View[]; calls: Call[] } {
+/** Views, each distinct one once. */
+export function distinctViews(views: readonly View[]): View[] {
+  return views.filter((view, i) => views.findIndex((other) => sameView(view, other)) === i);
+}
+
+/** What some expressions are made of. */
+export interface Summary {
+  /** The distinct views that they read. */
+  readonly loads: readonly View[];
+  /** Roughly how many instructions they take. */
+  readonly instructions: number;
+  readonly reductions: number;
+}
+
+export function summarize(exprs: readonly Expr[]): Summary {
   const views: View[] = [];
-  const calls = new Set<Call>();
+  const seen = new Set<Expr>();
+  let instructions = 0;
+  let reductions = 0;
   const visit = (expr: Expr): void => {
-    if (isView(expr)) {
-      if (!views.some((view) => sameView(view, expr))) views.push(expr);
-    } else if (isCall(expr) && !calls.has(expr)) {
-      calls.add(expr);
+    if (typeof expr === 'number' || seen.has(expr)) return;
+    seen.add(expr);
+    if (isCall(expr)) {
+      instructions += isCostly(expr[0]) ? COSTLY_INSTRUCTIONS : 1;
+      if (isReducer(expr[0])) reductions++;
       argumentsOf(expr).forEach(visit);
+    } else {
+      views.push(expr);
     }
   };
   exprs.forEach(visit);
-  return { views, calls: [...calls] };
+  return { loads: distinctViews(views), instructions, reductions };
 }

@@ -2,13 +2,14 @@
 import { broadcastDims, type WindowAxis } from '@tensorweave/op-defs';
 import { sizeOf, Tensor } from '@tensorweave/tensor';
 import type { RegionNode } from '../region.js';
-import { type Expr, isView, partsOf, RESULT, type Reducer, viewReplacer } from './expression.js';
+import { type Expr, isView, RESULT, type Reducer, summarize, viewReplacer } from './expression.js';
 import { bodyOf, type Step, type Window } from './step.js';
 import {
   broadcastTo,
   coalesce,
   constantView,
   isContiguous,
+  moveAxis,
   newView,
   range,
   regroup,
@@ -21,11 +22,11 @@ import {
 /** How many elements to add before and after, along one axis. */
 export type Padding = readonly [before: number, after: number];
 
-/** A product with one column fills one lane in four, so from this depth on it is faster as a reduction. */
+/** From this depth on, some products are faster as reductions. */
 const MIN_DOT_DEPTH = 32;
 
 const dimsOf = (expr: Expr): readonly number[] =>
-  partsOf([expr]).views.reduce<readonly number[]>((dims, view) => broadcastDims(dims, view.dims), []);
+  summarize([expr]).loads.reduce<readonly number[]>((dims, view) => broadcastDims(dims, view.dims), []);
 
 export class StepBuilder {
   readonly steps: Step[] = [];
@@ -68,7 +69,7 @@ export class StepBuilder {
     if (pending.length === 0) return isView(value) ? value : this.map(value);
 
     // A loop has one sweep axis: the last of `axes`, and as many before it as every view lets it absorb.
-    const views = partsOf([value]).views.map((view) => broadcastTo(view, dims));
+    const views = summarize([value]).loads.map((view) => broadcastTo(view, dims));
     const group = pending.splice(-1);
     while (pending.length > 0) {
       const wider = [pending[pending.length - 1], ...group];
@@ -124,10 +125,19 @@ export class StepBuilder {
     const batch = left.dims.slice(0, batchRank);
     const matrices = regroup(left, [...batch, ...rows, ...depth]);
 
-    if (columns === 1 && depth[depth.length - 1] >= MIN_DOT_DEPTH) {
-      const vector = this.reshape(right, [...batch, ...rows.map(() => 1), ...depth]);
-      const axes = range(matrices.dims.length).slice(-depth.length);
-      return regroup(this.reduce('reduceSum', ['mul', matrices, vector], axes), resultDims);
+    // One column would fill one lane in four; and for one row, turning a transposed matrix is most of the work.
+    const isTurnedForOneRow = sizeOf(rows) === 1 && !right.buffer.constant && right.strides.at(-2) === 1;
+    if ((columns === 1 || isTurnedForOneRow) && depth[depth.length - 1] >= MIN_DOT_DEPTH) {
+      const byColumn = moveAxis(right, right.dims.length - 1, batchRank);
+      const products: Expr = [
+        'mul',
+        regroup(matrices, [...batch, ...rows, 1, ...depth]),
+        this.reshape(byColumn, [...batch, ...rows.map(() => 1), columns, ...depth]),
+      ];
+      return regroup(
+        this.reduce('reduceSum', products, range(matrices.dims.length + 1).slice(-depth.length)),
+        resultDims,
+      );
     }
     const result = newView([...batch, sizeOf(rows), columns]);
     this.steps.push({

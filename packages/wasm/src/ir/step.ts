@@ -1,21 +1,17 @@
 // The three primitives that every op is lowered to: a loop, a matrix product and a sliding window.
 import type { WindowAxis } from '@tensorweave/op-defs';
 import type { RegionNode } from '../region.js';
-import { type Call, partsOf, type Store, viewReplacer } from './expression.js';
+import { type Store, type Summary, summarize, viewReplacer } from './expression.js';
 import type { TensorBuffer, View } from './view.js';
 
 /** What a step writes. Every view in it has the step's dims. */
-export interface Body {
+export interface Body extends Summary {
   readonly stores: readonly Store[];
-  /** The distinct views that the stored values read. */
-  readonly loads: readonly View[];
-  /** The distinct calls that the stored values make. */
-  readonly calls: readonly Call[];
 }
 
 interface Common extends Body {
   readonly dims: readonly number[];
-  /** The nodes whose work this step does. */
+  /** The nodes whose work this step does. One may be listed more than once. */
   readonly nodes: readonly RegionNode[];
 }
 
@@ -66,8 +62,7 @@ export interface Program {
 }
 
 export function bodyOf(stores: readonly Store[]): Body {
-  const { views, calls } = partsOf(stores.map(({ value }) => value));
-  return { stores, loads: views, calls };
+  return { stores, ...summarize(stores.map(({ value }) => value)) };
 }
 
 /** The views of a body, stored ones first. */
@@ -105,8 +100,3 @@ export function findUses({ steps, outputs }: Program): Map<TensorBuffer, Uses> {
   for (const view of outputs) note(view, 'readers', steps.length);
   return uses;
 }
-
-/** The nodes of a step made from these. */
-export const joinNodes = (steps: readonly Step[]): RegionNode[] => [
-  ...new Set(steps.flatMap(({ nodes }) => nodes)),
-];

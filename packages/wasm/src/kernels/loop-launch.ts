@@ -1,6 +1,5 @@
 // Arranges the axes of a loop for its kernel: which one the vectors run along, and what a task is.
 import { sizeOf } from '@tensorweave/tensor';
-import { instructionCount } from '../ir/expression.js';
 import { type Loop, viewsOf } from '../ir/step.js';
 import { coalesce, range, regroup, selectAxes, type View } from '../ir/view.js';
 import { formulaOf } from './formula.js';
@@ -11,6 +10,10 @@ import { LOOP, type LoopSpec } from './loop.js';
 
 /** Lanes per task. Strided access and sweeps take few, so that the cache lines that they touch get used again. */
 const BLOCK_LANES = { streaming: 4096, revisiting: 64 };
+/** Enough independent work to hide latency, and a whole cache line. */
+const INTERLEAVED_VECTORS = 4;
+/** The processor overlaps shorter formulas by itself. */
+const MIN_INTERLEAVED_INSTRUCTIONS = 12;
 /** Stands for an axis that the loop does not have: one index, and no stride. */
 const ABSENT = -1;
 
@@ -40,9 +43,8 @@ export function loopLaunch(step: Loop): Launch {
   const views = simplifiedViews(step);
   const { dims } = views[0];
   const sweep = step.sweep === undefined ? ABSENT : dims.length - 1;
-  const arithmetic = instructionCount(step.calls);
   const costs = dims.map((_, axis) =>
-    costAlong(views, axis, arithmetic, 2 * views.length + (axis === sweep ? 24 : 6)),
+    costAlong(views, axis, step.instructions, 2 * views.length + (axis === sweep ? 24 : 6)),
   );
   const vectorAxis = costs.lastIndexOf(Math.min(...costs));
 
@@ -63,6 +65,7 @@ export function loopLaunch(step: Loop): Launch {
   const spec: LoopSpec = {
     formula: formulaOf(step),
     operands,
+    vectors: sweep !== ABSENT || step.instructions >= MIN_INTERLEAVED_INSTRUCTIONS ? INTERLEAVED_VECTORS : 1,
     groupRank: groups.length,
     vectorAxis: sweep !== ABSENT && vectorAxis === sweep ? 'sweep' : 'lane',
   };

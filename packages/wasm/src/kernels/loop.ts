@@ -18,8 +18,6 @@ import { emitOperation } from './operations.js';
 
 /** Sums are formed in runs of this many steps and then added up, which keeps rounding errors small. */
 const RUN_STEPS = 256;
-/** Vectors in flight in a sweep: enough independent sums to hide latency, and a whole cache line. */
-const SWEEP_VECTORS = 4;
 /** Where the axes are in `LoopArgs.operands`. */
 const [ROW, LANE, SWEEP] = [-3, -2, -1];
 
@@ -30,6 +28,8 @@ export interface LoopSpec {
     readonly sweep: StrideKind;
     readonly isScalar: boolean;
   }[];
+  /** How many are in flight at a time. */
+  readonly vectors: number;
   readonly groupRank: number;
   readonly vectorAxis: 'lane' | 'sweep';
 }
@@ -79,11 +79,10 @@ class LoopGenerator {
 
   generate(): void {
     const k = this.#k;
-    const { groupRank, vectorAxis, operands } = this.#spec;
+    const { groupRank, vectorAxis, vectors, operands } = this.#spec;
     const rowSteps = this.#views.map((view, operand) =>
       operands[operand].isScalar ? 0 : k.stride(view, ROW),
     );
-    const vectors = operands.some(({ sweep }) => sweep !== 'zero') ? SWEEP_VECTORS : 1;
 
     k.forTasks(this.#size(ROW), (group, firstRow, endRow) => {
       const indices = k.unravel(group, groupRank, (args, axis) => args.operands[0].dims[axis]);
@@ -168,11 +167,11 @@ class LoopGenerator {
       return { span, totals, evaluate };
     });
     for (const phase of this.#schedule.phases) {
-      for (const { span, evaluate } of strips) {
+      k.interleave(strips, ({ span, evaluate }) => {
         phase.fixedTerms.forEach(evaluate);
         for (const store of phase.fixedStores)
           storeLanes(k, lanesIn(span)(store), evaluate(formula.stored[store]));
-      }
+      });
       if (phase.reductions.length + phase.sweptStores.length > 0) this.#emitSweep(cursors, strips, phase);
     }
   }
@@ -180,7 +179,7 @@ class LoopGenerator {
   #emitSweep(origins: readonly Cursor[], strips: readonly Strip[], phase: Phase): void {
     const k = this.#k;
     const isAlong = this.#spec.vectorAxis === 'sweep';
-    const vectors = isAlong ? SWEEP_VECTORS : 0;
+    const vectors = isAlong ? this.#spec.vectors : 0;
     const reducers = phase.reductions.map((term) => REDUCERS[this.#spec.formula.terms[term].name as Reducer]);
     const identities = (): VecVariable[] => reducers.map(({ identity }) => k.let(k.float(identity)));
     const accumulate = (sums: readonly VecVariable[], values: readonly Vec[]): void => {
@@ -201,13 +200,14 @@ class LoopGenerator {
       const vectorSums = range(vectors).map(identities);
       this.#walk(cursors, count, vectors, (spans) => {
         if (isAlong) {
-          for (const [i, span] of spans.entries()) {
+          k.interleave(spans, (span, i) => {
             const values = this.#emitSweepStep(cursors, this.#sweepSteps, span, strips[0], phase);
             accumulate(span.count === 1 ? stripSums[0] : vectorSums[i], values);
-          }
+          });
         } else {
-          for (const [i, strip] of strips.entries())
-            accumulate(stripSums[i], this.#emitSweepStep(cursors, this.#laneSteps, strip.span, strip, phase));
+          k.interleave(strips, (strip, i) =>
+            accumulate(stripSums[i], this.#emitSweepStep(cursors, this.#laneSteps, strip.span, strip, phase)),
+          );
         }
       });
       if (isAlong) {

@@ -17,7 +17,7 @@ const SMALLEST_NORMAL = 2 ** -126;
 
 function polynomial(k: FunctionBuilder, x: Vec, coefficients: readonly number[]): Vec {
   const [highest, ...rest] = coefficients.toReversed();
-  return rest.reduce((sum, coefficient) => multiplyAdd(k, sum, x, coefficient), k.float(highest));
+  return rest.reduce((sum, coefficient) => k.let(multiplyAdd(k, sum, x, coefficient)), k.float(highest));
 }
 
 function clamp(k: FunctionBuilder, x: Vec, low: number, high: number): Vec {

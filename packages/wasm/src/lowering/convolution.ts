@@ -11,7 +11,15 @@ import type { StepBuilder } from '../ir/step-builder.js';
 import { broadcastTo, moveAxis, range, regroup, selectAxes, slice, type View, whole } from '../ir/view.js';
 import { fused } from './fused.js';
 import { integersOf, type Lowering, type Lowerings, only } from './lowering.js';
-import { backwards, fromChannelsLast, outputGradient, patchesOf, slide, toChannelsLast } from './windows.js';
+import {
+  backwards,
+  canSlide,
+  fromChannelsLast,
+  outputGradient,
+  patchesOf,
+  slide,
+  toChannelsLast,
+} from './windows.js';
 
 /** A filter's gradient is summed over about this many pixels at a time, so that they stay in the cache. */
 const PIXELS_PER_PARTIAL_SUM = 512;
@@ -37,6 +45,10 @@ function convolve(b: StepBuilder, image: View, filter: View, axes: readonly Wind
   const [groupChannels, outputs] = filter.dims.slice(-2);
   const groups = image.dims[axes.length + 1] / groupChannels;
   only(Number.isInteger(groups) && outputs % groups === 0);
+  // One output would fill one lane in four of a product. As a depthwise convolution, the channels fill them.
+  if (outputs === 1 && groupChannels >= 4 && canSlide(axes) && axes[1].taps > 1) {
+    return b.reduce('reduceSum', slide(b, image, axes, 'sum', mergeLastTwo(b, filter)), [3]);
+  }
   const patches = patchesOf(b, image, axes);
   if (groups === 1) return b.product(patches, filter, 0);
 

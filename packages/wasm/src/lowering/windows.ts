@@ -76,6 +76,9 @@ export function patchesOf(b: StepBuilder, image: View, windows: readonly WindowA
   };
 }
 
+export const canSlide = (axes: readonly WindowAxis[]): boolean =>
+  axes.length === 2 && axes[1].taps <= MAX_ROW_TAPS;
+
 /** The sum, weighted sum or maximum of each window, channel by channel. */
 export function slide(
   b: StepBuilder,
@@ -84,7 +87,7 @@ export function slide(
   combine: Window['combine'],
   weights?: View,
 ): View {
-  only(axes.length === 2 && axes[1].taps <= MAX_ROW_TAPS);
+  only(canSlide(axes));
   if (Math.max(...overhang(axes[1])) <= MAX_EDGE_PIXELS) return b.window(image, axes, combine, weights);
   return b.window(...withBorder(b, image, axes, WINDOW_COMBINERS[combine].identity), combine, weights);
 }

@@ -4,10 +4,15 @@ import { ELEMENT_BYTES, type TensorBuffer, type View } from '../ir/view.js';
 import type { KernelFunction, Launch } from '../kernels/kernel.js';
 import type { Placement } from '../passes/place-buffers.js';
 import { type Block, type Heap, newBlock } from './heap.js';
-import { blockFor, type Contents, fill } from './residents.js';
+import { stagingBytes, writePacked } from './packing.js';
+import { blockFor, type Contents } from './residents.js';
+import { writeTensor } from './transfer.js';
 
 /** Counting each region as at least this many arguments evicts dead ones sooner, so that memory levels off early. */
 const MIN_ARGUMENTS = 2048;
+
+/** A launch this long is going to make its kernel hot anyway. */
+const MIN_HOT_CYCLES = 100_000;
 
 /** A program whose kernels are chosen and whose buffers are placed, relative to an arena that could be anywhere. */
 export interface Executable {
@@ -57,11 +62,11 @@ export function link(
   const argumentCount = launches.reduce((count, launch) => count + launch.arguments.length, 0);
   const argumentsBlock =
     previous?.heap === heap ? previous.argumentsBlock : newBlock(Math.max(argumentCount, MIN_ARGUMENTS));
-  const { arena, unfilled } = heap.admit(new Set([argumentsBlock, ...contentsOf.keys()]), placement.bytes);
-  for (const block of unfilled) {
-    const contents = contentsOf.get(block);
-    if (contents) fill(heap, block, contents);
-  }
+  const arenaBytes = executable.constants.reduce(
+    (bytes, { packing }) => (packing ? Math.max(bytes, stagingBytes(packing)) : bytes),
+    placement.bytes,
+  );
+  const { arena, unfilled } = heap.admit(new Set([argumentsBlock, ...contentsOf.keys()]), arenaBytes);
 
   const addressOf = ({ buffer, offset }: View): number =>
     (blocks.get(buffer)?.address ?? arena + (placement.offsets.get(buffer) as number)) +
@@ -73,6 +78,15 @@ export function link(
       heap.ints[next++] = typeof argument === 'number' ? argument : addressOf(argument);
     return { launch, run: launch.kernel.on(heap.memory, heap.shared), argumentsAddress };
   });
+  // First, so that the engine optimizes the kernels in the background while the weights are copied.
+  for (const { launch, run, argumentsAddress } of calls)
+    if (launch.cycles >= MIN_HOT_CYCLES) launch.kernel.heat(run, argumentsAddress);
+  for (const block of unfilled) {
+    const { constant, packing } = contentsOf.get(block) ?? {};
+    if (constant && packing) writePacked(heap, block.address, constant, packing, arena);
+    else if (constant) writeTensor(heap, block.address, constant);
+  }
+
   const needsCopy = ({ buffer }: View): boolean => placement.offsets.has(buffer) && !blocks.has(buffer);
   return {
     heap,

@@ -2,7 +2,6 @@
 import type { Storage, Tensor } from '@tensorweave/tensor';
 import type { Packing } from '../ir/view.js';
 import { type Block, type Heap, newBlock } from './heap.js';
-import { writePacked, writeTensor } from './transfer.js';
 
 /** A tensor in one of the forms that kernels read. */
 export interface Contents {
@@ -39,9 +38,4 @@ export function blockFor(heap: Heap, { size, constant, packing }: Contents): Blo
   const block = newBlock(size);
   if (copies.push({ form, scale: packing?.scale, block }) > MAX_COPIES_REMEMBERED) copies.shift();
   return block;
-}
-
-export function fill(heap: Heap, { address }: Block, { constant, packing }: Contents): void {
-  if (packing) writePacked(heap, address, constant, packing);
-  else writeTensor(heap, address, constant);
 }

@@ -2,7 +2,7 @@
 // constant weights, a chain of arithmetic with per-channel constants becomes new weights and one addition.
 import { Tensor } from '@tensorweave/tensor';
 import { argumentsOf, isCall, isView } from '../ir/expression.js';
-import { bodyOf, findUses, joinNodes, type Program, type Step } from '../ir/step.js';
+import { bodyOf, findUses, type Program, type Step } from '../ir/step.js';
 import {
   broadcastTo,
   constantFloats,
@@ -107,7 +107,7 @@ export function foldScales(program: Program): Program {
     const addition = bodyOf([
       { view: regroup(chain[chain.length - 1].result, dims), value: ['add', stores[0].view, bias] },
     ]);
-    const nodes = joinNodes(chain.map((link) => program.steps[link.position]));
+    const nodes = chain.flatMap((link) => program.steps[link.position].nodes);
     for (const link of chain) steps[link.position] = undefined;
     steps[chain[0].position] = { kind: 'loop', dims, nodes, ...addition };
     if (isScaled) steps[position] = scaleWeights(step, scale);

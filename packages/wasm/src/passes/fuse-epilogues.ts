@@ -1,16 +1,7 @@
 // Moves a short loop into the product or window whose result it reads: bias, activation, residual.
 import { sizeOf } from '@tensorweave/tensor';
-import { instructionCount, RESULT, viewReplacer } from '../ir/expression.js';
-import {
-  bodyOf,
-  findUses,
-  joinNodes,
-  type Loop,
-  type Program,
-  type Step,
-  type Uses,
-  viewsOf,
-} from '../ir/step.js';
+import { RESULT, viewReplacer } from '../ir/expression.js';
+import { bodyOf, findUses, type Loop, type Program, type Step, type Uses, viewsOf } from '../ir/step.js';
 import { selectAxes, tryReshape, type View } from '../ir/view.js';
 import { storageOrder } from './align-loops.js';
 
@@ -19,7 +10,7 @@ const MAX_INSTRUCTIONS = 12;
 
 function isEpilogue(step: Step): step is Loop {
   if (step.kind !== 'loop' || step.sweep !== undefined || step.stores.length !== 1) return false;
-  return instructionCount(step.calls) <= MAX_INSTRUCTIONS && !step.loads.some(({ gathered }) => gathered);
+  return step.instructions <= MAX_INSTRUCTIONS && !step.loads.some(({ gathered }) => gathered);
 }
 
 function absorb(producer: Step, loop: Loop, link: View): Step | undefined {
@@ -35,7 +26,7 @@ function absorb(producer: Step, loop: Loop, link: View): Step | undefined {
   );
   return {
     ...producer,
-    nodes: joinNodes([producer, loop]),
+    nodes: producer.nodes.concat(loop.nodes),
     ...bodyOf([{ view: arrange(view) as View, value: epilogue }]),
   };
 }

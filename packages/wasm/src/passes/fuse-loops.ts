@@ -1,16 +1,7 @@
 // Merges a loop with the loops that it reads from, so that values pass in registers and not through memory.
 // Broadcasts, reshapes and reductions along one shared axis are no obstacle: layer normalization is one loop.
-import { instructionCount, isReducer, type Store, viewReplacer } from '../ir/expression.js';
-import {
-  bodyOf,
-  findUses,
-  joinNodes,
-  type Loop,
-  type Program,
-  type Step,
-  type Uses,
-  viewsOf,
-} from '../ir/step.js';
+import { distinctViews, type Store, viewReplacer } from '../ir/expression.js';
+import { findUses, type Loop, type Program, type Step, type Uses } from '../ir/step.js';
 import { range, sameView, type TensorBuffer, type View } from '../ir/view.js';
 import { alignLoops } from './align-loops.js';
 
@@ -19,9 +10,9 @@ const LIMITS = { instructions: 160, views: 24, reductions: 4 };
 
 function isWithinLimits(loop: Loop): boolean {
   return (
-    instructionCount(loop.calls) <= LIMITS.instructions &&
-    viewsOf(loop).length <= LIMITS.views &&
-    loop.calls.filter(([name]) => isReducer(name)).length <= LIMITS.reductions
+    loop.instructions <= LIMITS.instructions &&
+    loop.stores.length + loop.loads.length <= LIMITS.views &&
+    loop.reductions <= LIMITS.reductions
   );
 }
 
@@ -46,7 +37,14 @@ function merge(
     ...second.stores.map(({ view, value }) => ({ view, value: forward(value) })),
     ...first.stores.filter(isNeeded),
   ];
-  const merged: Loop = { ...second, nodes: joinNodes(aligned), ...bodyOf(stores) };
+  const merged: Loop = {
+    ...second,
+    nodes: first.nodes.concat(second.nodes),
+    stores,
+    loads: distinctViews(first.loads.concat(second.loads.filter((load) => !storeOf(load)))),
+    instructions: first.instructions + second.instructions,
+    reductions: first.reductions + second.reductions,
+  };
   return isWithinLimits(merged) ? merged : undefined;
 }
 
