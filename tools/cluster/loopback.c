@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 int bind(int fd, const struct sockaddr *address, socklen_t length) {
-  // gRPC tries [::] first, and 0.0.0.0 when that fails.
+  // With no IPv6, gRPC listens on IPv4 alone.
   if (address->sa_family == AF_INET6) {
     errno = EADDRNOTAVAIL;
     return -1;

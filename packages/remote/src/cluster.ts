@@ -27,17 +27,17 @@ interface Preparable<Args extends unknown[], Result> {
   prepareCall(...args: Args): PreparedCall<Result>;
 }
 
-/** A traced or concrete function, a model's signature, or a plain function, which is then traced. */
+/** A traced or concrete function, a model's signature, a model (for its `run`), or a plain function, which is traced. */
 type Runnable<Args extends unknown[], Result> = Preparable<Args, Result> | ((...args: Args) => Result);
 
 const tracedVersions = new WeakMap<object, object>();
 
 function preparable<Args extends unknown[], Result>(fn: Runnable<Args, Result>): Preparable<Args, Result> {
+  if ('prepareCall' in Object(fn)) return fn as Preparable<Args, Result>;
   if (typeof fn !== 'function')
     throw invalidArgument(
       `expected a function, or a signature such as model.signatures.serving_default, got ${String(fn)}`,
     );
-  if ('prepareCall' in fn) return fn as Preparable<Args, Result>;
   if (!tracedVersions.has(fn)) tracedVersions.set(fn, traced(fn));
   return tracedVersions.get(fn) as Preparable<Args, Result>;
 }

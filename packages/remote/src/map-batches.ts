@@ -50,7 +50,7 @@ export async function* mapBatches<Batch, Result>(
     throw invalidArgument(`the batches must be iterable, got ${String(batches)}`);
 
   const deadline = new Deadline({ signal }, Infinity);
-  const run = balanced(workers);
+  const run = balanced<Batch, Result>(workers);
   const abandon = new AbortController();
   setMaxListeners(0, abandon.signal);
   // A generator answers requests in their order, so a slow source holds back no result that is ready.

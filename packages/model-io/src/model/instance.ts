@@ -14,6 +14,7 @@ import {
   callFunction,
   convertToTensor,
   isTracing,
+  type PreparedCall,
   type TensorLike,
 } from '@tensorweave/unified-api';
 import { unimplemented } from '../errors.js';
@@ -22,7 +23,7 @@ import type { ModelStore } from './file-kernels.js';
 import { Initializers, operationNamed } from './initializers.js';
 import type { LoadOptions } from './load.js';
 import type { MetaGraph } from './meta-graph.js';
-import type { Invoke } from './signature.js';
+import type { FeedList, Invoker } from './signature.js';
 import { ModelVariables } from './variables.js';
 
 export interface ModelRunOptions extends RunOptions {
@@ -71,13 +72,18 @@ export class Instance {
 
   run(fetches: readonly TensorRef[], options: ModelRunOptions = {}): Tensor[] {
     const { feeds: given, targets = [], timeoutMs } = options;
-    if (this.#isDirect() && areTensors(given))
-      return this.session.run(fetches, { feeds: given, targets, timeoutMs });
-    if (!Array.isArray(fetches) || !Array.isArray(targets))
-      throw invalidArgument('fetches and targets must be arrays of names');
-    const feeds = this.#allFeeds(given);
-    this.#checkReady({ feeds: [...feeds.keys()], fetches, targets });
-    if (!isObserved()) return this.session.run(fetches, { feeds, targets, timeoutMs });
+    if (isObserved()) {
+      const { graphFunction, inputs } = this.prepareCall(fetches, options);
+      return callFunction(graphFunction, inputs);
+    }
+    const feeds = this.#isDirect() && areTensors(given) ? given : this.#checkedFeeds(fetches, options);
+    return this.session.run(fetches, { feeds, targets, timeoutMs });
+  }
+
+  /** The part of the graph that a run needs, as a function of the feeds and the model's state. */
+  prepareCall(fetches: readonly TensorRef[], options: ModelRunOptions = {}): PreparedCall<Tensor[]> {
+    const { targets = [] } = options;
+    const feeds = this.#checkedFeeds(fetches, options);
     const { graph } = this.session;
     const request = {
       feeds: [...feeds.keys()].map((name) => graph.getTensor(name)),
@@ -85,17 +91,22 @@ export class Instance {
       targets: targets.map((ref) => operationNamed(graph, nameOf(ref))),
     };
     const { fn, resources } = this.#lift(request);
-    return callFunction(fn, [...feeds.values(), ...resources.map((op) => this.#handleOf(op))]);
+    const inputs = [...feeds.values(), ...resources.map((op) => this.#handleOf(op))];
+    return { graphFunction: fn, inputs, pack: (outputs) => [...outputs] };
   }
 
   /** Looks the names of a signature up once. */
-  prepare(request: { feeds: string[]; fetches: string[]; targets: string[] }): Invoke {
+  prepare(request: { feeds: string[]; fetches: string[]; targets: string[] }): Invoker {
     const { feeds, fetches, targets } = request;
     const callable = this.session.makeCallable(request);
-    return (values, options) => {
-      if (this.#isDirect() && !values.includes(undefined)) return callable(values as Tensor[], options);
-      const given = feeds.flatMap((name, i) => (values[i] ? [[name, values[i]] as const] : []));
-      return this.run(fetches, { ...options, feeds: new Map(given), targets });
+    const named = (values: FeedList): Map<string, Tensor> =>
+      new Map(feeds.flatMap((name, i) => (values[i] ? [[name, values[i]]] : [])));
+    return {
+      run: (values, options) =>
+        this.#isDirect() && !values.includes(undefined)
+          ? callable(values as Tensor[], options)
+          : this.run(fetches, { ...options, feeds: named(values), targets }),
+      prepareCall: (values) => this.prepareCall(fetches, { feeds: named(values), targets }),
     };
   }
 
@@ -108,6 +119,17 @@ export class Instance {
   /** Whether a call can go to the session as it is. */
   #isDirect(): boolean {
     return this.assetFeeds.size === 0 && this.initializers.waiting.length === 0 && !isObserved();
+  }
+
+  #checkedFeeds(
+    fetches: readonly TensorRef[],
+    { feeds: given, targets = [] }: ModelRunOptions,
+  ): Map<string, Tensor> {
+    if (!Array.isArray(fetches) || !Array.isArray(targets))
+      throw invalidArgument('fetches and targets must be arrays of names');
+    const feeds = this.#allFeeds(given);
+    this.#checkReady({ feeds: [...feeds.keys()], fetches, targets });
+    return feeds;
   }
 
   /** By the tensors' full names, with the assets' paths unless the caller feeds others. */

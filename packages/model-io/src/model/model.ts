@@ -2,7 +2,7 @@
 import type { Graph } from '@tensorweave/graph-core';
 import type { TensorRef } from '@tensorweave/runtime';
 import type { Tensor } from '@tensorweave/tensor';
-import type { Variable } from '@tensorweave/unified-api';
+import type { PreparedCall, Variable } from '@tensorweave/unified-api';
 import { listNames, notFound } from '../errors.js';
 import type { ModelFormat } from '../formats/detect.js';
 import type { Instance, ModelRunOptions } from './instance.js';
@@ -63,6 +63,14 @@ export class Model implements ModelDescription {
    */
   run(fetches: readonly TensorRef[], options?: ModelRunOptions): Tensor[] {
     return this.#instance.run(fetches, options);
+  }
+
+  /** Does all that `run` does, but run the graph. This is how a cluster takes a call. */
+  prepareCall(
+    fetches: readonly TensorRef[],
+    options?: Omit<ModelRunOptions, 'timeoutMs'>,
+  ): PreparedCall<Tensor[]> {
+    return this.#instance.prepareCall(fetches, options);
   }
 
   /** Each has a name of its own. What is assigned to one, the next call and the next save see. */

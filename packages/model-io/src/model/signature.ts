@@ -2,7 +2,13 @@
 import { type Graph, type GraphTensor, isGraphTensor } from '@tensorweave/graph-core';
 import type { RunOptions } from '@tensorweave/runtime';
 import { baseDType, type DType, errorAt, invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
-import { convertToTensor, RaggedTensor, type TensorLike, Variable } from '@tensorweave/unified-api';
+import {
+  convertToTensor,
+  type PreparedCall,
+  RaggedTensor,
+  type TensorLike,
+  Variable,
+} from '@tensorweave/unified-api';
 import { listNames } from '../errors.js';
 import {
   describeValue,
@@ -22,17 +28,24 @@ export interface SparseValue<Part = Tensor> {
 /** A tensor, a variable or plain data. Any composite that is neither sparse nor ragged is the array of its parts. */
 export type SignatureInput = TensorLike | SparseValue<TensorLike> | RaggedTensor;
 
+type SignatureInputs = Readonly<Record<string, SignatureInput>> | TensorLike | RaggedTensor;
+
 export interface Signature {
   /** Inputs go by name; the only input of a signature may also be passed alone. Name `Outputs` if some are not dense. */
-  <Outputs = Record<string, Tensor>>(
-    inputs?: Readonly<Record<string, SignatureInput>> | TensorLike | RaggedTensor,
-    options?: RunOptions,
-  ): Outputs;
+  <Outputs = Record<string, Tensor>>(inputs?: SignatureInputs, options?: RunOptions): Outputs;
   readonly spec: SignatureSpec;
+  /** Does all that a call does, but run the graph. This is how a cluster takes a call. */
+  prepareCall(inputs?: SignatureInputs): PreparedCall<Record<string, Tensor>>;
 }
 
-/** Takes a value for each feed, or undefined where the graph has a default, and gives one for each fetch. */
-export type Invoke = (values: readonly (Tensor | undefined)[], options?: RunOptions) => readonly Tensor[];
+/** A value for each feed, or undefined where the graph has a default. */
+export type FeedList = readonly (Tensor | undefined)[];
+
+/** Both give a value for each fetch. */
+export interface Invoker {
+  run(values: FeedList, options?: RunOptions): readonly Tensor[];
+  prepareCall(values: FeedList): PreparedCall<Tensor[]>;
+}
 
 const signatures = new WeakSet<object>();
 
@@ -93,7 +106,7 @@ function checkDense(given: unknown, spec: ValueSpec): Tensor {
 export function createSignature(
   spec: SignatureSpec,
   graph: Graph,
-  prepare: (request: ReturnType<typeof requestOf>) => Invoke,
+  prepare: (request: ReturnType<typeof requestOf>) => Invoker,
 ): Signature {
   const request = requestOf(spec, graph);
   const slotted = (values: SignatureSpec['inputs'], names: readonly string[]) => {
@@ -110,7 +123,7 @@ export function createSignature(
   const blankOutputs: Record<string, unknown> = Object.fromEntries(
     outputs.map(({ key }) => [key, undefined]),
   );
-  let invoke: Invoke | undefined;
+  let invoker: Invoker | undefined;
 
   function feedsFrom(given: unknown): (Tensor | undefined)[] {
     if (!isNamed(given) && inputs.length !== 1)
@@ -137,17 +150,17 @@ export function createSignature(
     return feeds;
   }
 
-  function call<Outputs>(given: unknown = {}, options?: RunOptions): Outputs {
-    let feeds: (Tensor | undefined)[];
+  function checkedFeeds(given: unknown = {}): FeedList {
     try {
-      feeds = feedsFrom(given);
+      return feedsFrom(given);
     } catch (cause) {
       throw errorAt(`signature "${spec.name}"`, cause, {
         details: `. It takes ${describeValues(spec.inputs)}`,
       });
     }
-    invoke ??= prepare(request);
-    const results = invoke(feeds, options);
+  }
+
+  function pack<Outputs>(results: readonly Tensor[]): Outputs {
     const named = { ...blankOutputs };
     for (const { key, value, slots } of outputs) {
       named[key] =
@@ -161,6 +174,18 @@ export function createSignature(
     return named as Outputs;
   }
 
+  function call<Outputs>(given?: unknown, options?: RunOptions): Outputs {
+    const feeds = checkedFeeds(given);
+    invoker ??= prepare(request);
+    return pack(invoker.run(feeds, options));
+  }
+
+  function prepareCall(given?: unknown): PreparedCall<Record<string, Tensor>> {
+    const feeds = checkedFeeds(given);
+    invoker ??= prepare(request);
+    return { ...invoker.prepareCall(feeds), pack };
+  }
+
   signatures.add(call);
-  return Object.assign(call, { spec });
+  return Object.assign(call, { spec, prepareCall });
 }
