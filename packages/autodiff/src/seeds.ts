@@ -1,4 +1,5 @@
 // What tapes and graph gradients both take: the gradients to start from, and the table to use.
+import { isGraphTensor } from '@tensorweave/graph-core';
 import { invalidArgument } from '@tensorweave/tensor';
 import { convertToTensor, type TensorHandle, type TensorLike } from '@tensorweave/unified-api';
 import { carriesGradient, checkGradient, type Seed } from './backpropagate.js';
@@ -38,10 +39,14 @@ export function seedsOf(given: TensorHandle | readonly TensorHandle[], { gradYs 
     if (!carriesGradient(y)) return [];
     if (start === null) return [[y, onesLike(y)]];
     const dy = convertToTensor(start, dtypeOf(y));
-    checkGradient(dy, y, `gradYs[${i}]`);
+    if (dtypeOf(dy) !== dtypeOf(y) || !mayHaveGuessedShape(y)) checkGradient(dy, y, `gradYs[${i}]`);
     return [[y, dy]];
   });
 }
+
+/** Given an input of unknown rank, some of TensorFlow's shape rules guess, and ours follow them. */
+const mayHaveGuessedShape = (y: TensorHandle): boolean =>
+  isGraphTensor(y) && y.op.inputs.some(({ shape }) => shape.rank === null);
 
 const isTensorOrNull = (value: unknown): boolean =>
   value === null || (typeof value === 'object' && 'dtype' in value);
