@@ -77,6 +77,12 @@ importers:
       '@tensorweave/trace-type':
         specifier: workspace:*
         version: link:../packages/trace-type
+      '@tensorweave/unified-api':
+        specifier: workspace:*
+        version: link:../packages/unified-api
+      '@tensorweave/unified-api-testutil':
+        specifier: workspace:*
+        version: link:../packages/unified-api-testutil
       '@tensorweave/wasm':
         specifier: workspace:*
         version: link:../packages/wasm
@@ -343,6 +349,21 @@ importers:
       '@tensorweave/trace-type':
         specifier: workspace:*
         version: link:../trace-type
+
+  packages/unified-api-testutil:
+    devDependencies:
+      '@tensorweave/autodiff':
+        specifier: workspace:*
+        version: link:../autodiff
+      '@tensorweave/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+      '@tensorweave/unified-api':
+        specifier: workspace:*
+        version: link:../unified-api
 
   packages/wasm:
     dependencies:
