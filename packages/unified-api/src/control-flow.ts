@@ -17,6 +17,9 @@ export type Tensors<T> = T extends Scalar | TensorSource | ArrayBufferView
     ? { -readonly [Key in keyof T]: Tensors<T[Key]> }
     : T;
 
+/** The variables of a loop that starts from `State`. */
+export type LoopState<State extends unknown[]> = { [Index in keyof State]: Tensors<State[Index]> };
+
 /** What a loop's body may give for `T`: plain data will do for a tensor. */
 export type NextOf<T> = T extends Tensor
   ? TensorLike
@@ -120,12 +123,12 @@ type LoopFunction = (...state: unknown[]) => unknown;
  *
  * @example const [, total] = whileLoop((i) => less(i, 10), (i, sum) => [add(i, 1), add(sum, i)], [0, 0]);
  */
-export function whileLoop<State extends readonly unknown[] | []>(
-  test: (...state: Tensors<State> & unknown[]) => TensorLike,
-  body: (...state: Tensors<State> & unknown[]) => NoInfer<NextOf<Tensors<State>>>,
-  loopVariables: State,
+export function whileLoop<State extends unknown[]>(
+  test: NoInfer<(...state: LoopState<State>) => TensorLike>,
+  body: NoInfer<(...state: LoopState<State>) => NextOf<LoopState<State>>>,
+  loopVariables: readonly [...State],
   options?: WhileOptions,
-): Tensors<State>;
+): LoopState<State>;
 export function whileLoop(
   test: LoopFunction,
   body: LoopFunction,

@@ -42,9 +42,18 @@ export function assertEqual(
   return effect('Assert', [all(equal(a, b)), message, a, b], assertEqual);
 }
 
+/** Marks where a value goes in printed text. No label is likely to hold it. */
+const PLACEHOLDER = '\u0001';
+
 /** Prints values to stderr: at once, or whenever the traced function runs, where `console.log` shows only symbols. */
 export function print(...values: TensorLike[]): Operation | undefined {
-  const text = op('StringFormat', values, { template: values.map(() => '%s').join(' ') });
+  const isLabel = (value: TensorLike): value is string => typeof value === 'string';
+  const template = values.map((value) => (isLabel(value) ? value : PLACEHOLDER)).join(' ');
+  const text = op(
+    'StringFormat',
+    values.filter((value) => !isLabel(value)),
+    { template, placeholder: PLACEHOLDER },
+  );
   return effect('PrintV2', [text], print);
 }
 

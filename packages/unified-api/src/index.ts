@@ -17,7 +17,14 @@ export {
   withoutRecording,
   withRecorder,
 } from './context/recording.js';
-export { cond, type NextOf, type Tensors, type WhileOptions, whileLoop } from './control-flow.js';
+export {
+  cond,
+  type LoopState,
+  type NextOf,
+  type Tensors,
+  type WhileOptions,
+  whileLoop,
+} from './control-flow.js';
 export { Dataset, type ElementOf, type ShuffleOptions } from './dataset.js';
 export { DatasetIterator } from './dataset-iterator.js';
 export { assert, assertEqual, print, variablesInitializer } from './effects.js';

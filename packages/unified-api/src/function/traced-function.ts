@@ -1,5 +1,5 @@
 // `function`: turns a JavaScript function into one that runs as a graph, traced once per type of arguments.
-import { invalidArgument } from '@tensorweave/tensor';
+import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { flatten, tensorLeaf } from '../structure.js';
 import { callSynchronous, checkSynchronous } from '../synchronous.js';
 import { copyOfSignature } from './arguments.js';
@@ -59,7 +59,7 @@ export function isTracedFunction(value: unknown): value is TracedFunction {
  *
  * @example const dense = traced((x: Tensor) => relu(matMul(x, w)), { inputSignature: [tensorSpec([null, 2])] });
  */
-export function traced<F extends AnyFunction>(
+export function traced<F extends AnyFunction = (...args: Tensor[]) => unknown>(
   fn: F,
   options: FunctionOptions | ClassMethodDecoratorContext = {},
 ): TracedFunction<F> {

@@ -3,9 +3,12 @@ import { isInteger, type Tensor } from '@tensorweave/tensor';
 import { convertAll, op } from '../execute.js';
 import { dtypeOf, type TensorLike } from '../values.js';
 
-/** `a + b` */
+const isText = (value: TensorLike): boolean =>
+  typeof value === 'string' || (value as Tensor | undefined)?.dtype === 'string';
+
+/** `a + b`, which for strings joins them. */
 export function add(a: TensorLike, b: TensorLike): Tensor {
-  return op('AddV2', [a, b]);
+  return op(isText(a) || isText(b) ? 'Add' : 'AddV2', [a, b]);
 }
 
 /** `a - b` */

@@ -49,15 +49,3 @@ export function qr(x: TensorLike, fullMatrices = false): [q: Tensor, r: Tensor] 
   const [q, r] = executeOp('Qr', [x], { full_matrices: fullMatrices });
   return [q, r];
 }
-
-/** The singular values `s`, greatest first, and the vectors for which `x` is `u diag(s) vᵀ`. */
-export function svd(x: TensorLike, fullMatrices = false): { s: Tensor; u: Tensor; v: Tensor } {
-  const [s, u, v] = executeOp('Svd', [x], { full_matrices: fullMatrices });
-  return { s, u, v };
-}
-
-/** The eigenvalues of a symmetric matrix, least first, and its eigenvectors as columns. */
-export function eigh(x: TensorLike): { values: Tensor; vectors: Tensor } {
-  const [values, vectors] = executeOp('SelfAdjointEigV2', [x]);
-  return { values, vectors };
-}
