@@ -1,30 +1,9 @@
 // Holds every op's shape function and kernels to the answers recorded from TensorFlow.
-import { existsSync, readFileSync } from 'node:fs';
 import { Session } from '@tensorweave/runtime';
 import { describe, expect, test } from 'vitest';
 import { buildCase } from '../../oracle/cases.js';
-import { FAMILIES, loadCases, recordedFile, restore } from '../../oracle/recorded.js';
-
-/** Both relative and absolute. Other dtypes must match exactly. */
-const TOLERANCE = {
-  bfloat16: 4e-2,
-  float16: 5e-3,
-  float32: 1e-5,
-  complex64: 1e-5,
-  float64: 1e-11,
-  complex128: 1e-11,
-};
-
-function expectValue(actual, expected) {
-  expect([actual.dtype, actual.dims]).toEqual([expected.dtype, expected.dims]);
-  const tolerance = TOLERANCE[expected.dtype];
-  if (!tolerance) return expect(actual.bytes()).toEqual(expected.bytes());
-  const wanted = [...expected.values];
-  const isClose = (value, i) =>
-    value === wanted[i] ||
-    (Number.isFinite(wanted[i]) && Math.abs(value - wanted[i]) <= tolerance * (1 + Math.abs(wanted[i])));
-  expect([...actual.values].map((value, i) => (isClose(value, i) ? wanted[i] : value))).toEqual(wanted);
-}
+import { FAMILIES, loadCases, restore } from '../../oracle/recorded.js';
+import { answersOf, expectValue } from './support.js';
 
 function expectShape(shape, looser, tighter) {
   expect(shape.isSubtypeOf(looser), `inferred ${shape}, TensorFlow ${JSON.stringify(looser)}`).toBe(true);
@@ -65,9 +44,7 @@ function checkRun(testCase, { error, values }, backend) {
 for (const family of FAMILIES) {
   const cases = await loadCases(family);
   describe(family, () => {
-    const recorded = existsSync(recordedFile(family))
-      ? JSON.parse(readFileSync(recordedFile(family), 'utf8'))
-      : {};
+    const recorded = answersOf(family);
     for (const testCase of cases) {
       test(testCase.label, () => {
         const answer = recorded[testCase.label];
