@@ -33,7 +33,7 @@ export class Recording implements OpRecorder {
 
   /** The variables that are watched, in the order of their first use. */
   get variables(): Variable[] {
-    return [...this.#handles.values()].flatMap(
+    return [...new Set(this.#handles.values())].flatMap(
       (handle) => (this.#tracked.has(handle) && Variable.ofHandle(handle)) || [],
     );
   }
@@ -78,8 +78,22 @@ export class Recording implements OpRecorder {
   #canonical(x: TensorHandle): TensorHandle {
     if (x.dtype !== 'resource') return x;
     const variable = isGraphTensor(x) ? x : x.values[0];
-    if (!this.#handles.has(variable)) this.#handles.set(variable, x);
+    if (!this.#handles.has(variable)) this.#handles.set(variable, this.#aliasOf(x) ?? x);
     return this.#handles.get(variable) as TensorHandle;
+  }
+
+  /**
+   * The handle of a variable that a traced function both was passed and closes over. Asking ties the trace to the
+   * variables of this call, so only two that could be the same are compared.
+   */
+  #aliasOf(handle: TensorHandle): TensorHandle | undefined {
+    const variable = isTracing() ? Variable.ofHandle(handle) : undefined;
+    if (!variable) return undefined;
+    const graphOf = (x: TensorHandle): unknown => isGraphTensor(x) && x.graph;
+    return [...this.#handles.values()].find((known) => {
+      const other = graphOf(known) === graphOf(handle) ? undefined : Variable.ofHandle(known);
+      return other?.spec.equals(variable.spec) && other.original === variable.original;
+    });
   }
 
   #isTracked(x: TensorHandle): boolean {

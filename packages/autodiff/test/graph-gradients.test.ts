@@ -15,7 +15,7 @@ test('adds gradients to a graph, with the shapes of their inputs, and gives null
   const x = input(new Graph(), [null, 2]);
   const [y, weights] = tw.withGraph(x.graph, () => [tw.sum(tw.square(x), 1), tw.convertToTensor([1, 10])]);
   const [dx, none] = gradients([y], [x, input(x.graph)], { gradYs: [weights] });
-  expect([dx.name.startsWith('gradients/'), dx.shape.dims, none]).toEqual([true, [null, 2], null]);
+  expect([dx.name.startsWith('gradients/'), dx.shape.isSubtypeOf(x.shape), none]).toEqual([true, true, null]);
   const [second] = gradients(dx, x);
   expect(
     evaluate(

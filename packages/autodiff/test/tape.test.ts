@@ -186,7 +186,8 @@ bothWays('a tape', (mode) => {
       pools: (x) => tw.mul(tw.maxPool(image(x), 2, 1), tw.avgPool(image(x), 2, 1)),
       resize: (x) => tw.executeOp('ResizeNearestNeighbor', [image(x), [3, 5]])[0],
       softsign: (x) => tw.executeOp('Softsign', [x])[0],
-      crossEntropy: (x) => tw.sparseSoftmaxCrossEntropy([0, 3, 1], tw.reshape(x, [3, 4])),
+      crossEntropy: (x) =>
+        tw.executeOp('SparseSoftmaxCrossEntropyWithLogits', [tw.reshape(x, [3, 4]), tensor([0n, 3n, 1n])])[0],
       einsum: (x) =>
         tw.executeOp('Einsum', [tw.reshape(x, [2, 2, 3]), tw.reshape(x, [1, 4, 3])], {
           equation: '...ab,...cb->...a',

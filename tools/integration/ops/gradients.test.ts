@@ -94,17 +94,12 @@ for (const family of FAMILIES) {
   if (cases.length === 0) continue;
   describe(family, () => {
     for (const testCase of cases) {
-      test(testCase.label, (context) => {
+      test(testCase.label, () => {
         const answer = answers[testCase.label];
         const [seeds, expected] = [weightsOf(answer), expectedOf(testCase.label, answer)];
         const check = (knowledge, backend) =>
           expectGradients(inGraph(buildCase(testCase, knowledge), seeds, backend), expected);
-        try {
-          check('full', 'wasm');
-        } catch (error) {
-          if (/has no gradient;/.test(error.message)) context.skip();
-          throw error;
-        }
+        check('full', 'wasm');
         for (const knowledge of Object.keys(answer.inferred)) check(knowledge, 'reference');
         const built = buildCase(testCase, 'full');
         if (!needsGraph(built)) expectGradients(underTape(built, seeds), expected);
