@@ -22,7 +22,7 @@ const hasOnlyShapes = anyOf(
 
 /** Twins of ops that have a case and share their code, and ops that TensorFlow 2.19 cannot run as a case. */
 const needsNoCase = anyOf(`
-  (Sparse)?Apply.* LookupTableImport PlaceholderV2 RefSelect StackCloseV2 TopK MaxPoolGradGradWithArgmax
+  (Sparse)?Apply.* LookupTableImport PlaceholderV2 RefSelect StackCloseV2 TensorArrayCloseV3 TopK MaxPoolGradGradWithArgmax
   _?FusedDepthwiseConv2dNative Prelu BatchNormWithGlobalNormalization IteratorGetNext PrintV2`);
 
 /** Differentiating one of these is an error that names it. */
