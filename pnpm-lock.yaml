@@ -110,6 +110,10 @@ importers:
       '@tensorweave/unified-api':
         specifier: workspace:*
         version: link:../unified-api
+    devDependencies:
+      '@tensorweave/kernels':
+        specifier: workspace:*
+        version: link:../kernels
 
   packages/graph-core:
     dependencies:
