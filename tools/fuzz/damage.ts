@@ -1,4 +1,4 @@
-// What the fuzzers of single ops share: damaged copies of a file, and the rule for how an op may fail.
+// What the fuzzers share: damaged copies of a file, and the rule for how a reader may fail.
 import { isTensorweaveError } from '@tensorweave/tensor';
 import fc from 'fast-check';
 
@@ -16,14 +16,18 @@ export function damaged(file: Uint8Array): fc.Arbitrary<Uint8Array> {
   });
 }
 
+/** The runtime reports an error of any other class as INTERNAL. */
+export function isRefusal(error: unknown): boolean {
+  return isTensorweaveError(error) && error.code !== 'INTERNAL';
+}
+
 /** False if `run` refuses with our own error. Any other is thrown. */
 export function succeeds(run: () => unknown): boolean {
   try {
     run();
     return true;
   } catch (error) {
-    // The runtime reports an error of any other class as INTERNAL.
-    if (!isTensorweaveError(error) || error.code === 'INTERNAL') throw error;
+    if (!isRefusal(error)) throw error;
     return false;
   }
 }

@@ -1,4 +1,4 @@
-// Runs oracle.py with the Python named by TF_PYTHON.
+// Runs oracle.py, or another script beside it, with the Python named by TF_PYTHON.
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,7 +11,7 @@ export function tensorflowPython(): string {
   throw new Error('Set TF_PYTHON to a Python that has TensorFlow 2.19; see tools/oracle/README.md.');
 }
 
-export function askTensorFlow<Reply>(request: object): Reply {
+export function askTensorFlow<Reply>(request: object, script = 'oracle.py'): Reply {
   const python = tensorflowPython();
   const folder = mkdtempSync(join(tmpdir(), 'oracle-'));
   try {
@@ -19,7 +19,7 @@ export function askTensorFlow<Reply>(request: object): Reply {
     const replyFile = join(folder, 'reply.json');
     const { status, stderr, error } = spawnSync(
       python,
-      [fileURLToPath(new URL('oracle.py', import.meta.url)), replyFile],
+      [fileURLToPath(new URL(script, import.meta.url)), replyFile],
       {
         input: JSON.stringify(request),
         // oneDNN replaces some kernels, depending on the processor.

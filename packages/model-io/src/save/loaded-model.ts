@@ -4,8 +4,8 @@ import type { MessageInit, MetaGraphDef } from '@tensorweave/protos';
 import type { Instance } from '../model/instance.js';
 import { MAIN_OP_COLLECTION, SERVE_TAG } from '../model/names.js';
 import type { SignatureSpec } from '../model/signature-spec.js';
+import { unfuse } from '../tfjs/unfuse.js';
 import { type SavedModelContent, signatureDef, tensorInfo } from './folder-content.js';
-import { unfuse } from './unfuse.js';
 
 function describe(values: SignatureSpec['inputs'], instance: Instance) {
   return Object.entries(values).map(([key, { tensorNames, dtype, shape }]) => {

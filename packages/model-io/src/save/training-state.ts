@@ -1,6 +1,6 @@
 // Saves and restores what training changes: variables, and the state of optimizers.
 import { invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
-import { Variable } from '@tensorweave/unified-api';
+import { Variable, zerosLike } from '@tensorweave/unified-api';
 import { writeBundle } from '../checkpoint/bundle-writer.js';
 import { loadCheckpoint } from '../checkpoint/checkpoint.js';
 import { listNames, notFound } from '../errors.js';
@@ -16,7 +16,7 @@ export interface SlotOwner {
   readonly variables: readonly Variable[];
   /** The state that it has so far made for each variable that it updates. */
   readonly slots: Iterable<{ readonly variable: Variable; readonly name: string; readonly slot: Variable }>;
-  /** Makes the slot if there is none yet. */
+  /** Makes the slot, as zeros, if there is none yet. */
   getSlot(variable: Variable, name: string): Variable;
 }
 
@@ -45,6 +45,7 @@ const objectKey = (path: Path): string =>
 
 class State {
   readonly variables = new Map<Variable, Path>();
+  readonly slots = new Set<Variable>();
   readonly tensors: [Tensor, Path][] = [];
   readonly optimizers = new Map<SlotOwner, Path>();
   readonly #seen = new Set<object>();
@@ -64,6 +65,7 @@ class State {
             `the optimizer has state for variable "${variable.name}", so pass that variable too`,
           );
         this.variables.set(slot, [slotsKey(path, variablePath), name]);
+        this.slots.add(slot);
       }
     }
     if (this.variables.size + this.tensors.length === 0)
@@ -133,7 +135,7 @@ export async function restoreCheckpoint(
   state: object,
   options: RestoreOptions = {},
 ): Promise<void> {
-  const { variables, tensors, optimizers } = new State(state);
+  const { variables, slots, tensors, optimizers } = new State(state);
   if (tensors.length > 0)
     throw invalidArgument(
       `"${keyOf(tensors[0][1])}" is a tensor, which cannot change; read it with loadCheckpoint()`,
@@ -143,10 +145,13 @@ export async function restoreCheckpoint(
 
   const keys = new Map<Variable, string>();
   const missing: string[] = [];
+  // Slots that the optimizer made only after the checkpoint was saved.
+  const unmade: Variable[] = [];
   for (const [variable, path] of variables) {
     const key = [keyOf(path), objectKey(path)].find(checkpoint.has);
-    if (key === undefined) missing.push(keyOf(path));
-    else keys.set(variable, key);
+    if (key !== undefined) keys.set(variable, key);
+    else if (slots.has(variable)) unmade.push(variable);
+    else missing.push(keyOf(path));
   }
   if (missing.length > 0 && !options.allowMissing) {
     throw notFound(
@@ -174,4 +179,5 @@ export async function restoreCheckpoint(
     );
   });
   for (const { variable, value } of assignments) variable.assign(value);
+  for (const slot of unmade) slot.assign(zerosLike(slot));
 }

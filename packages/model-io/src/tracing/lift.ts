@@ -13,6 +13,7 @@ import { type GraphDType, isRefDType, TensorShape } from '@tensorweave/tensor';
 import { unimplemented } from '../errors.js';
 import type { MetaGraph } from '../model/meta-graph.js';
 import { ancestorsOf, isVariableOp } from '../model/walk.js';
+import { unfuse } from '../tfjs/unfuse.js';
 import { type Node, RenamedLibrary } from './library.js';
 import { readNode, typeAttr, withHandles } from './references.js';
 
@@ -94,10 +95,9 @@ export class Lifter {
 
     const { ops: registry, shapes } = this.metaGraph.graph;
     const node = [...inputs, ...body, ...results];
-    const graph = importGraphDef(
-      { node, library: this.#renamed.library, versions: this.#versions },
-      { ops: registry, shapes },
-    );
+    // Plain ops have gradients, and TensorFlow runs them if the function is saved. The runtime fuses them again.
+    const graphDef = unfuse({ node, library: this.#renamed.library, versions: this.#versions });
+    const graph = importGraphDef(graphDef, { ops: registry, shapes });
     const tensorOf = ({ name }: Node): GraphTensor => graph.getTensor(name as string);
     for (const [i, feed] of feeds.entries()) tensorOf(inputs[i]).setShape(feed.shape);
     for (const { name, attrs } of resources.filter(isVariableOp)) {

@@ -1,7 +1,6 @@
 // Spells out the ops that only TensorFlow.js has, or that TensorFlow runs only for some attrs, in plain ops.
 import type { AttrValue, GraphDef, MessageInit, NodeDef } from '@tensorweave/protos';
 import { decodeUtf8, dtypeToNumber } from '@tensorweave/tensor';
-import { unimplemented } from '../errors.js';
 
 type Node = MessageInit<NodeDef>;
 type AttrMap = Record<string, MessageInit<AttrValue>>;
@@ -26,8 +25,19 @@ const ACTIVATIONS = new Map([
   ['tanh', ['Tanh', 'y']],
 ]);
 
+const stepsOf = ({ attr }: Node): string[] =>
+  attr?.fused_ops?.list?.s?.map((step) => decodeUtf8(step).toLowerCase()) ?? [];
+
+/** Only TensorFlow itself fuses any other step, and so it can run the op as it is. */
+function isFused(node: Node): boolean {
+  const isKnown = (step: string): boolean => ACTIVATIONS.has(step) || /^(biasadd|add|prelu|noop)$/.test(step);
+  return node.op === 'Prelu' || (PRODUCTS.has(node.op as string) && stepsOf(node).every(isKnown));
+}
+
 /** The last node is an Identity that takes the fused node's name. */
-function expand({ name, op, input, attr }: NodeDef, inFunction: boolean): Node[] {
+function expand(node: Node, inFunction: boolean): Node[] {
+  const { name, op } = node;
+  const [input, attr] = [node.input ?? [], node.attr ?? {}];
   const nodes: Node[] = [];
   const T = attr.T ?? { type: dtypeToNumber('float32') };
   const controls = input.filter((one) => one[0] === '^');
@@ -43,12 +53,11 @@ function expand({ name, op, input, attr }: NodeDef, inFunction: boolean): Node[]
     add('Sub', 'z', [relu(x), add('Mul', 'z', [alpha, relu(add('Neg', 'y', [x]))])]);
 
   const [first, second, ...args] = input.filter((one) => one[0] !== '^');
-  const product = PRODUCTS.get(op);
+  const product = PRODUCTS.get(op as string);
   let result = product
     ? add(product.op, product.output, [first, second], pick(product.attrs))
     : prelu(first, second);
-  for (const step of attr.fused_ops?.list?.s.map(decodeUtf8) ?? []) {
-    const key = step.toLowerCase();
+  for (const key of stepsOf(node)) {
     const activation = ACTIVATIONS.get(key);
     const isChannelsFirst = attr.data_format?.s && decodeUtf8(attr.data_format.s) === 'NCHW';
     const slope: AttrMap = key === 'leakyrelu' && attr.leakyrelu_alpha ? { alpha: attr.leakyrelu_alpha } : {};
@@ -57,19 +66,16 @@ function expand({ name, op, input, attr }: NodeDef, inFunction: boolean): Node[]
     else if (key === 'biasadd' && isChannelsFirst)
       result = add('BiasAdd', 'output', [result, args.shift() as string], pick(['data_format']));
     else if (key === 'biasadd' || key === 'add') result = add('AddV2', 'z', [result, args.shift() as string]);
-    else if (key !== 'noop')
-      throw unimplemented(`${op} "${name}" fuses ${step}, which cannot be saved for TensorFlow`);
   }
   return [...nodes, { name, op: 'Identity', input: [result], attr: { T } }];
 }
 
-const isFused = ({ op }: NodeDef): boolean => op === 'Prelu' || PRODUCTS.has(op);
-
-export function unfuse(graphDef: GraphDef): MessageInit<GraphDef> {
-  const expandAll = (nodes: readonly NodeDef[], inFunction: boolean): Node[] =>
-    nodes.flatMap((node) => (isFused(node) ? expand(node, inFunction) : node));
-  const functions = graphDef.library?.function.map((fn) => {
-    const fused = new Set(fn.nodeDef.filter(isFused).map(({ name }) => name));
+export function unfuse(graphDef: MessageInit<GraphDef>): MessageInit<GraphDef> {
+  const expandAll = (nodes: readonly Node[] | null | undefined, inFunction: boolean): Node[] =>
+    nodes?.flatMap((node) => (isFused(node) ? expand(node, inFunction) : node)) ?? [];
+  const functions = graphDef.library?.function?.map((fn) => {
+    // A body names a node's output, and an Identity's has another name than the fused op's.
+    const fused = new Set(fn.nodeDef?.filter(isFused).map(({ name }) => name));
     const rename = (reference: string): string => {
       const [name, output] = reference.split(':');
       return output !== undefined && fused.has(name) ? `${name}:output:0` : reference;
@@ -77,7 +83,7 @@ export function unfuse(graphDef: GraphDef): MessageInit<GraphDef> {
     return {
       ...fn,
       nodeDef: expandAll(fn.nodeDef, true).map((node) => ({ ...node, input: node.input?.map(rename) })),
-      ret: Object.fromEntries(Object.entries(fn.ret).map(([key, value]) => [key, rename(value)])),
+      ret: Object.fromEntries(Object.entries(fn.ret ?? {}).map(([key, value]) => [key, rename(value)])),
     };
   });
   return {

@@ -1,0 +1,59 @@
+"""Reads files that Tensorweave wrote, and answers with the values that TensorFlow and NumPy find in them.
+
+The request, on standard input, lists jobs. The reply goes to the file named by the first argument.
+"""
+import json
+import sys
+
+import numpy as np
+import tensorflow as tf
+
+v1 = tf.compat.v1
+
+
+def plain(value):
+    if isinstance(value, (tf.RaggedTensor, v1.ragged.RaggedTensorValue)):
+        return value.to_list()
+    array = np.asarray(value)
+    if array.dtype.kind in "OS":
+        return np.vectorize(bytes.decode, otypes=[object])(array).tolist()
+    return array.astype(np.float64).tolist()
+
+
+def model(path, signature, inputs, ragged=()):
+    """Runs a signature through both loaders. The inputs named in `ragged` are ragged."""
+    with v1.Session(graph=tf.Graph()) as session:
+        definition = v1.saved_model.load(session, ["serve"], path).signature_def[signature]
+        find = v1.saved_model.get_tensor_from_tensor_info
+        feeds = {
+            find(definition.inputs[name]): v1.ragged.constant_value(value) if name in ragged else value
+            for name, value in inputs.items()
+        }
+        in_session = session.run({name: find(info) for name, info in definition.outputs.items()}, feeds)
+    arguments = {}
+    for name, value in inputs.items():
+        if name in ragged:
+            # A loaded signature takes a composite input as its parts.
+            parts = tf.nest.flatten(tf.ragged.constant(value), expand_composites=True)
+            arguments.update({f"{name}_component_{i}": part for i, part in enumerate(parts)})
+        else:
+            arguments[name] = tf.constant(value, tf.as_dtype(definition.inputs[name].dtype))
+    loaded = tf.saved_model.load(path)
+    eager = loaded.signatures[signature](**arguments)
+    return [{name: plain(value) for name, value in outputs.items()} for outputs in (in_session, eager)]
+
+
+def checkpoint(path):
+    reader = tf.train.load_checkpoint(path)
+    return {name: plain(reader.get_tensor(name)) for name in reader.get_variable_to_shape_map()}
+
+
+def npz(path):
+    return {name: plain(array) for name, array in np.load(path).items()}
+
+
+if __name__ == "__main__":
+    kinds = {"model": model, "checkpoint": checkpoint, "npz": npz}
+    replies = [kinds[job.pop("kind")](**job) for job in json.load(sys.stdin)["jobs"]]
+    with open(sys.argv[1], "w", encoding="utf-8") as file:
+        json.dump(replies, file)

@@ -1,0 +1,128 @@
+// Real TensorFlow loads what we save, with both of its loaders, and gives our numbers.
+import { fileURLToPath } from 'node:url';
+import * as tw from 'tensorweave';
+import { expect, test } from 'vitest';
+import { loadDigits } from '../../examples/digits/data.js';
+import { answers, expectClose, fixture, scratch, X } from '../../packages/model-io/test/support.js';
+import { DENSE_ANSWER, denseModel } from '../../packages/model-io/test/tfjs-model.js';
+import { askTensorFlow } from '../oracle/ask.js';
+
+type Inputs = Record<string, tw.TensorValue>;
+type Values = Record<string, unknown>;
+
+const readBack = <Reply>(...jobs: object[]): Reply[] => askTensorFlow<Reply[]>({ jobs }, 'read_back.py');
+
+/** Saves each, and compares TensorFlow's answers with those of the signature that was saved. */
+async function expectRoundTrips(
+  ...cases: [model: tw.Model | tw.TracedModel, inputs: Inputs, ours: Record<string, tw.Tensor>][]
+) {
+  const jobs = [];
+  for (const [model, inputs] of cases) {
+    const path = scratch();
+    await tw.saveModel(path, model);
+    jobs.push({ kind: 'model', path, signature: 'serving_default', inputs });
+  }
+  for (const [i, byLoader] of readBack<Values[]>(...jobs).entries()) {
+    const ours = cases[i][2];
+    expect(byLoader.map((outputs) => Object.keys(outputs).sort())).toEqual(
+      [0, 1].map(() => Object.keys(ours).sort()),
+    );
+    for (const outputs of byLoader)
+      for (const [name, value] of Object.entries(ours)) expectClose(value, outputs[name]);
+  }
+}
+
+/** Trains a model to bring one output to `wanted`, and checks that this changed its answers. */
+async function fineTuned(
+  source: tw.Source,
+  inputs: Inputs,
+  output: string,
+  wanted: tw.TensorLike = 0,
+): Promise<[tw.Model, Inputs, Record<string, tw.Tensor>]> {
+  const model = await tw.loadModel(source);
+  const predict = () => model.signatures.serving_default(inputs);
+  const loss = () => tw.mean(tw.squaredDifference(predict()[output], wanted));
+  const optimizer = new tw.Adam({ learningRate: 0.02 });
+  const step = tw.function(() => optimizer.minimize(loss, model.trainableVariables));
+  const losses = Array.from({ length: 10 }, () => Number(step().item()));
+  expect(losses[9]).toBeLessThan(0.9 * losses[0]);
+  return [model, inputs, predict()];
+}
+
+test('the digits model is loaded, fine-tuned on mirrored digits and saved', async () => {
+  const { images, labels } = loadDigits('held-out');
+  const image = tw.reverse(images, 2).array();
+  const wanted = tw.oneHot(tw.tensor(labels, { dtype: 'int32' }), 10);
+  const path = fileURLToPath(new URL('../../examples/digits/model', import.meta.url));
+  await expectRoundTrips(await fineTuned(path, { image }, 'output_0', wanted));
+});
+
+test('so are a model with a loop, one with a vocabulary table, and one from TensorFlow 1', async () => {
+  const tuned = await Promise.all(
+    ['loop', 'vocabulary'].map((name) => fineTuned(fixture(name), answers[name].inputs, 'y')),
+  );
+  await expectRoundTrips(...tuned, await fineTuned(fixture('session'), { x: X, gain: 1 }, 'y'));
+});
+
+test('traced functions are saved: with a loop, and around loaded models with a table or fused ops', async () => {
+  const w = new tw.Variable(tw.fill([3, 3], 0.3), { name: 'w' });
+  const repeat = tw.function(
+    (x: tw.Tensor) => ({
+      y: tw.whileLoop(
+        (i) => tw.less(i, 3),
+        (i, h) => [tw.add(i, 1), tw.tanh(tw.matMul(h, w))],
+        [tw.tensor(0), x],
+      )[1],
+    }),
+    { inputSignature: [tw.tensorSpec([null, 3])] },
+  );
+  const [embed, dense] = await Promise.all([tw.loadModel(fixture('vocabulary')), tw.loadModel(denseModel())]);
+  const classify = tw.function(
+    (words: tw.Tensor) => dense.signatures.serving_default(embed.signatures.serving_default(words).y),
+    { inputSignature: [tw.tensorSpec([null], 'string')] },
+  );
+  const { words } = answers.vocabulary.inputs;
+  await expectRoundTrips(
+    [{ signatures: { serving_default: repeat } }, { x: X }, repeat(tw.tensor(X))],
+    [{ signatures: { serving_default: classify } }, { words }, classify(tw.tensor(words))],
+    [dense, DENSE_ANSWER.inputs, dense.signatures.serving_default(DENSE_ANSWER.inputs)],
+  );
+});
+
+test('a ragged signature is saved', async () => {
+  const path = scratch();
+  const inputSignature = [tw.raggedTensorSpec([null, null], 'float32')];
+  const negate = tw.function((rows: tw.RaggedTensor) => rows.withFlatValues(tw.neg(rows.flatValues)), {
+    inputSignature,
+  });
+  await tw.saveModel(path, { signatures: { negate } });
+  const [byLoader] = readBack({
+    kind: 'model',
+    path,
+    signature: 'negate',
+    inputs: { rows: [[1.5, 2], []] },
+    ragged: ['rows'],
+  });
+  expect(byLoader).toEqual([0, 1].map(() => ({ output_0: [[-1.5, -2], []] })));
+});
+
+test("tf.train.load_checkpoint reads a checkpoint with an optimizer's state, and NumPy a .npz", async () => {
+  const folder = scratch();
+  const [w, optimizer] = [new tw.Variable([1, 2]), new tw.SGD({ learningRate: 0.25, momentum: 0.5 })];
+  optimizer.minimize(() => tw.sum(tw.square(w)), [w]);
+  const others = { words: tw.tensor(['né', '']), half: tw.tensor([[0.5]], { dtype: 'float16' }) };
+  await tw.saveCheckpoint(`${folder}/step`, { w, optimizer, ...others });
+  await tw.saveNpz(`${folder}/arrays.npz`, others, { compress: true });
+  const [checkpoint, arrays] = readBack(
+    { kind: 'checkpoint', path: `${folder}/step` },
+    { kind: 'npz', path: `${folder}/arrays.npz` },
+  );
+  expect(arrays).toEqual({ words: ['né', ''], half: [[0.5]] });
+  expect(checkpoint).toEqual({
+    ...(arrays as Values),
+    w: [0.5, 1],
+    'optimizer/iterations': 1,
+    'optimizer/learning_rate': 0.25,
+    'optimizer/slots/w/momentum': [-0.5, -1],
+  });
+});
