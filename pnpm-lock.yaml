@@ -383,6 +383,9 @@ importers:
       esbuild:
         specifier: 0.27.7
         version: 0.27.7
+      fflate:
+        specifier: 0.8.4
+        version: 0.8.4
       playwright-core:
         specifier: 1.66.1
         version: 1.66.1
