@@ -8,6 +8,10 @@ import {
   type NumberArray,
   Tensor,
 } from '@tensorweave/tensor';
+// Only the decoders are named, so that a bundle leaves out the encoders.
+import { decode as readPng } from 'fast-png';
+import readJpeg from 'jpeg-js/lib/decoder.js';
+import omggif from 'omggif';
 import { hasMagic } from '../bytes.js';
 import { cutSlice } from '../checkpoint/slices.js';
 import { decodeBmp } from './bmp.js';
@@ -27,16 +31,13 @@ type Format = keyof typeof MAGIC;
 
 type Decoders = Record<Format, (bytes: Uint8Array, channels: number, attrs: ImageAttrs) => Pixels>;
 
-async function loadDecoders(): Promise<Decoders> {
-  const [jpeg, png, gif] = await Promise.all([import('jpeg-js'), import('fast-png'), import('omggif')]);
-  return {
-    JPEG: (bytes, channels, attrs) => decodeJpeg(jpeg.default.decode, bytes, channels, attrs),
-    PNG: (bytes, channels) => decodePng(png.decode, bytes, channels),
-    GIF: (bytes, channels, attrs) =>
-      decodeGif(gif.default.GifReader, bytes, channels, attrs.expand_animations ?? false),
-    BMP: decodeBmp,
-  };
-}
+const DECODERS: Decoders = {
+  JPEG: (bytes, channels, attrs) => decodeJpeg(readJpeg, bytes, channels, attrs),
+  PNG: (bytes, channels) => decodePng(readPng, bytes, channels),
+  GIF: (bytes, channels, attrs) =>
+    decodeGif(omggif.GifReader, bytes, channels, attrs.expand_animations ?? false),
+  BMP: decodeBmp,
+};
 
 /** Floats span 0 to 1. In TensorFlow, 8 bits widen to the whole 16-bit range only for PNG. */
 function rescale(data: Pixels['data'], dtype: DType, format: Format): NumberArray {
@@ -49,12 +50,7 @@ function rescale(data: Pixels['data'], dtype: DType, format: Format): NumberArra
   return result;
 }
 
-function decodeWith(
-  decoders: Decoders,
-  contents: Tensor,
-  attrs: ImageAttrs,
-  formats: readonly Format[],
-): Tensor {
+function decodeImage(contents: Tensor, attrs: ImageAttrs, formats: readonly Format[]): Tensor {
   if (contents.rank !== 0)
     throw invalidArgument(`the contents must be a scalar, got shape ${contents.shape}`);
   const bytes = contents.values[0] as Uint8Array;
@@ -65,7 +61,7 @@ function decodeWith(
     );
   const { dtype = 'uint8' } = attrs;
   try {
-    const { frames, height, width, channels, data } = decoders[format](bytes, attrs.channels ?? 0, attrs);
+    const { frames, height, width, channels, data } = DECODERS[format](bytes, attrs.channels ?? 0, attrs);
     return new Tensor(
       dtype,
       [...(frames ? [frames] : []), height, width, channels],
@@ -79,30 +75,27 @@ function decodeWith(
 /** As in TensorFlow, the op for one of these formats decodes the others too. */
 const COMPRESSED: readonly Format[] = ['JPEG', 'PNG', 'GIF'];
 
-export async function loadImageKernels(): Promise<KernelTable> {
-  const decodeImage = decodeWith.bind(undefined, await loadDecoders());
-  return {
-    DecodeImage: ([contents], attrs) => decodeImage(contents, attrs, [...COMPRESSED, 'BMP']),
-    DecodeJpeg: ([contents], attrs) => decodeImage(contents, attrs, COMPRESSED),
-    DecodePng: ([contents], attrs) => decodeImage(contents, attrs, COMPRESSED),
-    DecodeBmp: ([contents], attrs) => decodeImage(contents, attrs, ['BMP']),
-    DecodeGif([contents]) {
-      const image = decodeImage(contents, { channels: 3, expand_animations: true }, COMPRESSED);
-      return image.rank === 4 ? image : new Tensor('uint8', [1, ...image.dims], image.values);
-    },
-    DecodeAndCropJpeg([contents, window], attrs) {
-      const image = decodeImage(contents, attrs, ['JPEG']);
-      const [top, left, height, width] = window.values as Int32Array;
-      const fits =
-        top >= 0 &&
-        left >= 0 &&
-        height > 0 &&
-        width > 0 &&
-        top + height <= image.dims[0] &&
-        left + width <= image.dims[1];
-      if (window.size !== 4 || !fits)
-        throw invalidArgument(`the crop window ${window} does not lie in an image of shape ${image.shape}`);
-      return cutSlice(image, [{ start: top, length: height }, { start: left, length: width }, { start: 0 }]);
-    },
-  };
-}
+export const imageKernels: KernelTable = {
+  DecodeImage: ([contents], attrs) => decodeImage(contents, attrs, [...COMPRESSED, 'BMP']),
+  DecodeJpeg: ([contents], attrs) => decodeImage(contents, attrs, COMPRESSED),
+  DecodePng: ([contents], attrs) => decodeImage(contents, attrs, COMPRESSED),
+  DecodeBmp: ([contents], attrs) => decodeImage(contents, attrs, ['BMP']),
+  DecodeGif([contents]) {
+    const image = decodeImage(contents, { channels: 3, expand_animations: true }, COMPRESSED);
+    return image.rank === 4 ? image : new Tensor('uint8', [1, ...image.dims], image.values);
+  },
+  DecodeAndCropJpeg([contents, window], attrs) {
+    const image = decodeImage(contents, attrs, ['JPEG']);
+    const [top, left, height, width] = window.values as Int32Array;
+    const fits =
+      top >= 0 &&
+      left >= 0 &&
+      height > 0 &&
+      width > 0 &&
+      top + height <= image.dims[0] &&
+      left + width <= image.dims[1];
+    if (window.size !== 4 || !fits)
+      throw invalidArgument(`the crop window ${window} does not lie in an image of shape ${image.shape}`);
+    return cutSlice(image, [{ start: top, length: height }, { start: left, length: width }, { start: 0 }]);
+  },
+};

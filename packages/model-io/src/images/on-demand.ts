@@ -20,5 +20,5 @@ function decodesImages({ graphDef }: MetaGraphDef): boolean {
 }
 
 export async function imageKernelsFor(defs: readonly MetaGraphDef[]): Promise<KernelTable> {
-  return defs.some(decodesImages) ? (await import('./kernels.js')).loadImageKernels() : {};
+  return defs.some(decodesImages) ? (await import('./kernels.js')).imageKernels : {};
 }
