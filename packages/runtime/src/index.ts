@@ -25,4 +25,5 @@ export {
 } from './request.js';
 export { type Callable, Session, type SessionRunOptions } from './session.js';
 
+// This is why package.json here, and that of the umbrella, tell bundlers of a side effect.
 setConstantEvaluator(evaluateConstantOp);
