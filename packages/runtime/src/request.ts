@@ -64,9 +64,9 @@ export function checkFeed(feed: GraphTensor, given: FeedValue): Tensor {
     if (value.dtype !== dtype && dtype !== 'unknown')
       throw invalidArgument(`expected ${dtype}, got ${value.dtype}`);
     const { dims } = feed.shape;
-    const fits =
-      dims === null ||
-      (dims.length === value.rank && dims.every((dim, axis) => dim === null || dim === value.dims[axis]));
+    let fits = dims === null || dims.length === value.rank;
+    for (let axis = 0; dims && fits && axis < dims.length; axis++)
+      fits = (dims[axis] ?? value.dims[axis]) === value.dims[axis];
     if (!fits) throw invalidArgument(`expected shape ${feed.shape}, got ${value.shape}`);
     return value;
   } catch (cause) {

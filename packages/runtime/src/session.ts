@@ -28,13 +28,24 @@ export interface SessionRunOptions extends RunOptions {
 /** Takes a value for each feed of its spec, and gives one for each fetch. */
 export type Callable = (values: readonly FeedValue[], options?: RunOptions) => Tensor[];
 
+interface Lists {
+  readonly feeds: readonly TensorRef[];
+  readonly fetches: readonly TensorRef[];
+  readonly targets: readonly TargetRef[];
+}
+
 const MAX_CACHED_CALLABLES = 64;
+
+const sameItems = (a: readonly unknown[], b: readonly unknown[]): boolean =>
+  a.length === b.length && a.every((item, i) => item === b[i]);
 
 /** The graph may grow or be edited between runs. A session needs no closing: it is collected like any object. */
 export class Session {
   private readonly environment: Environment;
   /** Least recently made first. */
   private readonly callables = new Map<string, Callable>();
+  /** Most runs ask for what the last one did, and comparing lists is faster than building a key. */
+  private latest: (Lists & { readonly callable: Callable }) | undefined;
   private isDisposed = false;
 
   constructor(
@@ -64,16 +75,18 @@ export class Session {
       feeds instanceof Map
         ? [[...feeds.keys()], [...feeds.values()]]
         : [Object.keys(feeds), Object.values(feeds)];
-    const key = `${this.keyOf(fed)}\n${this.keyOf(fetches)}\n${this.keyOf(targets)}`;
-
-    let callable = this.callables.get(key);
-    if (!callable) {
-      callable = this.makeCallable({ feeds: fed, fetches, targets });
-      if (this.callables.size >= MAX_CACHED_CALLABLES)
-        this.callables.delete(this.callables.keys().next().value as string);
-      this.callables.set(key, callable);
+    const { latest } = this;
+    if (
+      latest &&
+      sameItems(latest.feeds, fed) &&
+      sameItems(latest.fetches, fetches) &&
+      sameItems(latest.targets, targets)
+    ) {
+      return latest.callable(values, options);
     }
-    return callable(values, options);
+    const spec = { feeds: fed, fetches: [...fetches], targets: [...targets] };
+    this.latest = { ...spec, callable: this.cachedCallable(spec) };
+    return this.latest.callable(values, options);
   }
 
   /** Looks the names up once, for a run that will be repeated. */
@@ -103,11 +116,24 @@ export class Session {
   dispose(): void {
     this.isDisposed = true;
     this.callables.clear();
+    this.latest = undefined;
     this.environment.dispose();
   }
 
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  private cachedCallable(spec: Lists): Callable {
+    const key = `${this.keyOf(spec.feeds)}\n${this.keyOf(spec.fetches)}\n${this.keyOf(spec.targets)}`;
+    let callable = this.callables.get(key);
+    if (!callable) {
+      callable = this.makeCallable(spec);
+      if (this.callables.size >= MAX_CACHED_CALLABLES)
+        this.callables.delete(this.callables.keys().next().value as string);
+      this.callables.set(key, callable);
+    }
+    return callable;
   }
 
   private keyOf(refs: readonly TargetRef[]): string {

@@ -72,7 +72,11 @@ export function tensorFromBytes(bytes: TensorBytes, options: { dtype: DType; sha
   return laidOut(dtype, storageFromBytes(dtype, bytes), options.shape ?? [null]);
 }
 
+const isNotASize = (dim: unknown): boolean => !(Number.isSafeInteger(dim) && (dim as number) > 0);
+
 function laidOut(dtype: DType, values: Storage, shape: ShapeLike): Tensor {
+  if (Array.isArray(shape) && shape.findIndex(isNotASize) < 0)
+    return new Tensor(dtype, shape.slice(), values);
   const size = values.length / slotsPerElement(dtype);
   const { dims } = TensorShape.from(shape);
   const known = dims?.filter((dim) => dim !== null) ?? [];

@@ -74,7 +74,9 @@ export class Tensor {
   data<D extends DType>(dtype: D): DataOf<D>;
   data(dtype: DType = this.dtype): Storage | string[] {
     if (dtype !== this.dtype) throw invalidArgument(`expected a ${dtype} tensor, got ${this.dtype}`);
-    return dtype === 'string' ? (this.values as Uint8Array[]).map(decodeUtf8) : this.values.slice();
+    if (dtype === 'string') return (this.values as Uint8Array[]).map(decodeUtf8);
+    // Unlike `slice`, the constructor does not clear the new memory before it fills it.
+    return dtype === 'float32' ? new Float32Array(this.values as Float32Array) : this.values.slice();
   }
 
   /** The elements as nested arrays; for a scalar, its one element. */

@@ -13,6 +13,9 @@ const MIN_WORK = 2048;
 /** What it costs the plain kernels to run a node at all, likewise. */
 const WORK_PER_NODE = 128;
 
+/** A node on a few scalars would have to run hundreds of times to repay its compilation. */
+const MIN_NODE_SIZE = 16;
+
 /** The plain kernels share or block-copy the storage for these, which copying in and out cannot beat. */
 const COPIES =
   /^(Identity|Snapshot|StopGradient|PreventGradient|Reshape|ExpandDims|Squeeze|Fill|ZerosLike|OnesLike|Concat|Pack|Unpack|Split|Slice|StridedSlice)(V2?)?$/;
@@ -40,6 +43,7 @@ export function supports(node: RegionNode): boolean {
 function workOf({ op, inputs, outputs }: RegionNode): number {
   if (COPIES.test(op)) return 0;
   const [read, written] = [totalSize(inputs), totalSize(outputs)];
+  if (read + written < MIN_NODE_SIZE) return 0;
   // For square matrices this is the number of multiplications, and for others it is near enough.
   const isProduct = /MatMul|Conv|Einsum/.test(op);
   return WORK_PER_NODE + (isProduct ? read * Math.sqrt(written) : Math.max(read, written));

@@ -184,7 +184,7 @@ describe('memory', () => {
   });
 
   test('a region that cannot fit gives RESOURCE_EXHAUSTED', () => {
-    const region = sketch((s) => [0, 1, 2].map(() => s.op('Neg', [s.input([2 ** 28])])));
+    const region = sketch((s) => [0, 1, 2, 3].map(() => s.op('Neg', [s.input([2 ** 28])])));
     expect(() => new WasmEngine().compile(region)).toThrow(
       expect.objectContaining({ code: 'RESOURCE_EXHAUSTED' }),
     );

@@ -279,6 +279,14 @@ describe('packWeights', () => {
   });
 });
 
+test('placeBuffers lets a loop work in place, unless it reads other elements than it writes', () => {
+  const bytesFor = (order) => {
+    const region = sketch((s) => s.op('Neg', [s.op('Transpose', [s.input([4, 4]), ints(order)])]));
+    return placeBuffers(optimize(region)).bytes;
+  };
+  expect([bytesFor([0, 1]), bytesFor([1, 0])]).toEqual([64, 128]);
+});
+
 test('placeBuffers reuses the space of values that are no longer needed', () => {
   const region = sketch((s) => {
     let x = s.input([16, 16]);

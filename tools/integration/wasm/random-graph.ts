@@ -36,7 +36,7 @@ export class RandomGraph {
 
   constructor(seed: number) {
     this.#state = seed;
-    this.#hasSpecials = this.chance(0.3);
+    this.#hasSpecials = this.chance(0.4);
   }
 
   /** An integer from `low` to `high`, both included. */
@@ -66,7 +66,9 @@ export class RandomGraph {
 
   /** A new feed or constant. Constants are finite, like weights. */
   leaf(dims: readonly number[], isConstant = this.chance(0.5)): Value {
-    const specialShare = this.#hasSpecials && !isConstant ? 0.02 : 0;
+    // Infinity times what is zero only within rounding could rightly be anything.
+    const specialShare =
+      this.#hasSpecials && !isConstant && this.pool.every(({ isExact }) => isExact) ? 0.02 : 0;
     const values = new Float32Array(sizeOf(dims)).map(() =>
       this.chance(specialShare) ? this.pick(SPECIALS) : this.int(-6, 6) / 4,
     );

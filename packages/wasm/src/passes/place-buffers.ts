@@ -1,6 +1,6 @@
 // Gives each buffer that is not a constant a place in one arena. Buffers that are never live together share space.
-import { findUses, type Program } from '../ir/step.js';
-import type { TensorBuffer } from '../ir/view.js';
+import { findUses, type Program, type Step } from '../ir/step.js';
+import { isWhole, type TensorBuffer, type View } from '../ir/view.js';
 import { alignedBytes } from '../memory/heap.js';
 
 export interface Placement {
@@ -10,6 +10,7 @@ export interface Placement {
 }
 
 interface Span {
+  readonly buffer: TensorBuffer;
   readonly start: number;
   readonly end: number;
   /** The position of the last step that touches it. */
@@ -27,6 +28,16 @@ function bestFit(spans: readonly Span[], bytes: number): number {
   return best >= 0 ? best : previousEnd;
 }
 
+/** The buffers that a step reads only at the index that it is about to write in `result`, so that it can work in place. */
+function overwritableBy(step: Step | undefined, result: TensorBuffer): TensorBuffer[] {
+  if (step?.kind !== 'loop' || step.sweep !== undefined) return [];
+  const isInStep = (view: View): boolean => isWhole(view) && !view.gathered;
+  if (!step.stores.every(({ view }) => view.buffer !== result || isInStep(view))) return [];
+  return step.loads
+    .map(({ buffer }) => buffer)
+    .filter((buffer) => step.loads.every((view) => view.buffer !== buffer || isInStep(view)));
+}
+
 export function placeBuffers(program: Program): Placement {
   const lifetimes = Array.from(findUses(program), ([buffer, { writers, readers }]) => ({
     buffer,
@@ -40,10 +51,13 @@ export function placeBuffers(program: Program): Placement {
   let live: Span[] = [];
   let bytes = 0;
   for (const { buffer, firstUse, lastUse } of lifetimes) {
-    live = live.filter((span) => span.lastUse >= firstUse);
+    const donors = overwritableBy(program.steps[firstUse], buffer);
+    const donor = live.find((span) => span.lastUse === firstUse && donors.includes(span.buffer));
+    live = live.filter((span) => span.lastUse >= firstUse && span !== donor);
     const size = alignedBytes(buffer.size);
-    const start = bestFit(live, size);
+    const start = donor?.start ?? bestFit(live, size);
     live.splice(live.findLastIndex((span) => span.end <= start) + 1, 0, {
+      buffer,
       start,
       end: start + size,
       lastUse,
