@@ -1,7 +1,8 @@
+import { exportGraphDef, Graph } from '@tensorweave/graph-core';
 import { standardKernels } from '@tensorweave/kernels';
 import { standardOps } from '@tensorweave/op-defs';
 import { binaryToText, encodeMessage, MetaGraphDef, NodeDef } from '@tensorweave/protos';
-import { tensor } from '@tensorweave/tensor';
+import { type Tensor, tensor } from '@tensorweave/tensor';
 import { RaggedTensor } from '@tensorweave/unified-api';
 import { describe, expect, test } from 'vitest';
 import { inspectModel, loadGraph, loadModel, type SparseValue } from '../src/index.js';
@@ -171,6 +172,23 @@ describe('a frozen graph', () => {
       const model = await loadModel(bytesAt(path));
       expectClose(model.run(['y:0'], { feeds: { 'x:0': X } })[0], answers.session.outputs.y);
       expectClose(model.signatures.serving_default({ x: X }).y, answers.session.outputs.y);
+    },
+  );
+
+  test.each(['c', 'cc', 'ccc', 'cccc'])(
+    'holds a large constant once, wherever in the file it starts: %s',
+    async (name) => {
+      const graph = new Graph();
+      const value = tensor(Float32Array.from({ length: 5000 }, (_, i) => i));
+      graph.createOp('Const', [], { name, attrs: { value } });
+      const bytes = exportGraphDef(graph);
+      const model = await loadModel(bytes);
+      const held = model.graph.getOperation(name).attrs.value as Tensor;
+      expect([held.data(), (held.values as Float32Array).buffer.byteLength]).toEqual([
+        value.data(),
+        bytes.length,
+      ]);
+      expect(exportGraphDef(model.graph)).toEqual(bytes);
     },
   );
 

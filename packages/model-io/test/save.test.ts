@@ -234,6 +234,16 @@ describe('saving never loses the old model', () => {
     expect(fs.readdirSync(dirname(path))).toEqual(['model', 'model-link']);
   });
 
+  test('and a load that a save overtakes starts again', async () => {
+    const [path, next] = [scratch('affine'), scratch('loop')];
+    const onProgress = (): void => {
+      if (!fs.existsSync(next)) return;
+      fs.rmSync(path, { recursive: true });
+      fs.renameSync(next, path);
+    };
+    expectAnswers(await loadModel(path, { onProgress }), 'loop');
+  });
+
   test('and never replaces a folder that is not a model, or is more than one', async () => {
     const [model, other, crowded] = [await withCalls(1), scratch('numpy'), scratch('affine')];
     fs.writeFileSync(join(crowded, 'notes.txt'), 'mine');

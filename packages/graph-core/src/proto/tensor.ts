@@ -2,7 +2,9 @@
 import { int64ToBigInt, type MessageInit, TensorProto } from '@tensorweave/protos';
 import {
   allocate,
+  arrayTypeOf,
   bytesOf,
+  checkTensorSize,
   type DType,
   dtypeFromNumber,
   dtypeKind,
@@ -49,7 +51,7 @@ export function lazyTensorFromProto(proto: TensorProto): Tensor {
   const lazy = Object.defineProperties(new Tensor(dtype, [0], []), {
     dims: { value: dims },
     size: { value: size },
-    values: { get: () => (values ??= readElements(proto, dtype, size)) },
+    values: { get: () => (values ??= viewOfContent(proto, dtype, size) ?? readElements(proto, dtype, size)) },
   });
   sources.set(lazy, proto);
   return lazy;
@@ -84,6 +86,16 @@ function readHeader(proto: TensorProto): { dtype: DType; dims: readonly number[]
     throw invalidArgument(`a ${dtype} tensor of shape ${shape} takes ${expected} bytes, got ${length}`);
   }
   return { dtype, dims: [...dims] };
+}
+
+/** The elements where they lie in the message, if they are stored as they are held, and aligned. */
+function viewOfContent({ tensorContent }: TensorProto, dtype: DType, size: number): Storage | undefined {
+  if (tensorContent.length === 0 || !/^(float32|u?int(8|16|32))$/.test(dtype)) return undefined;
+  const { buffer, byteOffset } = tensorContent;
+  checkTensorSize(dtype, size);
+  return byteOffset % dtypeSize(dtype) === 0
+    ? new (arrayTypeOf(dtype))(buffer as ArrayBuffer, byteOffset, size)
+    : undefined;
 }
 
 function readElements(proto: TensorProto, dtype: DType, size: number): Storage {

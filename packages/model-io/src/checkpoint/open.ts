@@ -3,7 +3,7 @@ import { errorAt } from '@tensorweave/tensor';
 import { listNames, notFound } from '../errors.js';
 import { foreignFormatError, foreignFormatOf } from '../formats/foreign.js';
 import { decodeText } from '../formats/messages.js';
-import { VARIABLES_PREFIX } from '../model/names.js';
+import { VARIABLES_PREFIX } from '../names.js';
 import { DiskFolder } from '../sources/disk.js';
 import { Files, type ReadOptions } from '../sources/files.js';
 import { locate, type Source } from '../sources/locate.js';

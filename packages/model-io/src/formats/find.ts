@@ -1,6 +1,7 @@
 // Finds and parses the file that holds a source's graph.
 import { isTensorweaveError } from '@tensorweave/tensor';
 import { listNames, notFound } from '../errors.js';
+import { SAVED_MODEL_FILES } from '../names.js';
 import { Files, type ReadOptions } from '../sources/files.js';
 import { locate, type Source } from '../sources/locate.js';
 import { type ModelFile, parseModelFile } from './detect.js';
@@ -13,7 +14,6 @@ export interface FoundModel {
   readonly content: ModelFile;
 }
 
-export const SAVED_MODEL_FILES: readonly string[] = ['saved_model.pb', 'saved_model.pbtxt'];
 const STANDARD_FILES = [...SAVED_MODEL_FILES, 'model.json'];
 /** In a folder with no standard file, the only file of the first of these kinds is taken. */
 const OTHER_FILES = [

@@ -4,11 +4,11 @@ import { type Tensor, tensor } from '@tensorweave/tensor';
 import { checkBytes } from '../errors.js';
 import { refusePointer } from '../formats/foreign.js';
 import { decode } from '../formats/messages.js';
+import { ASSETS_COLLECTION, ASSETS_FOLDER } from '../names.js';
 import type { Files } from '../sources/files.js';
 import { confine } from '../sources/folder.js';
 import type { ModelStore } from './file-kernels.js';
 import type { MetaGraph } from './meta-graph.js';
-import { ASSETS_COLLECTION, ASSETS_FOLDER } from './names.js';
 import { findTensor } from './signature-spec.js';
 
 function assetDefs({ assetFileDef, collectionDef }: MetaGraphDef, fileName: string): AssetFileDef[] {

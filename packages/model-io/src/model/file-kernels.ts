@@ -20,8 +20,8 @@ import type { BundleItem } from '../checkpoint/bundle-writer.js';
 import { cutSlice, parseShapeAndSlice } from '../checkpoint/slices.js';
 import { shardSuffix } from '../checkpoint/store.js';
 import { listNames, notFound, permissionDenied } from '../errors.js';
+import { VARIABLES_PREFIX } from '../names.js';
 import { confine } from '../sources/folder.js';
-import { VARIABLES_PREFIX } from './names.js';
 
 /** All that a model's ops can reach. */
 export class ModelStore {

@@ -4,7 +4,7 @@ import type { KernelRegistry } from '@tensorweave/kernels';
 import type { MetaGraphDef } from '@tensorweave/protos';
 import { findMissingOps, type Session } from '@tensorweave/runtime';
 import { isTensorweaveError, type Tensor } from '@tensorweave/tensor';
-import { INIT_SIGNATURE, MAIN_OP_COLLECTION } from './names.js';
+import { INIT_SIGNATURE, MAIN_OP_COLLECTION } from '../names.js';
 import { ancestorsOf, isResourceOp } from './walk.js';
 
 export function operationNamed(graph: Graph, name: string): Operation {

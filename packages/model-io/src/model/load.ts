@@ -2,14 +2,16 @@
 import type { Graph } from '@tensorweave/graph-core';
 import { MetaGraphDef } from '@tensorweave/protos';
 import type { RuntimeOptions } from '@tensorweave/runtime';
-import { dtypeKind, errorAt, type Tensor } from '@tensorweave/tensor';
+import { dtypeKind, errorAt, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import { openBundle, openPrefix } from '../checkpoint/open.js';
 import { INDEX_SUFFIX } from '../checkpoint/store.js';
 import { notFound } from '../errors.js';
+import { alignConstants } from '../formats/align.js';
 import { type FoundModel, findModel } from '../formats/find.js';
 import { imageKernelsFor } from '../images/on-demand.js';
+import { VARIABLES_PREFIX } from '../names.js';
 import type { ReadOptions } from '../sources/files.js';
-import type { Source } from '../sources/locate.js';
+import { type Source, savedModelStamp } from '../sources/locate.js';
 import { tfjsMetaGraph } from '../tfjs/meta-graph.js';
 import { loadAssets } from './assets.js';
 import { fileKernels, ModelStore, withKernels } from './file-kernels.js';
@@ -17,7 +19,6 @@ import { initOps } from './initializers.js';
 import { Instance } from './instance.js';
 import { chooseMetaGraph, type GraphLoadOptions, MetaGraph, type ModelDescription } from './meta-graph.js';
 import { Model } from './model.js';
-import { VARIABLES_PREFIX } from './names.js';
 
 export interface LoadOptions extends ReadOptions, GraphLoadOptions, RuntimeOptions {
   /** Reads an asset even if a symbolic link or a redirect leads from it out of the model's folder. */
@@ -25,6 +26,8 @@ export interface LoadOptions extends ReadOptions, GraphLoadOptions, RuntimeOptio
   /** The time limit for each of the model's ops that restore and initialize it. Default: a minute. */
   readonly timeoutMs?: number;
 }
+
+const MAX_ATTEMPTS = 10;
 
 async function metaGraphDefs({ content, files, path }: FoundModel): Promise<MetaGraphDef[]> {
   switch (content.format) {
@@ -47,6 +50,7 @@ async function readMetaGraphs(
 ): Promise<FoundModel & { metaGraphs: MetaGraph[] }> {
   const found = await findModel(source, options);
   const defs = await metaGraphDefs(found);
+  for (const { graphDef } of defs) alignConstants(graphDef);
   const kernels = withKernels(
     store ? { ...fileKernels(store), ...(await imageKernelsFor(defs)) } : {},
     options.kernels,
@@ -85,6 +89,18 @@ export async function loadGraph(
  * @example const model = await loadModel('models/digits'); model.signatures.serving_default({ image });
  */
 export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
+  // A save that swaps the folder while it is being read would leave us with parts of two models.
+  for (let attempt = 1; ; attempt++) {
+    const before = savedModelStamp(source);
+    const loading = loadOnce(source, options);
+    await Promise.allSettled([loading]);
+    if (savedModelStamp(source) === before) return loading;
+    if (attempt === MAX_ATTEMPTS)
+      throw new TensorweaveError('ABORTED', `${String(source)} keeps being replaced while it is read`);
+  }
+}
+
+async function loadOnce(source: Source, options: LoadOptions): Promise<Model> {
   const store = new ModelStore();
   const found = await readMetaGraphs(source, options, store);
   const { files, path } = found;

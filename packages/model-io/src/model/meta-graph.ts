@@ -6,7 +6,7 @@ import { findMissingOps } from '@tensorweave/runtime';
 import { errorAt, invalidArgument } from '@tensorweave/tensor';
 import { dataLoss, listNames, notFound } from '../errors.js';
 import type { ModelFormat } from '../formats/detect.js';
-import { DEFAULT_SIGNATURE, LOADER_SIGNATURE_PREFIX, SERVE_TAG } from './names.js';
+import { DEFAULT_SIGNATURE, LOADER_SIGNATURE_PREFIX, SERVE_TAG } from '../names.js';
 import {
   dictionary,
   inferSignatureSpec,

@@ -15,7 +15,7 @@ import {
   type Tensor,
   TensorShape,
 } from '@tensorweave/tensor';
-import { PREDICT_METHOD } from './names.js';
+import { PREDICT_METHOD } from '../names.js';
 import { ancestorsOf } from './walk.js';
 
 /** One input or output of a signature. */

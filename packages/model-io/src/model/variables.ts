@@ -21,8 +21,8 @@ import { Variable } from '@tensorweave/unified-api';
 import type { BundleItem } from '../checkpoint/bundle-writer.js';
 import { cutSlice } from '../checkpoint/slices.js';
 import { decode } from '../formats/messages.js';
+import { OBJECT_GRAPH_KEY, VARIABLE_VALUE, VARIABLES_PREFIX } from '../names.js';
 import type { ModelStore } from './file-kernels.js';
-import { OBJECT_GRAPH_KEY, VARIABLE_VALUE, VARIABLES_PREFIX } from './names.js';
 import { isVariableOp } from './walk.js';
 
 interface NamedResource {

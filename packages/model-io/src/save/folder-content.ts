@@ -11,8 +11,7 @@ import {
 import { dtypeToNumber, errorAt, type GraphDType, type TensorShape } from '@tensorweave/tensor';
 import { type BundleItem, writeBundle } from '../checkpoint/bundle-writer.js';
 import { INDEX_SUFFIX, shardPath } from '../checkpoint/store.js';
-import { SAVED_MODEL_FILES } from '../formats/find.js';
-import { PREDICT_METHOD, VARIABLES_PREFIX } from '../model/names.js';
+import { PREDICT_METHOD, SAVED_MODEL_FILES, VARIABLES_PREFIX } from '../names.js';
 import type { FileParts } from './durable.js';
 
 export interface SavedModelContent {

@@ -2,8 +2,8 @@
 import { toGraphDef } from '@tensorweave/graph-core';
 import type { MessageInit, MetaGraphDef } from '@tensorweave/protos';
 import type { Instance } from '../model/instance.js';
-import { MAIN_OP_COLLECTION, SERVE_TAG } from '../model/names.js';
 import type { SignatureSpec } from '../model/signature-spec.js';
+import { MAIN_OP_COLLECTION, SERVE_TAG } from '../names.js';
 import { unfuse } from '../tfjs/unfuse.js';
 import { type SavedModelContent, signatureDef, tensorInfo } from './folder-content.js';
 

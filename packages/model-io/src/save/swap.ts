@@ -4,7 +4,7 @@ import type { Bundle } from '../checkpoint/bundle-writer.js';
 import { hasStagedIndex } from '../checkpoint/open.js';
 import { INDEX_SUFFIX, STAGED_SUFFIX, shardPath } from '../checkpoint/store.js';
 import { listNames } from '../errors.js';
-import { SAVED_MODEL_FILES } from '../formats/find.js';
+import { SAVED_MODEL_FILES } from '../names.js';
 import { fileSystem, setAsidePath, statOf } from '../sources/node.js';
 import {
   type FileParts,

@@ -14,7 +14,7 @@ import {
 import { errorAt, invalidArgument, type Tensor, tensor } from '@tensorweave/tensor';
 import { type ConcreteFunction, type TensorHandle, Variable } from '@tensorweave/unified-api';
 import type { BundleItem } from '../checkpoint/bundle-writer.js';
-import { LOADER_SIGNATURE_PREFIX, MAIN_OP_COLLECTION, SERVE_TAG } from '../model/names.js';
+import { LOADER_SIGNATURE_PREFIX, MAIN_OP_COLLECTION, SERVE_TAG } from '../names.js';
 import { describeInputs, describeOutputs, toConcreteFunction } from './endpoints.js';
 import { type SavedModelContent, signatureDef } from './folder-content.js';
 

@@ -5,7 +5,7 @@ import { writeBundle } from '../checkpoint/bundle-writer.js';
 import { loadCheckpoint } from '../checkpoint/checkpoint.js';
 import { listNames, notFound } from '../errors.js';
 import { instanceOf } from '../model/model.js';
-import { VARIABLE_VALUE } from '../model/names.js';
+import { VARIABLE_VALUE } from '../names.js';
 import type { ReadOptions } from '../sources/files.js';
 import type { Source } from '../sources/locate.js';
 import { replaceBundle } from './swap.js';

@@ -1,5 +1,6 @@
 // Turns what the user passed into the folders and files that it may mean.
 import { errorAt, invalidArgument } from '@tensorweave/tensor';
+import { SAVED_MODEL_FILES } from '../names.js';
 import { DiskFolder } from './disk.js';
 import type { Folder } from './folder.js';
 import { HttpFolder, type HttpOptions } from './http.js';
@@ -28,6 +29,15 @@ export function locate(source: Source, options: HttpOptions): Place[] {
   }
   if (typeof source === 'object' && source !== null) return [{ folder: new MemoryFolder(source) }];
   throw invalidArgument(`expected a path, a URL, bytes or a set of files, got ${String(source)}`);
+}
+
+/** Changes when a save replaces the SavedModel at a local path. */
+export function savedModelStamp(source: Source): string | undefined {
+  if (typeof source !== 'string' && !(source instanceof URL)) return undefined;
+  const [{ folder }] = locate(source, {});
+  const path = folder instanceof DiskFolder ? folder.nameOf(SAVED_MODEL_FILES[0]) : undefined;
+  const stats = path && statOf(path);
+  return stats && `${path} ${stats.ino} ${stats.mtimeMs}`;
 }
 
 function toUrl(source: string | URL): URL | undefined {

@@ -14,7 +14,7 @@ import {
 } from '@tensorweave/protos';
 import { errorAt, invalidArgument, sizeOf, type Tensor, type TypedArray, tensor } from '@tensorweave/tensor';
 import { parsing, storedDims, storedDType } from '../formats/messages.js';
-import { DEFAULT_SIGNATURE, MAIN_OP_COLLECTION } from '../model/names.js';
+import { DEFAULT_SIGNATURE, MAIN_OP_COLLECTION } from '../names.js';
 import type { Files } from '../sources/files.js';
 import type { TfjsModel, TfjsSignature } from './model-json.js';
 import { readWeights } from './weights.js';

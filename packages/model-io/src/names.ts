@@ -1,5 +1,6 @@
 // The names that TensorFlow gives to the parts of a SavedModel.
 
+export const SAVED_MODEL_FILES: readonly string[] = ['saved_model.pb', 'saved_model.pbtxt'];
 export const SERVE_TAG = 'serve';
 export const DEFAULT_SIGNATURE = 'serving_default';
 export const PREDICT_METHOD = 'tensorflow/serving/predict';
