@@ -1,0 +1,118 @@
+// Draws the open part of the tree as SVG.
+import type { Point } from '@dagrejs/dagre';
+import type { Box } from './arrange.js';
+import { CARD, cardOf } from './cards.js';
+import { svg } from './dom.js';
+import type { Layouts, Route } from './layout.js';
+import type { Item } from './tree.js';
+
+const OPEN_HEADER = 28;
+const RADIUS = 8;
+/** Beyond this many in a group, an edge that was not routed is drawn only when one of its ends is selected. */
+const MAX_LOOSE_ROUTES = 300;
+
+/** Leaves and reaches every point vertically. */
+function curveThrough(points: readonly Point[]): string {
+  const segments = points.slice(1).map(({ x, y }, i) => {
+    const before = points[i];
+    const middle = (before.y + y) / 2;
+    return `C${before.x} ${middle} ${x} ${middle} ${x} ${y}`;
+  });
+  return `M${points[0].x} ${points[0].y}${segments.join('')}`;
+}
+
+const classes = (names: Readonly<Record<string, boolean>>): string =>
+  Object.keys(names)
+    .filter((name) => names[name])
+    .join(' ');
+
+function drawRoutes(routes: readonly Route[], selected: Item | undefined): SVGElement[] {
+  let looseCount = 0;
+  return routes.flatMap(({ from, to, points, isControl, isLoose, continues }) => {
+    const active = selected !== undefined && (from === selected || to === selected);
+    if (isLoose && ++looseCount > MAX_LOOSE_ROUTES && !active) return [];
+    return svg('path', {
+      class: classes({ edge: true, control: isControl, loose: isLoose, active }),
+      d: curveThrough(points),
+      'marker-end': continues ? 'none' : 'url(#arrow)',
+    });
+  });
+}
+
+function drawCard(item: Item, { width, height }: Box): SVGElement[] {
+  const { title, subtitle, weights } = cardOf(item);
+  const { padding, header, weightRow, toggle } = CARD;
+  const isGroup = item.children.length > 0;
+  const box = svg('rect', { class: 'box', width, height, rx: RADIUS });
+  const heading = svg('text', { class: 'title', x: padding + (isGroup ? toggle : 0), y: 18 }, [title]);
+  const chevron = (d: string): SVGElement => svg('path', { class: 'toggle', d: `M${padding} 13${d}` });
+  if (item.isOpen)
+    return [
+      box,
+      svg('rect', { class: 'handle', width, height: OPEN_HEADER }),
+      chevron('m0-1 4 4 4-4'),
+      heading,
+    ];
+
+  const text = [heading, svg('text', { class: 'subtitle', x: padding, y: 33 }, [subtitle])];
+  if (isGroup) {
+    const sheet = svg('rect', { class: 'sheet', x: 3, y: 3, width, height, rx: RADIUS });
+    return [sheet, box, chevron('m2-3.5 4 4-4 4'), ...text];
+  }
+  const rows = weights.flatMap(([name, shape], i) => {
+    const y = header + (i + 1) * weightRow;
+    return [
+      svg('text', { class: 'weight', x: padding, y }, [name]),
+      svg('text', { class: 'weight', x: width - padding, y, 'text-anchor': 'end' }, [shape]),
+    ];
+  });
+  const rule = rows.length > 0 ? [svg('path', { class: 'rule', d: `M0 ${header}h${width}` })] : [];
+  return [box, ...text, ...rule, ...rows];
+}
+
+export interface Drawing {
+  readonly element: SVGElement;
+  readonly elements: ReadonlyMap<Item, SVGElement>;
+}
+
+export function draw(
+  root: Item,
+  layouts: Layouts,
+  selected: Item | undefined,
+  activate: (item: Item) => void,
+): Drawing {
+  const elements = new Map<Item, SVGElement>();
+
+  function drawItem(item: Item, box: Box): SVGElement {
+    const name = item.source?.node.name ?? item.label;
+    const attributes = {
+      class: `item ${cardOf(item).family} ${classes({ open: item.isOpen, selected: item === selected })}`,
+      role: 'button',
+      tabindex: 0,
+      'aria-label': name,
+      ...(item.children.length > 0 && { 'aria-expanded': String(item.isOpen) }),
+    };
+    const card = svg('g', attributes, [svg('title', {}, [name]), ...drawCard(item, box)]);
+    card.addEventListener('click', () => activate(item));
+    card.addEventListener('keydown', ({ key }) => (key === 'Enter' || key === ' ') && activate(item));
+    elements.set(item, card);
+    return svg(
+      'g',
+      { transform: `translate(${box.x} ${box.y})` },
+      item.isOpen ? [card, drawGroup(item)] : [card],
+    );
+  }
+
+  function drawGroup(group: Item): SVGElement {
+    const { boxes, routes } = layouts.of(group);
+    const labels = routes.flatMap(({ label }) =>
+      label
+        ? svg('text', { class: 'shape', x: label.x, y: label.y + 3, 'text-anchor': 'middle' }, [label.text])
+        : [],
+    );
+    const items = [...boxes].map(([item, box]) => drawItem(item, box));
+    return svg('g', {}, [...drawRoutes(routes, selected), ...items, ...labels]);
+  }
+
+  return { element: drawGroup(root), elements };
+}

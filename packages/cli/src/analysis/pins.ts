@@ -1,0 +1,86 @@
+// Reads `--input x=1,224,224,3`, and finds the tensors that it pins.
+import type { Graph, GraphTensor } from '@tensorweave/graph-core';
+import type { SignatureSpec, ValueSpec } from '@tensorweave/model-io';
+import { invalidArgument, TensorShape } from '@tensorweave/tensor';
+import { InvalidArgumentError, type Option } from 'commander';
+import { notFound, unlessInvalid } from '../errors.js';
+import { formatShape, listNames } from '../format.js';
+import { repeatable } from '../options.js';
+import type { Pins } from './survey.js';
+
+export interface Pin {
+  /** An input of a signature, or any tensor. It may be left out when there is one input. */
+  readonly name: string | undefined;
+  readonly shape: TensorShape;
+}
+
+export function parsePin(text: string): Pin {
+  const split = text.lastIndexOf('=');
+  const list = text.slice(split + 1).replace(/^\s*[[(]|,?\s*[\])]\s*$/g, '');
+  const dims = (list.trim() === '' ? [] : list.split(/[,x]/)).map((dim) => {
+    if (/^\s*(\?|-1|None|null)\s*$/.test(dim)) return null;
+    if (/^\s*\d{1,15}\s*$/.test(dim)) return Number(dim);
+    throw new InvalidArgumentError(
+      'Expected a name and a shape, such as x=1,224,224,3 (? for an unknown size).',
+    );
+  });
+  return { name: split < 0 ? undefined : text.slice(0, split), shape: new TensorShape(dims) };
+}
+
+export function pinOption(flags = '-i, --input <name=shape>'): Option {
+  return repeatable(flags, 'pin the shape of an input, as in x=1,224,224,3', parsePin);
+}
+
+/** A fault on the way to the tensor is for the survey to report. */
+export function knownShape(tensor: GraphTensor): TensorShape {
+  return unlessInvalid(() => tensor.shape) ?? TensorShape.UNKNOWN;
+}
+
+/** The tensors that hold a value, with all that the signature and the graph say of their shapes. */
+export function partsOf(graph: Graph, { kind, shape, tensorNames }: ValueSpec): [GraphTensor, TensorShape][] {
+  return tensorNames.map((name) => {
+    const tensor = graph.getTensor(name);
+    const known = knownShape(tensor);
+    return [tensor, kind === 'dense' && known.isCompatibleWith(shape) ? known.merge(shape) : known];
+  });
+}
+
+/** The shapes that a signature gives its inputs. */
+export function inputPins(graph: Graph, spec: SignatureSpec): Pins {
+  return new Map(Object.values(spec.inputs).flatMap((value) => partsOf(graph, value)));
+}
+
+/** The tensor named `op:index`, or the first output of the op so named. */
+export function findTensor(graph: Graph, name: string): GraphTensor | undefined {
+  const op = graph.findOperation(name.replace(/:\d+$/, ''));
+  return op?.outputCount ? op.outputs[Number(name.slice(op.name.length + 1))] : undefined;
+}
+
+/** A name pins the input so named in each of the signatures that allows the shape. */
+export function resolvePins(graph: Graph, specs: readonly SignatureSpec[], given: readonly Pin[] = []): Pins {
+  const inputs = specs
+    .flatMap((spec) => Object.entries(spec.inputs))
+    .filter(([, { kind }]) => kind === 'dense');
+  const names = [...new Set(inputs.map(([name]) => name))];
+
+  function candidatesFor(name: string): [GraphTensor, TensorShape][] {
+    if (names.includes(name))
+      return inputs.flatMap(([key, value]) => (key === name ? partsOf(graph, value) : []));
+    const tensor = findTensor(graph, name);
+    if (tensor) return [[tensor, knownShape(tensor)]];
+    throw notFound(`the model has no input or tensor "${name}"; its inputs are ${listNames(names)}`);
+  }
+
+  return new Map(
+    given.flatMap(({ name = names.length === 1 ? names[0] : undefined, shape }) => {
+      if (name === undefined)
+        throw invalidArgument(`say which input has the shape ${shape}, as NAME=SHAPE: ${listNames(names)}`);
+      const candidates = candidatesFor(name);
+      const fitting = candidates.filter(([, known]) => known.isCompatibleWith(shape));
+      if (fitting.length > 0) return fitting.map(([tensor, known]) => [tensor, known.merge(shape)] as const);
+      throw invalidArgument(
+        `input "${name}" has shape ${formatShape(candidates[0][1].dims)}, so it cannot be ${shape}`,
+      );
+    }),
+  );
+}

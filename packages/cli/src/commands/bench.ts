@@ -1,0 +1,205 @@
+// `tensorweave bench`: the latency of a signature, and its profile by op.
+import { type OpTiming, profile } from '@tensorweave/runtime';
+import {
+  checkTensorSize,
+  errorAt,
+  isFloating,
+  sizeOf,
+  type Tensor,
+  type TensorShape,
+  tensor,
+} from '@tensorweave/tensor';
+import { type Pin, parsePin, pinOption, resolvePins } from '../analysis/pins.js';
+import { type CallOptions, callOptions, prepareCall } from '../call.js';
+import { formatMilliseconds, formatType, heading, plural, table } from '../format.js';
+import type { Slot } from '../inputs/feeds.js';
+import { readInputFiles } from '../inputs/files.js';
+import { load } from '../models.js';
+import { type EngineOptions, engineOptions, type Subcommand, wholeNumber } from '../options.js';
+import { type Line, styled } from '../terminal.js';
+
+interface BenchOptions extends CallOptions, EngineOptions {
+  readonly shape?: readonly Pin[];
+  readonly runs?: number;
+  readonly warmup?: number;
+}
+
+interface Report {
+  readonly signature: string;
+  readonly backend: string;
+  readonly inputs: readonly { name: string; dtype: string; shape: readonly number[]; generated: boolean }[];
+  readonly loadMs: number;
+  /** It includes planning and compiling. */
+  readonly firstCallMs: number;
+  readonly runs: number;
+  readonly latencyMs: Readonly<Record<'min' | 'median' | 'mean' | 'p95' | 'max', number>>;
+  /** The calls and milliseconds of one run, slowest first. */
+  readonly profile: readonly OpTiming[];
+}
+
+/** How long each phase lasts when no count is given. */
+const PHASES = {
+  warmup: { milliseconds: 300, least: 1, most: 1000 },
+  timing: { milliseconds: 1000, least: 5, most: 100_000 },
+  profile: { milliseconds: 300, least: 1, most: 1000 },
+} as const;
+
+/** `--input x=1,224,224,3` pins a shape here as it does in the other commands. */
+const isPin = (argument: string): boolean => /(^|=)\d+(,\d+)+$/.test(argument);
+
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+
+/** The same on every run: floats spread over [0, 1), and otherwise zeros, which are valid as indices. */
+function madeUpValue({ dtype }: Slot, shape: TensorShape): Tensor {
+  const dims = shape.dims?.map((dim) => dim ?? 1) ?? [1];
+  const length = sizeOf(dims);
+  checkTensorSize(dtype, length);
+  const elements =
+    dtype === 'string'
+      ? new Array<string>(length).fill('')
+      : Float32Array.from({ length }, (_, i) => (isFloating(dtype) ? (i * GOLDEN_RATIO) % 1 : 0));
+  return tensor(elements, { dtype, shape: dims });
+}
+
+/** Gives the time of each run. */
+function repeat(step: () => unknown, phase: keyof typeof PHASES, count?: number): number[] {
+  const { milliseconds, least, most } = PHASES[phase];
+  const times: number[] = [];
+  const deadline = performance.now() + milliseconds;
+  const wantsMore = (): boolean =>
+    times.length < least || (times.length < most && performance.now() < deadline);
+  while (count === undefined ? wantsMore() : times.length < count) {
+    const start = performance.now();
+    step();
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
+const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+function latencyOf(times: readonly number[]): Report['latencyMs'] {
+  const sorted = Float64Array.from(times).sort();
+  const quantile = (share: number): number => sorted[Math.max(Math.ceil(share * sorted.length) - 1, 0)];
+  return {
+    min: quantile(0),
+    median: quantile(0.5),
+    mean: sum(times) / times.length,
+    p95: quantile(0.95),
+    max: quantile(1),
+  };
+}
+
+function profileOf(step: () => unknown): OpTiming[] {
+  const { result, ops } = profile(() => repeat(step, 'profile'));
+  return ops.map((op) => ({
+    ...op,
+    calls: op.calls / result.length,
+    milliseconds: op.milliseconds / result.length,
+  }));
+}
+
+function describe({
+  signature,
+  backend,
+  inputs,
+  loadMs,
+  firstCallMs,
+  runs,
+  latencyMs,
+  profile,
+}: Report): Line[] {
+  const total = sum(profile.map((op) => op.milliseconds));
+  const opRows = profile.map(({ op, backend, calls, milliseconds }) => [
+    op,
+    styled('dim', backend),
+    String(Number(calls.toFixed(1))),
+    formatMilliseconds(milliseconds),
+    `${((100 * milliseconds) / (total || 1)).toFixed(1)}%`,
+  ]);
+  const latencies = Object.entries({ ...latencyMs, 'first call': firstCallMs, load: loadMs });
+  return [
+    [heading(signature ? `Signature ${signature}` : 'Fetched tensors'), `  on the ${backend} backend`],
+    ...table(
+      inputs.map(({ name, dtype, shape, generated }) => [
+        name,
+        styled('cyan', formatType(dtype, shape)),
+        styled('dim', generated ? 'generated' : ''),
+      ]),
+    ),
+    '',
+    [heading('Latency'), `  over ${plural(runs, 'run')}`],
+    ...table(
+      latencies.map(([name, milliseconds]) => [name, formatMilliseconds(milliseconds)]),
+      [1],
+    ),
+    '',
+    [heading('Profile by op'), '  for one run'],
+    ...table(
+      [['op', 'backend', 'calls', 'time', 'share'].map((title) => styled('dim', title)), ...opRows],
+      [2, 3, 4],
+    ),
+  ];
+}
+
+export const bench: Subcommand<BenchOptions> = {
+  name: 'bench',
+  summary: 'measure latency, and the profile by op',
+  description:
+    'Measures the latency of a signature, and its profile by op. An input that is not given is generated, ' +
+    'with 1 for each unknown size.',
+  examples: [
+    'bench model/',
+    'bench model/ --shape x=32,224,224,3 --threads 4',
+    'bench model/ --input x.npy --runs 100 --json',
+  ],
+  options: () => [
+    ...callOptions(),
+    pinOption('--shape <name=shape>'),
+    wholeNumber('-n, --runs <count>', 'how many runs to time; by default, those of one second', 1),
+    wholeNumber('--warmup <count>', 'how many runs to make first', 0),
+    ...engineOptions(),
+  ],
+
+  async action(source, options, terminal) {
+    const { input = [], shape = [], backend = 'wasm' } = options;
+    const files = await readInputFiles({ ...options, input: input.filter((text) => !isPin(text)) }, terminal);
+    const start = performance.now();
+    const model = await load(source, options, terminal);
+    const loadMs = performance.now() - start;
+
+    const { spec, feeds, fetches, targets } = await prepareCall(model, files, options);
+    const pins = resolvePins(model.graph, [spec], [...shape, ...input.filter(isPin).map(parsePin)]);
+    const generated = feeds.missing;
+    for (const slot of generated)
+      feeds.values.set(slot.tensor.name, madeUpValue(slot, pins.get(slot.tensor) ?? slot.shape));
+    const inputs = feeds.slots.flatMap((slot) => {
+      const value = feeds.values.get(slot.tensor.name);
+      return value
+        ? { name: slot.name, dtype: value.dtype, shape: value.dims, generated: generated.includes(slot) }
+        : [];
+    });
+
+    const step = (): unknown => model.run(fetches, { feeds: feeds.values, targets });
+    let firstCallMs: number;
+    try {
+      [firstCallMs] = repeat(step, 'warmup', 1);
+    } catch (cause) {
+      if (generated.length === 0) throw cause;
+      const details =
+        '\nGive real inputs with --input NAME=FILE, or other sizes with --shape NAME=1,224,224,3.';
+      throw errorAt('the call failed on generated inputs', cause, { details });
+    }
+    terminal.note('Timing...');
+    repeat(step, 'warmup', options.warmup);
+    const times = repeat(step, 'timing', options.runs);
+    const measured = { runs: times.length, latencyMs: latencyOf(times), profile: profileOf(step) };
+    model.dispose();
+    terminal.result(
+      { signature: spec.name, backend, inputs, loadMs, firstCallMs, ...measured },
+      options,
+      describe,
+    );
+    return undefined;
+  },
+};
