@@ -1,3 +1,3 @@
-import { packageBuild } from '../../tsup.base.js';
+import { packageBuild, separateModules } from '../../tsup.base.js';
 
-export default packageBuild();
+export default [packageBuild(), separateModules];

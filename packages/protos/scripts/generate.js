@@ -10,6 +10,31 @@ const sources = readdirSync(path('proto'))
   .sort()
   .map((file) => path(`proto/${file}`));
 
+/** What pbjs writes for each step of shared-steps.js, and the call that takes its place. */
+const SHARED_STEPS = [
+  [/^import \$protobuf .*$/m, `$&\nimport * as $steps from '../../scripts/shared-steps.js';`],
+  [/for \(let keys = \$Object\.keys\(properties\).*\n.*\n.*/g, '$steps.copyFields(this, properties);'],
+  [/if \(!writer\)[\s\S]*?throw .*/g, 'writer = $steps.startEncoding(writer, _depth ??= 0);'],
+  [
+    /if \(message\.\$unknowns != null[\s\S]*?return writer;/g,
+    'return $steps.finishEncoding(writer, message);',
+  ],
+  [
+    /if \(!\(reader instanceof[\s\S]*?(let end, .*)[\s\S]*?reader\.len = end;\s+\}/g,
+    '$1 const outerEnd = $steps.startDecoding(reader = $steps.readerOf(reader), length, _depth ??= 0); end = reader.len;',
+  ],
+  [
+    /reader\.skipType\(wireType, _depth, tag\);[\s\S]*?return message;/g,
+    '$steps.readUnknown(reader, message, start, wireType, _depth, tag); } return $steps.finishDecoding(reader, message, outerEnd);',
+  ],
+  [
+    /if \(!\((message\.\w+) && \1\.length\)\)\s+\1 = \[\];\s+\1\.push\((.*)\);/g,
+    '$1 = $steps.append($1, $2);',
+  ],
+  // No message of ours is a group, which is all that has an end tag.
+  [/if \(tag === _end\) \{[^}]*\}/g, ''],
+];
+
 function rewrite(file, replacements) {
   let text = readFileSync(file, 'utf8');
   for (const [pattern, replacement] of replacements) {
@@ -33,10 +58,12 @@ async function writeMessages() {
     [/ = \$root\.\w+ = \(/g, ' = /* @__PURE__ */ ('],
     [/^const \$root = .*$|^export \{\s+\$root as default\s+\};/gm, ''],
     [/\$root\./g, ''],
-    // Pushing to an empty array reserves room for 17 items, and most lists in a graph have one.
+    ...SHARED_STEPS,
+    // A field that is not a message's own has its default value, which is not written anyway.
+    [/ && \$Object\.hasOwnProperty\.call\(message, "\w+"\)/g, ''],
     [
-      /if \(!\((message\.\w+) && \1\.length\)\)\s+\1 = \[\];\s+\1\.push\((.*)\);/g,
-      'const item = $2; if ($1?.length) $1.push(item); else $1 = [item];',
+      /if \((message\.\w+) != null && \1\.length\)\s+for \(let i = 0; i < \1\.length; \+\+i\)\s+(.*)\1\[i\]/g,
+      'if ($1) for (const item of $1) $2item',
     ],
     // Map entries are written in key order, so equal messages give equal bytes.
     [/\$Object\.keys\(message\.\w+\)/g, '$&.sort()'],
