@@ -24,8 +24,8 @@ const SHARED_STEPS = [
     '$1 const outerEnd = $steps.startDecoding(reader = $steps.readerOf(reader), length, _depth ??= 0); end = reader.len;',
   ],
   [
-    /reader\.skipType\(wireType, _depth, tag\);[\s\S]*?return message;/g,
-    '$steps.readUnknown(reader, message, start, wireType, _depth, tag); } return $steps.finishDecoding(reader, message, outerEnd);',
+    /reader\.skipType\((wireType|tag & 7), _depth, tag\);[\s\S]*?return message;/g,
+    '$steps.readUnknown(reader, message, start, $1, _depth, tag); } return $steps.finishDecoding(reader, message, outerEnd);',
   ],
   [
     /if \(!\((message\.\w+) && \1\.length\)\)\s+\1 = \[\];\s+\1\.push\((.*)\);/g,
