@@ -39,6 +39,12 @@ const INTERRUPTIONS: readonly ErrorCode[] = ['UNAVAILABLE', 'DEADLINE_EXCEEDED',
 const closedError = (): TensorweaveError =>
   new TensorweaveError('FAILED_PRECONDITION', 'the session has been closed');
 
+function adviceOn({ code }: TensorweaveError, isSent: boolean): string {
+  const doubt = isSent && INTERRUPTIONS.includes(code) ? '\nThe step may have run in whole or in part. It was not sent again.' : '';
+  const isLost = code === 'UNAVAILABLE' || code === 'ABORTED';
+  return isLost ? `${doubt}\nIf a task has gone down, connect a new session once it is back.` : doubt;
+}
+
 /** The graph may grow between runs. Variables stay on the cluster, and runs may overlap. */
 export class RemoteSession {
   readonly #master: Master;
@@ -119,9 +125,7 @@ export class RemoteSession {
       if (response.statusCode) throw statusError(response.statusCode, response.statusErrorMessage);
       return step.results(response.tensor);
     } catch (cause) {
-      const isInDoubt = isSent && INTERRUPTIONS.includes((cause as TensorweaveError).code);
-      const details = isInDoubt ? '\nThe step may have run in whole or in part. It was not sent again.' : '';
-      throw errorAt(this.target, cause, { details });
+      throw errorAt(this.target, cause, { details: adviceOn(cause as TensorweaveError, isSent) });
     }
   }
 
