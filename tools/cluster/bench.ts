@@ -26,15 +26,17 @@ interface Workload {
 /** Gives the milliseconds per call. */
 type Trial = () => Promise<number>;
 
-function buildWorkloads(): Record<string, Workload> {
-  const [x, rows] = [tw.placeholder('float32', null, 'x'), tw.placeholder('float32', [null, LAYERS[0]], 'rows')];
-  const weights = LAYERS.slice(1).map((width, i) => [LAYERS[i], width]);
+function buildWorkloads(graph: tw.Graph): Record<string, Workload> {
+  const [x, rows] = tw.withGraph(graph, () => [
+    tw.placeholder('float32', null, 'x'),
+    tw.placeholder('float32', [null, LAYERS[0]], 'rows'),
+  ]);
   const onEachTask = (build: () => tw.Tensor): string[] =>
-    TASKS.map((task) => [tw.device(task, build)].filter(tw.isGraphTensor)[0].name);
+    TASKS.map((task) => tw.withGraph(graph, () => tw.device(task, build)).name);
+  const layer = (input: tw.TensorLike, i: number): tw.Tensor =>
+    tw.relu(tw.matMul(input, tw.fill(LAYERS.slice(i, i + 2), 1 / LAYERS[i])));
   const negated = onEachTask(() => tw.neg(x));
-  const dense = onEachTask(() =>
-    weights.reduce((h, shape) => tw.relu(tw.matMul(h, tw.fill(shape, 1 / shape[0]))), rows),
-  );
+  const dense = onEachTask(() => layer(layer(layer(rows, 0), 1), 2));
   const echo = (shape: number[], task: number, calls: number, inFlight = 1): Workload => ({
     feed: 'x:0',
     shape,
@@ -61,7 +63,10 @@ function buildWorkloads(): Record<string, Workload> {
 async function timed(calls: number, inFlight: number, call: (index: number) => unknown): Promise<number> {
   const start = performance.now();
   if (inFlight === 1) for (let i = 0; i < calls; i++) await call(i);
-  else for await (const _ of mapBatches([async (i: number) => call(i)], Array(calls).keys(), { maxInFlight: inFlight }));
+  else
+    for await (const _ of mapBatches([async (i: number) => call(i)], Array(calls).keys(), {
+      maxInFlight: inFlight,
+    }));
   return (performance.now() - start) / calls;
 }
 
@@ -74,21 +79,27 @@ async function compare(name: string, first: Trial, second: Trial): Promise<void>
   rounds.shift();
   const times = [0, 1].map((side) => median(rounds.map((round) => round[side])));
   const ratios = rounds.map(([a, b]) => a / b);
-  const cells = times.map((ms) => `${Number(ms.toPrecision(3))} ms (${Number((1000 / ms).toPrecision(2))}/s)`);
+  const cells = times.map(
+    (ms) => `${Number(ms.toPrecision(3))} ms (${Number((1000 / ms).toPrecision(2))}/s)`,
+  );
   const range = `${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)}`;
   console.log(`| ${name} | ${cells.join(' | ')} | ${median(ratios).toFixed(2)} (${range}) |`);
 }
 
 async function besidePython(target: string, folder: string): Promise<void> {
   const graph = new tw.Graph();
-  const workloads = tw.withGraph(graph, buildWorkloads);
+  const workloads = buildWorkloads(graph);
   const graphFile = join(folder, 'graph.pb');
   writeFileSync(graphFile, tw.exportGraphDef(graph));
   await using session = await RemoteSession.connect(target, graph);
-  const python = spawn(tensorflowPython(), [fileURLToPath(new URL('bench_client.py', import.meta.url)), target, graphFile], {
-    env: { ...process.env, TF_CPP_MIN_LOG_LEVEL: '3', no_grpc_proxy: '127.0.0.1' },
-    stdio: ['pipe', 'pipe', 'inherit'],
-  });
+  const python = spawn(
+    tensorflowPython(),
+    [fileURLToPath(new URL('bench_client.py', import.meta.url)), target, graphFile],
+    {
+      env: { ...process.env, TF_CPP_MIN_LOG_LEVEL: '3', no_grpc_proxy: '127.0.0.1' },
+      stdio: ['pipe', 'pipe', 'inherit'],
+    },
+  );
   const replies = createInterface(python.stdout)[Symbol.asyncIterator]();
 
   console.log('| Call | RemoteSession | Python | Ratio of times (range) |\n| --- | --- | --- | --- |');
@@ -114,7 +125,11 @@ async function besideLocal(target: string): Promise<void> {
   const remote = cluster.function(classify);
 
   console.log('\n| Digits model | Cluster | Local | Ratio of times (range) |\n| --- | --- | --- | --- |');
-  for (const [size, calls] of [[1, 300], [64, 200], [4096, 10]]) {
+  for (const [size, calls] of [
+    [1, 300],
+    [64, 200],
+    [4096, 10],
+  ]) {
     const image = tw.ones([size, 8, 8, 1]);
     await compare(
       `Batch of ${size}`,
@@ -127,7 +142,9 @@ async function besideLocal(target: string): Promise<void> {
 const servers = await LocalCluster.start(TASKS.length);
 const folder = mkdtempSync(join(tmpdir(), 'tensorweave-bench-'));
 try {
-  console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}, load ${loadavg()[0].toFixed(1)}\n`);
+  console.log(
+    `${cpus().length} × ${cpus()[0].model}, Node ${process.version}, load ${loadavg()[0].toFixed(1)}\n`,
+  );
   await besidePython(servers.targets[0], folder);
   await besideLocal(servers.targets[0]);
 } finally {

@@ -9,8 +9,8 @@ import { Cluster, type ConnectOptions, RemoteSession } from '@tensorweave/remote
 import * as tw from 'tensorweave';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { loadDigits } from '../../examples/digits/data.js';
-import { DENSE_ANSWER, denseModel } from '../../packages/model-io/test/tfjs-model.js';
 import { answers, expectClose, expectError, fixture } from '../../packages/model-io/test/support.js';
+import { DENSE_ANSWER, denseModel } from '../../packages/model-io/test/tfjs-model.js';
 import { EVERY_DTYPE, sampleOf } from '../../packages/remote/test/samples.js';
 import { LocalCluster } from '../cluster/cluster.js';
 
@@ -75,7 +75,9 @@ describe('a session', () => {
     for (const target of servers.targets) {
       await using session = await RemoteSession.connect(target, new tw.Graph());
       const cpus = (await session.listDevices()).filter(({ type }) => type === 'CPU');
-      expect(cpus.map(({ name }) => name)).toEqual([0, 1].map((i) => `/job:worker/replica:0/task:${i}/device:CPU:0`));
+      expect(cpus.map(({ name }) => name)).toEqual(
+        [0, 1].map((i) => `/job:worker/replica:0/task:${i}/device:CPU:0`),
+      );
     }
   });
 
@@ -92,7 +94,9 @@ describe('a session', () => {
   });
 
   test('keeps variables on their task while the graph grows', async () => {
-    const { session, graph, built } = await open(() => tw.device(TASKS[1], () => new tw.Variable(1)), { isolate: true });
+    const { session, graph, built } = await open(() => tw.device(TASKS[1], () => new tw.Variable(1)), {
+      isolate: true,
+    });
     await session.run([], { targets: [built.initializer] });
     const bump = tw.withGraph(graph, () => built.assignAdd(2));
     await session.run([bump]);
@@ -105,7 +109,11 @@ describe('a session', () => {
       const variable = new tw.Variable(7, { name: 'shared' });
       return { value: variable.read(), init: variable.initializer };
     };
-    const [first, second, isolated] = [await open(build), await open(build), await open(build, { isolate: true })];
+    const [first, second, isolated] = [
+      await open(build),
+      await open(build),
+      await open(build, { isolate: true }),
+    ];
     await first.session.run([], { targets: [first.built.init] });
     await first.session.close();
     expect((await second.session.run([second.built.value]))[0].item()).toBe(7);
@@ -132,14 +140,19 @@ describe('a session', () => {
     for (const shape of [[], [2, 3], [0, 2]]) {
       const sent = EVERY_DTYPE.map((dtype) => sampleOf(dtype, shape));
       const feeds = new Map(built.map(({ x }, i) => [x, sent[i]]));
-      const received = await session.run(built.map(({ y }) => y), { feeds });
+      const received = await session.run(
+        built.map(({ y }) => y),
+        { feeds },
+      );
       const describe = (value: tw.Tensor) => [value.dtype, value.dims, value.bytes()];
       expect(received.map(describe)).toEqual(sent.map(describe));
     }
   });
 
   test('takes a 200 MB tensor to the other task and back', async () => {
-    const { session, built } = await open(() => tw.device(TASKS[1], () => tw.neg(tw.placeholder('int32', [null], 'x'))));
+    const { session, built } = await open(() =>
+      tw.device(TASKS[1], () => tw.neg(tw.placeholder('int32', [null], 'x'))),
+    );
     const values = new Int32Array(50_000_000).map((_, i) => i + 1);
     const [result] = await session.run([built], { feeds: { x: tw.tensor(values) } });
     expect(result.dims).toEqual([values.length]);
@@ -157,7 +170,9 @@ describe('a session', () => {
   });
 
   test('moves an op off a device that is absent, with allowSoftPlacement', async () => {
-    const { session, built } = await open(() => tw.device('/device:GPU:3', () => tw.neg(2)), { allowSoftPlacement: true });
+    const { session, built } = await open(() => tw.device('/device:GPU:3', () => tw.neg(2)), {
+      allowSoftPlacement: true,
+    });
     expect((await session.run([built]))[0].item()).toBe(-2);
   });
 
@@ -165,7 +180,11 @@ describe('a session', () => {
     const { session, built } = await open(() => endlessStep(TASKS[1]), { isolate: true });
     await session.run([], { targets: [built.init] });
     await expectError(session.run([built.item], { timeoutMs: 300 }), 'DEADLINE_EXCEEDED', /300 ms/);
-    await expectError(session.run([built.item], { signal: AbortSignal.timeout(300) }), 'CANCELLED', /aborted/);
+    await expectError(
+      session.run([built.item], { signal: AbortSignal.timeout(300) }),
+      'CANCELLED',
+      /aborted/,
+    );
     expect((await session.run([built.hasStarted]))[0].dtype).toBe('bool');
   });
 });
@@ -179,7 +198,12 @@ describe('a traced function', () => {
         (i) => [tw.add(i, 1), on(TASKS[1])()],
         [tw.scalar(0, 'int32'), on(TASKS[0])()],
       );
-      return [on(TASKS[0])(), on(TASKS[1])(), tw.cond(tw.greater(count, 0), on(TASKS[1]), on(TASKS[0])), looped];
+      return [
+        on(TASKS[0])(),
+        on(TASKS[1])(),
+        tw.cond(tw.greater(count, 0), on(TASKS[1]), on(TASKS[0])),
+        looped,
+      ];
     });
     expect((await remote(THREADS, tw.scalar(2, 'int32'))).map(taskOf)).toEqual([0, 1, 1, 1]);
     expect((await remote(THREADS, tw.scalar(0, 'int32'))).map(taskOf)).toEqual([0, 1, 0, 0]);
@@ -217,7 +241,11 @@ describe('a traced function', () => {
 
   test('that TensorFlow refuses does not stop the others', async () => {
     const cluster = await openCluster();
-    await expectError(cluster.function(tw.neg, { device: '/job:absent' })(tw.scalar(1)), 'INVALID_ARGUMENT', /absent/);
+    await expectError(
+      cluster.function(tw.neg, { device: '/job:absent' })(tw.scalar(1)),
+      'INVALID_ARGUMENT',
+      /absent/,
+    );
     const unknownToTensorFlow = (x: tw.Tensor) => tw.executeOp('Prelu', [x, x])[0];
     await expectError(cluster.function(unknownToTensorFlow)(tw.scalar(1)), 'NOT_FOUND', /Prelu/);
     expect((await cluster.function(tw.neg)(tw.scalar(1))).item()).toBe(-1);
@@ -226,7 +254,10 @@ describe('a traced function', () => {
   test('is spread over both workers by map, in order, with the weights as last trained', async () => {
     const cluster = await openCluster();
     const scale = tw.device(TASKS[0], () => new tw.Variable(1));
-    const apply = ({ x, pattern }: Record<string, tw.Tensor>) => ({ y: tw.mul(x, scale), place: threads(pattern) });
+    const apply = ({ x, pattern }: Record<string, tw.Tensor>) => ({
+      y: tw.mul(x, scale),
+      place: threads(pattern),
+    });
     const batches = [1, 2, 3, 4, 5, 6].map((x) => ({ x: tw.scalar(x), pattern: THREADS }));
     for (const factor of [2, 3]) {
       await cluster.function(() => scale.assignAdd(1))();
@@ -239,7 +270,12 @@ describe('a traced function', () => {
   test('that writes a variable has one copy of it under map', async () => {
     const cluster = await openCluster();
     const total = new tw.Variable(0);
-    await collect(cluster.map((x: tw.Tensor) => total.assignAdd(x), [1, 2, 3, 4].map((x) => tw.scalar(x))));
+    await collect(
+      cluster.map(
+        (x: tw.Tensor) => total.assignAdd(x),
+        [1, 2, 3, 4].map((x) => tw.scalar(x)),
+      ),
+    );
     await cluster.pull([total]);
     expect(total.item()).toBe(10);
   });
@@ -257,23 +293,31 @@ describe('a loaded model', () => {
     expectClose(tw.concat(results.map(({ output_0 }) => output_0)), expected);
   });
 
-  test.each(['affine', 'loop', 'vocabulary', 'keras', 'session'])('%s gives its answers on each worker', async (name) => {
-    const { signature, inputs, outputs } = answers[name];
-    const { signatures } = await tw.loadModel(fixture(name));
-    for await (const results of (await openCluster()).map(signatures[signature], [inputs, inputs])) {
-      for (const [key, expected] of Object.entries(outputs)) expectClose(results[key], expected);
-    }
-    expect.assertions(2 * Object.keys(outputs).length);
-  });
+  test.each(['affine', 'loop', 'vocabulary', 'keras', 'session'])(
+    '%s gives its answers on each worker',
+    async (name) => {
+      const { signature, inputs, outputs } = answers[name];
+      const { signatures } = await tw.loadModel(fixture(name));
+      for await (const results of (await openCluster()).map(signatures[signature], [inputs, inputs])) {
+        for (const [key, expected] of Object.entries(outputs)) expectClose(results[key], expected);
+      }
+      expect.assertions(2 * Object.keys(outputs).length);
+    },
+  );
 
   test('runs TensorFlow 1 loops, tables, and sparse and ragged values', async () => {
     const cluster = await openCluster();
     const { halve, lookup, double } = (await tw.loadModel(fixture('session'))).signatures;
     const { inputs } = answers.session;
     expectClose((await cluster.function(halve)(inputs)).y, halve(inputs).y.array());
-    expect((await cluster.function(lookup)(['red', 'mauve'])).ids.array()).toEqual(lookup(['red', 'mauve']).ids.array());
+    expect((await cluster.function(lookup)(['red', 'mauve'])).ids.array()).toEqual(
+      lookup(['red', 'mauve']).ids.array(),
+    );
     const ragged = tw.RaggedTensor.fromRowSplits([1, 2, 3], [0, 1, 3]);
-    const doubled = await cluster.function(double)({ ragged, sparse: { indices: [[1]], values: [4], denseShape: [3] } });
+    const doubled = await cluster.function(double)({
+      ragged,
+      sparse: { indices: [[1]], values: [4], denseShape: [3] },
+    });
     expect([doubled.ragged.flatValues.array(), doubled.sparse.values.array()]).toEqual([[2, 4, 6], [8]]);
   });
 
@@ -283,12 +327,17 @@ describe('a loaded model', () => {
     const [y] = await cluster.function(frozen)(['y:0'], { feeds: { x: answers.session.inputs.x } });
     expectClose(y, answers.session.outputs.y);
     const { signatures } = await tw.loadModel(denseModel());
-    expectClose((await cluster.function(signatures.serving_default)(DENSE_ANSWER.inputs)).scores, DENSE_ANSWER.scores);
+    expectClose(
+      (await cluster.function(signatures.serving_default)(DENSE_ANSWER.inputs)).scores,
+      DENSE_ANSWER.scores,
+    );
   });
 
   test('is saved with the variables and tables that calls left on the cluster', async () => {
     const cluster = await openCluster();
-    const [affine, vocabulary] = await Promise.all(['affine', 'vocabulary'].map((name) => tw.loadModel(fixture(name))));
+    const [affine, vocabulary] = await Promise.all(
+      ['affine', 'vocabulary'].map((name) => tw.loadModel(fixture(name))),
+    );
     await cluster.function(affine.signatures.count)({ by: 5 });
     await cluster.function(vocabulary.signatures.note)({ word: 'blue', value: 9 });
     await cluster.pull();
@@ -299,7 +348,11 @@ describe('a loaded model', () => {
 });
 
 test('examples/cluster trains on both tasks, and its losses match local training', async () => {
-  const { stdout } = await runNode(inRepo('examples/cluster/train.js'), servers.targets[0], join(scratch, 'digits'));
+  const { stdout } = await runNode(
+    inRepo('examples/cluster/train.js'),
+    servers.targets[0],
+    join(scratch, 'digits'),
+  );
   expect(Number(/difference in loss: (\S+)/.exec(stdout)?.[1])).toBeLessThan(1e-4);
   expect(Number(/accuracy: ([\d.]+)/.exec(stdout)?.[1])).toBeGreaterThan(85);
 }, 120_000);
@@ -312,8 +365,14 @@ describe.each([
     const { session, built } = await open(() => endlessStep(TASKS[task]), { isolate: true });
     await session.run([], { targets: [built.init] });
     const step = session.run([built.item], { timeoutMs: 60_000 });
-    const failure = expectError(step, 'UNAVAILABLE', task === 1 ? /task:1.*not sent again/s : /127\.0\.0\.1.*not sent again/s);
-    await expect.poll(async () => (await session.run([built.hasStarted]))[0].item(), { timeout: 30_000 }).toBe(true);
+    const failure = expectError(
+      step,
+      'UNAVAILABLE',
+      task === 1 ? /task:1.*not sent again/s : /127\.0\.0\.1.*not sent again/s,
+    );
+    await expect
+      .poll(async () => (await session.run([built.hasStarted]))[0].item(), { timeout: 30_000 })
+      .toBe(true);
     await servers.kill(task);
     await failure;
 
@@ -323,7 +382,13 @@ describe.each([
 
     await servers.restart(task);
     await expect(session.run([built.hasStarted])).rejects.toThrow(/connect a new session/);
-    const again = await open(() => tw.addN(TASKS.map((device) => tw.device(device, () => tw.neg(tw.placeholder('float32', [], `x${device.at(-1)}`))))));
+    const again = await open(() =>
+      tw.addN(
+        TASKS.map((device) =>
+          tw.device(device, () => tw.neg(tw.placeholder('float32', [], `x${device.at(-1)}`))),
+        ),
+      ),
+    );
     expect((await again.session.run([again.built], { feeds: { x0: 1, x1: 2 } }))[0].item()).toBe(-3);
   }, 240_000);
 });

@@ -1,10 +1,11 @@
 // Runs traced functions and the signatures of loaded models on a cluster, where their variables then stay.
 import { Graph, type GraphTensor } from '@tensorweave/graph-core';
-import { errorAt, invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
+import { invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
 import { type PreparedCall, traced, Variable } from '@tensorweave/unified-api';
 import { CallSites } from './call-sites.js';
 import { type CallOptions, DEFAULT_TIMEOUT_MS, Deadline } from './deadline.js';
 import { onlyReads } from './effects.js';
+import { explained } from './errors.js';
 import { type Batches, type MapOptions, mapBatches } from './map-batches.js';
 import { Mirrors } from './mirrors.js';
 import { type ConnectOptions, type Device, RemoteSession } from './session.js';
@@ -168,7 +169,7 @@ export class Cluster {
       await deadline.race(this.#mirrors.push(mirrors));
       if (usesReplicas) await deadline.race(this.#mirrors.replicate(mirrors, device));
     } catch (cause) {
-      throw errorAt(`"${graphFunction.name}" did not start, as its variables could not be sent`, cause);
+      throw explained(`"${graphFunction.name}" did not start, as its variables could not be sent`, cause);
     }
     try {
       return pack(await this.#session.run(call.outputs, { ...deadline.rest, feeds, targets: [call] }));

@@ -16,9 +16,10 @@ import {
   RunStepRequest,
   RunStepResponse,
 } from '@tensorweave/protos';
-import { ERROR_CODES, errorAt, TensorweaveError } from '@tensorweave/tensor';
+import { errorAt, TensorweaveError } from '@tensorweave/tensor';
 import { type ChannelOptions, openChannel } from './channel.js';
 import type { Deadline } from './deadline.js';
+import { grpcError } from './errors.js';
 
 interface Messages {
   CreateSession: [CreateSessionRequest, CreateSessionResponse];
@@ -41,11 +42,6 @@ export const METHODS: { [M in Method]: [MessageType<Messages[M][0]>, MessageType
 
 /** What a protocol buffer can hold. */
 const MAX_MESSAGE_BYTES = 2 ** 31 - 1;
-
-/** gRPC and TensorFlow number their statuses alike. */
-export function statusError(code: number, message: string, options?: ErrorOptions): TensorweaveError {
-  return new TensorweaveError(ERROR_CODES[code - 1] ?? 'UNKNOWN', message, options);
-}
 
 const unchanged = (bytes: Buffer): Buffer => bytes;
 
@@ -99,7 +95,7 @@ export class Master {
     let call!: grpc.ClientUnaryCall;
     const reply = new Promise<Buffer>((resolve, reject) => {
       call = this.#client.makeUnaryRequest(path, unchanged, unchanged, request, (cause, response) =>
-        cause ? reject(statusError(cause.code, cause.details, { cause })) : resolve(response as Buffer),
+        cause ? reject(grpcError(cause)) : resolve(response as Buffer),
       );
     });
     this.#inFlight.add(call);

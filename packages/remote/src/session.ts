@@ -2,10 +2,18 @@
 import type { Graph, Operation } from '@tensorweave/graph-core';
 import { type CreateSessionResponse, type Int64, int64ToNumber } from '@tensorweave/protos';
 import type { SessionRunOptions, TensorRef } from '@tensorweave/runtime';
-import { type ErrorCode, errorAt, invalidArgument, type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import type { ChannelOptions } from './channel.js';
 import { type CallOptions, checkTimeout, DEFAULT_TIMEOUT_MS, Deadline } from './deadline.js';
-import { Master, statusError } from './master.js';
+import {
+  adviceOnConnecting,
+  adviceOnSentStep,
+  adviceOnSession,
+  closedError,
+  explained,
+  statusError,
+} from './errors.js';
+import { Master } from './master.js';
 import { SentGraph } from './sent-graph.js';
 import { Step } from './step.js';
 
@@ -33,17 +41,6 @@ export interface Device {
 
 const CONNECT_TIMEOUT_MS = 20_000;
 const CLOSE_TIMEOUT_MS = 5000;
-/** The errors that say nothing of how far a step got. */
-const INTERRUPTIONS: readonly ErrorCode[] = ['UNAVAILABLE', 'DEADLINE_EXCEEDED', 'CANCELLED', 'ABORTED'];
-
-const closedError = (): TensorweaveError =>
-  new TensorweaveError('FAILED_PRECONDITION', 'the session has been closed');
-
-function adviceOn({ code }: TensorweaveError, isSent: boolean): string {
-  const doubt = isSent && INTERRUPTIONS.includes(code) ? '\nThe step may have run in whole or in part. It was not sent again.' : '';
-  const isLost = code === 'UNAVAILABLE' || code === 'ABORTED';
-  return isLost ? `${doubt}\nIf a task has gone down, connect a new session once it is back.` : doubt;
-}
 
 /** The graph may grow between runs. Variables stay on the cluster, and runs may overlap. */
 export class RemoteSession {
@@ -94,9 +91,7 @@ export class RemoteSession {
       return new RemoteSession(target, graph, { master, sent, defaultTimeoutMs }, created);
     } catch (cause) {
       master.close();
-      const isLate = (cause as TensorweaveError).code === 'DEADLINE_EXCEEDED';
-      const details = isLate ? '. TensorFlow answers only once every task of the cluster is up' : '';
-      throw errorAt(`cannot create a session on ${target}`, cause, { details });
+      throw explained(`cannot create a session on ${target}`, cause, adviceOnConnecting);
     }
   }
 
@@ -125,7 +120,7 @@ export class RemoteSession {
       if (response.statusCode) throw statusError(response.statusCode, response.statusErrorMessage);
       return step.results(response.tensor);
     } catch (cause) {
-      throw errorAt(this.target, cause, { details: adviceOn(cause as TensorweaveError, isSent) });
+      throw explained(this.target, cause, isSent ? adviceOnSentStep : adviceOnSession);
     }
   }
 
@@ -133,7 +128,7 @@ export class RemoteSession {
   async listDevices(options: CallOptions = {}): Promise<Device[]> {
     const { localDevice, remoteDevice } = await this.#master
       .call('ListDevices', { sessionHandle: this.#sessionHandle }, this.#begin(options))
-      .catch((cause) => Promise.reject(errorAt(this.target, cause)));
+      .catch((cause) => Promise.reject(explained(this.target, cause, adviceOnSession)));
     const byName = new Map(localDevice.concat(remoteDevice).map((device) => [device.name, device]));
     return [...byName.values()]
       .map(({ name, deviceType, memoryLimit, physicalDeviceDesc }) => ({

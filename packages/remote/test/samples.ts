@@ -12,6 +12,9 @@ export function sampleOf(dtype: DType, shape: readonly number[]): Tensor {
   const bytes = (length: number): Uint8Array =>
     Uint8Array.from({ length }, (_, i) => (dtype === 'bool' ? (i + 1) % 2 : (0xf1 + 37 * i) & 0xfb));
   const size = sizeOf(shape);
-  const content = dtype === 'string' ? Array.from({ length: size }, (_, i) => bytes(5 - i)) : bytes(size * dtypeSize(dtype));
+  const content =
+    dtype === 'string'
+      ? Array.from({ length: size }, (_, i) => bytes(5 - i))
+      : bytes(size * dtypeSize(dtype));
   return tensorFromBytes(content, { dtype, shape });
 }
