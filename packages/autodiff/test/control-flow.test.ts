@@ -2,16 +2,9 @@ import { GradientTape, valueAndGrad } from '@tensorweave/autodiff';
 import { tensor, tensorSpec } from '@tensorweave/tensor';
 import * as tw from '@tensorweave/unified-api';
 import { expect, test } from 'vitest';
-import { bothWays, eagerly, expectClose, f64, numericGradient, plain } from './support.js';
+import { bothWays, eagerly, expectClose, f64, numericGradient, plain, repeat } from './support.js';
 
 const grad = (fn) => (x) => valueAndGrad(() => fn(x), x).grads;
-const int = (value) => tensor(value, { dtype: 'int32' });
-
-/** The state after `count` steps. */
-function repeat(count, step, start, options?) {
-  const body = (i, ...state) => [tw.add(i, 1), ...step(i, ...state)];
-  return tw.whileLoop((i) => tw.less(i, count), body, [int(0), ...start], options).slice(1);
-}
 
 const scale = new tw.Variable(f64([0.7, -1.1, 0.4]));
 

@@ -73,6 +73,23 @@ test('an imported loop of random steps runs once for its result and its gradient
   }
 });
 
+test('the gradient of a loop can be made to wait for that loop', () => {
+  const x = input();
+  const [y] = tw.withGraph(x.graph, () =>
+    tw.whileLoop(
+      (z) => tw.less(tw.sum(z), 5),
+      (z) => [tw.mul(z, 2)],
+      [x],
+    ),
+  );
+  expect(
+    evaluate(
+      x.graph.controlDependencies([y], () => gradients(y, x)),
+      [1],
+    ),
+  ).toEqual([[8]]);
+});
+
 test('a stateful function that is called by its name becomes a call with more outputs', () => {
   const noisy = tw.traced((y) => tw.mul(y, tw.randomUniform([], 1, 2))).getConcreteFunction(tensor([1]));
   const x = input();

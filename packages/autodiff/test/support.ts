@@ -1,6 +1,6 @@
 // Runs a test's program eagerly and traced, on both backends.
 import { isTensor, tensor } from '@tensorweave/tensor';
-import { ImmediateContext, traced, withContext } from '@tensorweave/unified-api';
+import { add, ImmediateContext, less, traced, whileLoop, withContext } from '@tensorweave/unified-api';
 import { describe, expect } from 'vitest';
 
 export const eagerly = (fn) => fn;
@@ -53,4 +53,10 @@ export function numericGradient(fn, x) {
     ).item();
   const slopes = Array.from({ length: x.size }, (_, i) => (at(i, step) - at(i, -step)) / (2 * step));
   return tensor(slopes, { dtype: 'float64', shape: x.dims });
+}
+
+/** The state after `count` steps. */
+export function repeat(count, step, start, options?) {
+  const body = (i, ...state) => [add(i, 1), ...step(i, ...state)];
+  return whileLoop((i) => less(i, count), body, [tensor(0, { dtype: 'int32' }), ...start], options).slice(1);
 }

@@ -70,7 +70,8 @@ export function replayableStep(
 ): Pick<Step, 'inputs' | 'outputs'> & { functions: readonly GraphFunction[] } {
   const { operation: op, inputs, outputs, functions = [] } = step;
   if (!op) return { inputs, outputs, functions };
-  makeReplayable(op);
+  // A loop's new inputs must not wait for what comes after it.
+  op.graph.controlDependencies(null, () => makeReplayable(op));
   // A tape knows the inputs as they were passed, before a trace captured them.
   return {
     inputs: [...inputs, ...op.inputs.slice(inputs.length)],
