@@ -50,32 +50,39 @@ function writeFrozenGraph(path: string, weights: tw.Tensor[]): void {
   writeFileSync(path, tw.exportGraphDef(graph));
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'tensorweave-scale-'));
-const cwd = fileURLToPath(new URL('../../examples', import.meta.url));
-try {
-  for (const [label, layers, write] of [
-    ['SavedModel of 30 layers', 30, writeSavedModel],
-    ['SavedModel of 1 layer', 1, writeSavedModel],
-    ['frozen graph of 30 layers', 30, writeFrozenGraph],
-  ] as const) {
-    const path = join(folder, 'model');
-    await write(path, weightsOf(layers));
-    for (const backend of ['wasm', 'reference']) {
-      const output = execFileSync(
-        process.execPath,
-        ['--input-type=module', '--eval', MEASURE, path, backend],
-        { cwd },
-      );
-      const { y, loadMs, peak } = JSON.parse(String(output));
-      const ratio = peak / (megabytes * 1e6);
-      console.log(
-        `${label}, ${backend}: loads in ${Math.round(loadMs)} ms, peak ${Math.round(peak / 1e6)} MB (${ratio.toFixed(2)} times)`,
-      );
-      if (!(Math.abs(y - 1) < 0.01)) throw new Error(`the model should give 1, and gave ${y}`);
-      if (ratio >= MAX_RATIO) process.exitCode = 1;
-    }
-    rmSync(path, { recursive: true });
+const MODELS: Readonly<Record<string, (path: string) => unknown>> = {
+  'SavedModel of 30 layers': (path) => writeSavedModel(path, weightsOf(30)),
+  'SavedModel of 1 layer': (path) => writeSavedModel(path, weightsOf(1)),
+  'frozen graph of 30 layers': (path) => writeFrozenGraph(path, weightsOf(30)),
+};
+
+function measure(label: string, path: string): void {
+  // A child starts with its parent's peak, so this process stays small and has another write the model.
+  execFileSync(process.execPath, [...process.execArgv, process.argv[1], String(megabytes), label, path]);
+  const cwd = fileURLToPath(new URL('../../examples', import.meta.url));
+  for (const backend of ['wasm', 'reference']) {
+    const output = execFileSync(process.execPath, ['--input-type=module', '--eval', MEASURE, path, backend], {
+      cwd,
+    });
+    const { y, loadMs, peak } = JSON.parse(String(output));
+    const ratio = peak / (megabytes * 1e6);
+    console.log(
+      `${label}, ${backend}: loads in ${Math.round(loadMs)} ms, peak ${Math.round(peak / 1e6)} MB (${ratio.toFixed(2)} times)`,
+    );
+    if (!(Math.abs(y - 1) < 0.01)) throw new Error(`the model should give 1, and gave ${y}`);
+    if (ratio >= MAX_RATIO) process.exitCode = 1;
   }
-} finally {
-  rmSync(folder, { recursive: true, force: true });
+}
+
+const [toWrite, destination] = process.argv.slice(3);
+if (toWrite) await MODELS[toWrite](destination);
+else {
+  for (const label of Object.keys(MODELS)) {
+    const folder = mkdtempSync(join(tmpdir(), 'tensorweave-scale-'));
+    try {
+      measure(label, join(folder, 'model'));
+    } finally {
+      rmSync(folder, { recursive: true });
+    }
+  }
 }
