@@ -157,6 +157,9 @@ importers:
       '@dagrejs/dagre':
         specifier: 3.1.5
         version: 3.1.5
+      '@tensorweave/remote':
+        specifier: workspace:*
+        version: link:../remote
       '@types/d3-selection':
         specifier: 3.0.14
         version: 3.0.14

@@ -153,10 +153,15 @@ describe('a session', () => {
     const { session, built } = await open(() =>
       tw.device(TASKS[1], () => tw.neg(tw.placeholder('int32', [null], 'x'))),
     );
-    const values = new Int32Array(50_000_000).map((_, i) => i + 1);
+    const values = new Int32Array(50_000_000);
+    const expected = new Int32Array(values.length);
+    for (let i = 0; i < values.length; i++) {
+      values[i] = i;
+      expected[i] = -i;
+    }
     const [result] = await session.run([built], { feeds: { x: tw.tensor(values) } });
     expect(result.dims).toEqual([values.length]);
-    expect((result.values as Int32Array).every((value, i) => value === -values[i])).toBe(true);
+    expect(Buffer.from(expected.buffer).equals(result.bytes() as Uint8Array)).toBe(true);
   }, 120_000);
 
   test("gives TensorFlow's status as the code of the error, and goes on working", async () => {
@@ -344,6 +349,18 @@ describe('a loaded model', () => {
     await tw.saveModel(join(scratch, 'affine'), affine);
     expect((await tw.loadModel(join(scratch, 'affine'))).signatures.count({ by: 1 }).calls.item()).toBe(6n);
     expect(vocabulary.signatures.serving_default(['blue', 'red']).notes.array()).toEqual([9n, 7n]);
+  });
+});
+
+test('tensorweave run MODEL --target gives the outputs of the model', async () => {
+  const { inputs, outputs } = answers.vocabulary;
+  const command = [inRepo('packages/tensorweave/dist/bin.js'), 'run', fixture('vocabulary'), '--json'];
+  const input = ['--input', `words=${JSON.stringify(inputs.words)}`];
+  const { stdout } = await runNode(...command, ...input, '--target', servers.targets[1]);
+  expectClose(tw.tensor(JSON.parse(stdout).outputs.y), outputs.y);
+  await expect(runNode(...command, ...input, '--target', servers.addresses[1])).rejects.toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('grpc://host:port'),
   });
 });
 

@@ -1,6 +1,6 @@
-// Where `run` executes a call. Nothing else in the command knows that this is the same process.
+// Where `run` executes a call. Nothing else in the command knows whether that is this process or a cluster.
 import type { ModelDescription } from '@tensorweave/model-io';
-import type { Tensor } from '@tensorweave/tensor';
+import { type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import type { Call } from './call.js';
 import { load } from './models.js';
 import type { CommonOptions, EngineOptions } from './options.js';
@@ -9,6 +9,8 @@ import type { Terminal } from './terminal.js';
 export interface ExecutorOptions extends CommonOptions, EngineOptions {
   /** In milliseconds. */
   readonly timeout?: number;
+  /** A task of a cluster, as `grpc://host:port`. */
+  readonly target?: string;
 }
 
 export interface Executor {
@@ -18,16 +20,38 @@ export interface Executor {
   close(): Promise<void>;
 }
 
+/** It is an optional peer, so that installing the command brings no gRPC. */
+async function importRemote(): Promise<typeof import('@tensorweave/remote')> {
+  try {
+    return await import('@tensorweave/remote');
+  } catch (cause) {
+    const { code = '', message } = cause as NodeJS.ErrnoException;
+    if (!(code.endsWith('MODULE_NOT_FOUND') && message.includes("'@tensorweave/remote'"))) throw cause;
+    throw new TensorweaveError(
+      'FAILED_PRECONDITION',
+      '--target needs the package @tensorweave/remote, which is not installed; install it beside tensorweave',
+      { cause },
+    );
+  }
+}
+
 export async function openExecutor(
   source: string,
   options: ExecutorOptions,
   terminal: Terminal,
 ): Promise<Executor> {
+  const { target, timeout: timeoutMs } = options;
+  const remote = target === undefined ? undefined : { target, ...(await importRemote()) };
   const model = await load(source, options, terminal);
   return {
     model,
-    execute: async ({ feeds, fetches, targets }) =>
-      model.run(fetches, { feeds: feeds.values, targets, timeoutMs: options.timeout }),
+    async execute({ feeds: { values: feeds }, fetches, targets }) {
+      if (!remote) return model.run(fetches, { feeds, targets, timeoutMs });
+      const cluster = await remote.Cluster.connect(remote.target, { timeoutMs });
+      return cluster
+        .function(model, { timeoutMs })(fetches, { feeds, targets })
+        .finally(() => cluster.close());
+    },
     close: async () => model.dispose(),
   };
 }

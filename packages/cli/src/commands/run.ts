@@ -81,6 +81,10 @@ export const run: Subcommand<RunOptions> = {
     new Option('--outdir <folder>', 'write each output to NAME.npy in this folder'),
     new Option('--overwrite', 'let --outdir replace files'),
     ...engineOptions(),
+    new Option(
+      '--target <grpc://host:port>',
+      'run on a TensorFlow cluster; needs @tensorweave/remote',
+    ).conflicts(['backend', 'threads']),
     wholeNumber('--timeout <ms>', 'stop a call that takes longer', 1),
     pythonOption(
       '--input_exprs',
