@@ -25,7 +25,8 @@ test('installing tensorweave brings no gRPC', () => {
 
 test("a bundle of tensorweave holds none of the master service's messages", () => {
   const { outputFiles } = buildSync({
-    stdin: { contents: "export * from 'tensorweave'", resolveDir: `${root}examples` },
+    stdin: { contents: "export * from './packages/tensorweave/src/index.ts'", resolveDir: root },
+    tsconfig: `${root}tsconfig.json`,
     bundle: true,
     format: 'esm',
     write: false,

@@ -93,7 +93,7 @@ describe('a session', () => {
     expect(places.map(taskOf)).toEqual([0, 1]);
   });
 
-  test('keeps variables on their task while the graph grows', async () => {
+  test('keeps variables while the graph grows, and what it reads of them can be saved', async () => {
     const { session, graph, built } = await open(() => tw.device(TASKS[1], () => new tw.Variable(1)), {
       isolate: true,
     });
@@ -101,7 +101,11 @@ describe('a session', () => {
     const bump = tw.withGraph(graph, () => built.assignAdd(2));
     await session.run([bump]);
     const tripled = tw.withGraph(graph, () => tw.function((x) => tw.mul(x, 3))(built.read()));
-    expect((await session.run([tripled]))[0].item()).toBe(9);
+    const [value] = await session.run([tripled]);
+    await tw.saveCheckpoint(join(scratch, 'tripled'), { value });
+    const restored = new tw.Variable(0);
+    await tw.restoreCheckpoint(join(scratch, 'tripled'), { value: restored });
+    expect(restored.item()).toBe(9);
   });
 
   test('shares variables with other sessions by name, unless it is isolated', async () => {
@@ -357,7 +361,7 @@ test('tensorweave run MODEL --target gives the outputs of the model', async () =
   const command = [inRepo('packages/tensorweave/dist/bin.js'), 'run', fixture('vocabulary'), '--json'];
   const input = ['--input', `words=${JSON.stringify(inputs.words)}`];
   const { stdout } = await runNode(...command, ...input, '--target', servers.targets[1]);
-  expectClose(tw.tensor(JSON.parse(stdout).outputs.y), outputs.y);
+  expectClose(tw.tensor(JSON.parse(stdout).y), outputs.y);
   await expect(runNode(...command, ...input, '--target', servers.addresses[1])).rejects.toMatchObject({
     code: 1,
     stderr: expect.stringContaining('grpc://host:port'),
@@ -373,6 +377,21 @@ test('examples/cluster trains on both tasks, and its losses match local training
   expect(Number(/difference in loss: (\S+)/.exec(stdout)?.[1])).toBeLessThan(1e-4);
   expect(Number(/accuracy: ([\d.]+)/.exec(stdout)?.[1])).toBeGreaterThan(85);
 }, 120_000);
+
+test('a worker that falls silent is an error at the deadline, and the session works once it answers', async () => {
+  const { session, built } = await open(() =>
+    tw.device(TASKS[1], () => tw.neg(tw.placeholder('float32', [], 'x'))),
+  );
+  const run = (timeoutMs?: number) => session.run([built], { feeds: { x: 1 }, timeoutMs });
+  await run();
+  process.kill(servers.pidOf(1), 'SIGSTOP');
+  try {
+    await expectError(run(500), 'DEADLINE_EXCEEDED', /not sent again/);
+  } finally {
+    process.kill(servers.pidOf(1), 'SIGCONT');
+  }
+  expect((await run())[0].item()).toBe(-1);
+});
 
 describe.each([
   ['another worker', 1],
