@@ -26,6 +26,7 @@ export interface TensorOptions {
 }
 
 const MAX_RANK = 254;
+const GRAPH_TENSOR_TAG = Symbol.for('tensorweave.graphTensor');
 const NO_OPTIONS: TensorOptions = {};
 
 const DTYPE_OF_ARRAY: Readonly<Record<string, DType>> = {
@@ -59,7 +60,9 @@ export function tensor(value: TensorValue | Tensor, options: TensorOptions = NO_
     throw invalidArgument('the second argument of tensor() must be an object: { dtype, shape }');
   }
   const asked = options.dtype === undefined ? undefined : checkDType(options.dtype);
-  const result = fromFloats(value, asked) ?? (isTensor(value) ? value : fromNested(value, asked));
+  const result =
+    fromFloats(value, asked) ??
+    (isTensor(value) || isSymbolic(value, options) ? value : fromNested(value, asked));
   if (asked && asked !== result.dtype) {
     throw invalidArgument(`expected a ${asked} tensor, got ${result.dtype}; cast() converts it`);
   }
@@ -113,6 +116,11 @@ function fromFloats(value: unknown, asked: DType = 'float32'): Tensor | undefine
   return new Tensor(asked, [value.length], new Float32Array(value));
 }
 
+/** While a function is traced, a graph tensor stands in for a tensor, and so is given back as one would be. */
+function isSymbolic(value: unknown, { shape }: TensorOptions): value is Tensor {
+  return shape === undefined && typeof value === 'object' && value !== null && GRAPH_TENSOR_TAG in value;
+}
+
 function fromNested(value: TensorValue, asked: DType | undefined): Tensor {
   const isRow = (item: unknown): item is ArrayLike<unknown> =>
     Array.isArray(item) || (dtypeOfArray(item) !== undefined && asked !== 'string');
@@ -157,7 +165,7 @@ function fromNested(value: TensorValue, asked: DType | undefined): Tensor {
 
 function describe(value: unknown): string {
   if (Array.isArray(value) || dtypeOfArray(value)) return `an array of length ${(value as unknown[]).length}`;
-  if (isTensor(value)) return 'a tensor (stack() joins tensors)';
+  if (isTensor(value) || isSymbolic(value, NO_OPTIONS)) return 'a tensor (stack() joins tensors)';
   if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
   if (typeof value === 'function') return 'a function';
   return typeof value === 'object' && value !== null

@@ -14,7 +14,7 @@ import { DatasetIterator, flattenSpecs, refuseLoopInTrace } from './dataset-iter
 import { op } from './execute.js';
 import { randomUniform } from './ops/random.js';
 import { flatten, tensorLeaf } from './structure.js';
-import { describe, type TensorSource } from './values.js';
+import { checkOptions, describe, type TensorSource } from './values.js';
 
 /** The element of a dataset made from `T`. */
 export type ElementOf<T> = T extends TensorSource | TensorValue
@@ -121,7 +121,9 @@ export class Dataset<Element = Tensor> implements Iterable<Element> {
   }
 
   /** Stacks elements `size` at a time. The last batch may be smaller, unless `dropRemainder` leaves it out. */
-  batch(size: number, { dropRemainder = false }: { dropRemainder?: boolean } = {}): Dataset<Element> {
+  batch(size: number, options: { dropRemainder?: boolean } = {}): Dataset<Element> {
+    checkOptions(options, 'batch', '{ dropRemainder }');
+    const { dropRemainder = false } = options;
     checkCount(size, 'the batch size', 1);
     const { leaves, structure } = flattenSpecs(this.elementSpec);
     const specs = leaves.map(

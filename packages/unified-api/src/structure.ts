@@ -33,7 +33,7 @@ export class Structure {
   constructor(
     private readonly text: string,
     /** What is neither leaf nor container, and comes back as it is. */
-    private readonly fixed: readonly unknown[],
+    readonly fixed: readonly unknown[],
     private readonly composites: readonly Composite[],
     private readonly build: Build,
   ) {}

@@ -1,6 +1,13 @@
 // What ops take and give.
 import { type GraphTensor, isGraphTensor } from '@tensorweave/graph-core';
-import { baseDType, type DType, isTensor, type Tensor, type TensorValue } from '@tensorweave/tensor';
+import {
+  baseDType,
+  type DType,
+  invalidArgument,
+  isTensor,
+  type Tensor,
+  type TensorValue,
+} from '@tensorweave/tensor';
 
 /** A value, or the symbol that stands for one in a graph. */
 export type TensorHandle = Tensor | GraphTensor;
@@ -50,4 +57,10 @@ export function describe(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value !== 'object' || value === null) return String(value);
   return `an instance of ${value.constructor?.name ?? 'Object'}`;
+}
+
+/** Refuses a bare value where an object of options belongs, which would otherwise be ignored. */
+export function checkOptions(options: unknown, owner: string, names: string): void {
+  if (typeof options === 'object' && options !== null && !Array.isArray(options)) return;
+  throw invalidArgument(`the options of ${owner} are ${names}, got ${describe(options)}`);
 }

@@ -27,6 +27,7 @@ import { convertToTensor, op, ownDType } from './execute.js';
 import { handleDataOf } from './handle-data.js';
 import {
   asTensor,
+  checkOptions,
   describe,
   dtypeOf,
   isTensorHandle,
@@ -87,6 +88,7 @@ export class Variable {
   /** @internal */
   constructor(existing: Existing, options?: VariableOptions);
   constructor(source: TensorLike | (() => TensorLike) | Existing, options: VariableOptions = {}) {
+    checkOptions(options, 'a Variable', '{ name, dtype, shape, trainable, device }');
     const { trainable = true, device = scope.device } = options;
     const { handle, initializer } =
       source instanceof Existing ? source : within({ device }, () => create(source, options));
@@ -206,6 +208,10 @@ export class Variable {
   /** Chains ops: `w.pipe(square).pipe(sum)` is `sum(square(w))`. */
   pipe<Args extends unknown[], Result>(fn: (x: this, ...args: Args) => Result, ...args: Args): Result {
     return fn(this, ...args);
+  }
+
+  toJSON(): unknown {
+    return this.read().toJSON();
   }
 
   toString(): string {

@@ -164,6 +164,7 @@ describe('Dataset', () => {
     );
     expectError(() => tw.Dataset.fromTensorSlices(tensor(1)), 'INVALID_ARGUMENT', 'have an axis');
     expectError(() => numbers(1).batch(0), 'INVALID_ARGUMENT', 'batch size');
+    expectError(() => numbers(1).batch(2, true as never), 'INVALID_ARGUMENT', '{ dropRemainder }');
     const dataset = numbers(1).repeat();
     expectError(
       tw.function(() => [...dataset]),

@@ -40,6 +40,10 @@ describe.each(MODES)('%s', (_, wrap) => {
     ]);
   });
 
+  test('tensor() gives a tensor back as it is', () => {
+    expect(wrap((input: Tensor) => tensor(input, { dtype: 'float32' }))(x).array()).toEqual([1, 2]);
+  });
+
   test('tensors and variables are captured', () => {
     const w = new tw.Variable([10, 10]);
     expect(wrap((input: Tensor) => tw.add(tw.mul(input, y), w))(x).array()).toEqual([13, 18]);
@@ -187,23 +191,29 @@ describe('tracing', () => {
     expect([refs.map((ref) => ref.deref()), f.traceCount]).toEqual([[undefined, undefined], 1]);
   });
 
-  test('it is a method decorator, and bind gives the method of one object', () => {
-    class Scaler {
-      constructor(readonly scale: number) {}
-      apply(input: Tensor): Tensor {
-        return tw.mul(input, this.scale);
-      }
+  class Scaler {
+    constructor(readonly scale: number) {}
+    apply(input: Tensor): Tensor {
+      return tw.mul(input, this.scale);
     }
-    const context = {
-      kind: 'method',
-      name: 'apply',
-      addInitializer() {},
-    } as Partial<ClassMethodDecoratorContext>;
-    const method = tw.traced(Scaler.prototype.apply, context as ClassMethodDecoratorContext);
+  }
+
+  test('bind gives the method of one object, which getConcreteFunction asks for', () => {
+    const method = tw.function(Scaler.prototype.apply);
     const scaler = new Scaler(3);
     expect(method.call(scaler, x).array()).toEqual([3, 6]);
     expect(method.bind(scaler).getConcreteFunction(x)(y).array()).toEqual([9, 12]);
     expect(method.traceCount).toBe(1);
+    expectError(() => method.getConcreteFunction(x), 'INVALID_ARGUMENT', 'apply.bind(object)');
+  });
+
+  test('as a decorator it binds the method on each instance', () => {
+    const addInitializer = vi.fn();
+    const context: Partial<ClassMethodDecoratorContext> = { kind: 'method', name: 'apply', addInitializer };
+    const apply = tw.traced(Scaler.prototype.apply, context as ClassMethodDecoratorContext);
+    const scaler = { scale: 3, apply };
+    addInitializer.mock.calls[0][0].call(scaler);
+    expect(scaler.apply.getConcreteFunction(x)(y).array()).toEqual([9, 12]);
   });
 
   test('a function that ignores this has the same traces on any object', () => {
@@ -220,6 +230,7 @@ describe('tracing', () => {
       'INVALID_ARGUMENT',
       'must be an array',
     );
+    expectError(() => new tw.Variable(1, 'int32' as never), 'INVALID_ARGUMENT', 'options of a Variable');
     expectError(() => tw.function(3 as never), 'INVALID_ARGUMENT', 'takes a function, got 3');
   });
 

@@ -119,6 +119,14 @@ describe('in a trace', () => {
     expectError(() => new tw.Variable(leaked), 'INVALID_ARGUMENT', 'escaped');
   });
 
+  test('a tensor that would escape in an instance of a class', () => {
+    class Box {
+      constructor(readonly content: Tensor) {}
+    }
+    const pack = tw.function((input: Tensor) => new Box(input));
+    expectMistake(() => pack(x), 'returned an instance of Box', 'pack(x)');
+  });
+
   test('a tensor that escaped a branch', () => {
     const f = tw.function((flag: Tensor) => {
       let inner = x;
@@ -153,6 +161,8 @@ describe('in a trace', () => {
         () => halve(tw.div(n, 2)),
       );
     expectError(() => tw.function(halve)(tensor(4)), 'RESOURCE_EXHAUSTED', 'endless recursion');
+    const untraced = (input: Tensor): Tensor => untraced(input);
+    expectError(() => tw.function(untraced)(x), 'RESOURCE_EXHAUSTED', 'endless recursion');
     expect(tw.isTracing()).toBe(false);
   });
 

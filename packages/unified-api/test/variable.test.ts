@@ -189,6 +189,7 @@ test('an exported trace orders its reads and writes by control edges', () => {
 test('tensors, variables and the other values print readably', () => {
   expect(inspect(tw.add([1, 2], 0.5))).toBe('Tensor float32[2] [1.5, 2.5]');
   expect(inspect(new tw.Variable([1, 2], { name: 'w' }))).toBe('Variable "w" float32[2] [1, 2]');
+  expect(JSON.stringify(new tw.Variable([1, 2]))).toBe('[1,2]');
   expect(inspect(new tw.TensorArray({ dtype: 'int32', elementShape: [2] }))).toBe('TensorArray of int32[2]');
   expect(inspect(tw.RaggedTensor.fromRowSplits([1], [0, 1]))).toMatch('RaggedTensor float32[1,?]');
   tw.function((x: Tensor) => expect(inspect(x)).toBe('GraphTensor "x:0" float32 [2]'))(tensor([1, 2]));

@@ -2,7 +2,7 @@
 import type { GraphFunction } from '@tensorweave/graph-core';
 import type { AttrsLike } from '@tensorweave/op-defs';
 import { checkUsage } from '@tensorweave/should-use';
-import type { Tensor } from '@tensorweave/tensor';
+import { type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import { withUserLine } from '../call-site.js';
 import { currentContext, enter } from '../context/current.js';
 import { withConstantsAsInputs } from '../context/embedded-constants.js';
@@ -34,8 +34,10 @@ export function beginFunction(name: string, options?: GraphContextOptions): Grap
 export function traceIn<Result>(context: GraphContext, body: () => Result): Result {
   try {
     return enter(context, () => checkUsage(body));
-  } catch (error) {
-    throw withUserLine(error);
+  } catch (cause) {
+    if (!(cause instanceof RangeError && cause.message.includes('call stack'))) throw withUserLine(cause);
+    const message = `tracing "${context.name}" overflowed the stack, which looks like endless recursion`;
+    throw withUserLine(new TensorweaveError('RESOURCE_EXHAUSTED', message, { cause }));
   }
 }
 

@@ -1,12 +1,12 @@
 // One trace of a function: a graph for one type of arguments.
-import type { Graph, GraphFunction, GraphTensor } from '@tensorweave/graph-core';
-import type { Tensor } from '@tensorweave/tensor';
+import { type Graph, type GraphFunction, type GraphTensor, isGraphTensor } from '@tensorweave/graph-core';
+import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { makeCacheKey, type TraceType } from '@tensorweave/trace-type';
 import type { ClosedFunction } from '../context/graph-functions.js';
 import { within } from '../context/scope.js';
 import { flatten, type Structure, tensorLeaf } from '../structure.js';
 import { callSynchronous } from '../synchronous.js';
-import type { Symbolic, TensorHandle } from '../values.js';
+import { describe, type Symbolic, type TensorHandle } from '../values.js';
 import { fitToSignature, handleOfLeaf, ParameterList } from './arguments.js';
 import { beginFunction, callFunction, traceIn } from './call.js';
 
@@ -81,6 +81,7 @@ export class Trace {
         placeholders = type.placeholderValue(parameters) as unknown[];
         const returned = callSynchronous('function()', () => Reflect.apply(fn, receiver, placeholders));
         const { leaves: outputs, structure } = flatten(returned, tensorLeaf);
+        for (const value of structure.fixed) checkHoldsNoTensor(value, context.graph);
         return { graphFunction: context.finalize(outputs), structure };
       }),
     );
@@ -131,4 +132,14 @@ export class Trace {
     concreteFunctions.add(concrete);
     return concrete;
   }
+}
+
+/** An instance of a class is returned as it is, so a traced tensor in it would never get its value. */
+function checkHoldsNoTensor(value: unknown, graph: Graph): void {
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return;
+  if (!Object.values(value).some((field) => isGraphTensor(field) && field.graph === graph)) return;
+  throw invalidArgument(
+    `a traced function returned ${describe(value)}, in which its tensors would escape. ` +
+      'Return a plain object, or list the fields in a static [TRACE_FIELDS] of the class',
+  );
 }

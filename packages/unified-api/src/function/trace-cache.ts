@@ -43,6 +43,10 @@ export class TraceCache {
     this.#signatureCall = signature && makeCacheKey(signature);
   }
 
+  get hasReceiver(): boolean {
+    return this.#receiver !== undefined;
+  }
+
   /** Most recently used first. */
   get traces(): Trace[] {
     return this.#cache.values();

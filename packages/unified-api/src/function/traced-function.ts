@@ -1,7 +1,8 @@
 // `function`: turns a JavaScript function into one that runs as a graph, traced once per type of arguments.
-import { invalidArgument, type Tensor } from '@tensorweave/tensor';
+import { errorAt, invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { flatten, tensorLeaf } from '../structure.js';
 import { callSynchronous, checkSynchronous } from '../synchronous.js';
+import { checkOptions } from '../values.js';
 import { copyOfSignature } from './arguments.js';
 import type { AnyFunction, ConcreteFunction, PreparedCall } from './concrete-function.js';
 import { type Definition, TraceCache } from './trace-cache.js';
@@ -74,17 +75,30 @@ export function traced<F extends AnyFunction = (...args: Tensor[]) => unknown>(
     perObject.set(receiver as object, cache);
     return cache;
   };
-  return callable(definition, mayUseThis(fn) ? cacheOf : () => shared) as TracedFunction<F>;
+  const result = callable(definition, mayUseThis(fn) ? cacheOf : () => shared);
+  if (isDecorator) bindOnEachInstance(result, options);
+  return result as TracedFunction<F>;
+}
+
+/** So that `model.predict.getConcreteFunction()` knows its model. A subclass's override is left in place. */
+function bindOnEachInstance(method: AnyFunction, context: ClassMethodDecoratorContext): void {
+  if (context.private || context.static) return;
+  context.addInitializer(function () {
+    if (Reflect.get(this as object, context.name) !== method) return;
+    Object.defineProperty(this, context.name, {
+      value: method.bind(this),
+      writable: true,
+      configurable: true,
+    });
+  });
 }
 
 function define(fn: AnyFunction, options: FunctionOptions): Definition {
-  const isObject = typeof options === 'object' && options !== null && !Array.isArray(options);
-  const unknown = isObject
-    ? Object.keys(options).find((key) => !OPTION_NAMES.includes(key))
-    : String(options);
-  if (unknown !== undefined) {
-    throw invalidArgument(`the options of function() are { ${OPTION_NAMES.join(', ')} }, got "${unknown}"`);
-  }
+  const names = `{ ${OPTION_NAMES.join(', ')} }`;
+  checkOptions(options, 'function()', names);
+  const unknown = Object.keys(options).find((key) => !OPTION_NAMES.includes(key));
+  if (unknown !== undefined)
+    throw invalidArgument(`the options of function() are ${names}, got "${unknown}"`);
   const { inputSignature, reduceRetracing = false, maxTraces = DEFAULT_MAX_TRACES } = options;
   if (!(maxTraces >= 1 && Math.floor(maxTraces) === maxTraces)) {
     throw invalidArgument(`maxTraces must be a whole number of at least 1, got ${maxTraces}`);
@@ -94,12 +108,22 @@ function define(fn: AnyFunction, options: FunctionOptions): Definition {
   return { name, fn, signature, reduceRetracing, maxTraces, traceCount: 0 };
 }
 
-/** An arrow function, a bound one, or one that never mentions `this`, shares its traces among the objects that it is called on. */
+/** An arrow or bound function, or one that never mentions `this`, has the same traces on any object. */
 function mayUseThis(fn: AnyFunction): boolean {
   if (isTracedFunction(fn)) return true;
   if (fn.name.startsWith('bound ')) return false;
   const source = Function.prototype.toString.call(fn);
   return !/^(\(|[\w$]+\s*=>)/.test(source) && /\b(this|super|native code)\b/.test(source);
+}
+
+function concreteFunctionOf(cache: TraceCache, { name, fn }: Definition, args: unknown[]): ConcreteFunction {
+  try {
+    return cache.traceFor(args).concrete;
+  } catch (cause) {
+    if (!(cause instanceof TypeError) || cache.hasReceiver || !mayUseThis(fn)) throw cause;
+    const details = `\n  It was traced with no \`this\`. For a method, call object.${name}.bind(object).getConcreteFunction()`;
+    throw errorAt(`"${name}"`, cause, { details, fallback: 'INVALID_ARGUMENT' });
+  }
 }
 
 function callable(definition: Definition, cacheOf: (receiver: unknown) => TraceCache): AnyFunction {
@@ -118,7 +142,9 @@ function callable(definition: Definition, cacheOf: (receiver: unknown) => TraceC
     inputSignature: { value: definition.signature },
     traceCount: { get: () => definition.traceCount },
     concreteFunctions: { get: () => cacheOf(undefined).traces.map((trace) => trace.concrete) },
-    getConcreteFunction: { value: (...args: unknown[]) => cacheOf(undefined).traceFor(args).concrete },
+    getConcreteFunction: {
+      value: (...args: unknown[]) => concreteFunctionOf(cacheOf(undefined), definition, args),
+    },
     prepareCall: { value: (...args: unknown[]) => cacheOf(undefined).prepareCall(args) },
     bind: {
       value(receiver: unknown, ...leading: unknown[]): AnyFunction {
