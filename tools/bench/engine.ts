@@ -61,11 +61,14 @@ const peersFolder = (): string => join(process.env.BENCH_HOME ?? '', 'peers');
 
 export const loadPeer = (name: string): Untyped => createRequire(join(peersFolder(), 'package.json'))(name);
 export const readJson = (...path: string[]): Untyped => JSON.parse(readFileSync(join(...path), 'utf8'));
-export const peerVersion = (name: string): string => readJson(peersFolder(), 'node_modules', name, 'package.json').version;
+export const peerVersion = (name: string): string =>
+  readJson(peersFolder(), 'node_modules', name, 'package.json').version;
 
 /** The bytes from `offset` on, as a buffer of their own. */
 function ownBuffer({ buffer, byteOffset, byteLength }: Buffer<ArrayBuffer>, offset = 0): ArrayBuffer {
-  return offset === 0 && byteLength === buffer.byteLength ? buffer : buffer.slice(byteOffset + offset, byteOffset + byteLength);
+  return offset === 0 && byteLength === buffer.byteLength
+    ? buffer
+    : buffer.slice(byteOffset + offset, byteOffset + byteLength);
 }
 
 export const readBuffer = (...path: string[]): ArrayBuffer => ownBuffer(readFileSync(join(...path)));

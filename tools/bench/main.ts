@@ -23,10 +23,13 @@ const WORKLOADS: Readonly<Record<string, readonly number[]>> = {
   cold_start: [1],
 };
 
-const { values: options } = parseArgs({ options: { only: { type: 'string' }, passes: { type: 'string', default: '2' }, write: { type: 'boolean' } } });
+const { values: options } = parseArgs({
+  options: { only: { type: 'string' }, passes: { type: 'string', default: '2' }, write: { type: 'boolean' } },
+});
 const chosen = options.only?.split(',') ?? Object.keys(WORKLOADS);
 const unknown = chosen.find((name) => !Object.hasOwn(WORKLOADS, name));
-if (unknown) throw new Error(`There is no workload "${unknown}". Choose from ${Object.keys(WORKLOADS).join(', ')}.`);
+if (unknown)
+  throw new Error(`There is no workload "${unknown}". Choose from ${Object.keys(WORKLOADS).join(', ')}.`);
 if (options.write && options.only) throw new Error('--write needs every workload, so leave out --only.');
 
 const installation = install();
@@ -42,10 +45,19 @@ const runs = [process.execPath, installation.node24].map(
   }),
 );
 
-const figures = [...runs.map(table), `Measured on ${availableParallelism()} cores of an ${cpus()[0].model.trim()}.`].join('\n\n');
+const figures = [
+  ...runs.map(table),
+  `Measured on ${availableParallelism()} cores of an ${cpus()[0].model.trim()}.`,
+].join('\n\n');
 console.log(figures);
 if (options.write) {
   const page = inBench('../../docs/performance.md');
-  writeFileSync(page, readFileSync(page, 'utf8').replace(/(?<=<!-- figures -->).*(?=<!-- end of figures -->)/s, `\n\n${figures}\n\n`));
+  writeFileSync(
+    page,
+    readFileSync(page, 'utf8').replace(
+      /(?<=<!-- figures -->).*(?=<!-- end of figures -->)/s,
+      `\n\n${figures}\n\n`,
+    ),
+  );
   writeFileSync(inBench('../../docs/images/performance.svg'), chart(runs));
 }

@@ -6,12 +6,15 @@ export interface Run {
   readonly rows: readonly Row[];
 }
 
-const labelOf = ({ workload, threads }: Row): string => (threads > 1 ? `${workload}, ${threads} threads` : workload);
+const labelOf = ({ workload, threads }: Row): string =>
+  threads > 1 ? `${workload}, ${threads} threads` : workload;
 const rounded = (value: number, digits: number): number => Number(value.toPrecision(digits));
 
 /** How many times faster we are than the best portable peer. */
 function leadOf({ best }: Row): number {
-  const peers = ENGINES.filter(({ role }) => role === 'peer').map(({ id }) => best.get(id) ?? Number.POSITIVE_INFINITY);
+  const peers = ENGINES.filter(({ role }) => role === 'peer').map(
+    ({ id }) => best.get(id) ?? Number.POSITIVE_INFINITY,
+  );
   return Math.min(...peers) / (best.get('tensorweave') ?? Number.NaN);
 }
 
@@ -24,11 +27,21 @@ function formatTime(ms: number | undefined): string {
 
 export function table({ node, rows }: Run): string {
   const header = [`Node ${node}`, 'Lead', ...ENGINES.map(({ name }) => name)];
-  const times = rows.map((row) => [labelOf(row), `**${formatLead(row)}**`, ...ENGINES.map(({ id }) => formatTime(row.best.get(id)))]);
+  const times = rows.map((row) => [
+    labelOf(row),
+    `**${formatLead(row)}**`,
+    ...ENGINES.map(({ id }) => formatTime(row.best.get(id))),
+  ]);
   const memory = rows
     .filter((row) => labelOf(row) === 'mobilenet_v2')
-    .map(({ peakRssMiB }) => ['mobilenet_v2, peak memory', '', ...ENGINES.map(({ id }) => `${peakRssMiB.get(id)?.toFixed(0)} MiB`)]);
-  return [header, header.map((_, i) => (i === 0 ? '---' : '---:')), ...times, ...memory].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+    .map(({ peakRssMiB }) => [
+      'mobilenet_v2, peak memory',
+      '',
+      ...ENGINES.map(({ id }) => `${peakRssMiB.get(id)?.toFixed(0)} MiB`),
+    ]);
+  return [header, header.map((_, i) => (i === 0 ? '---' : '---:')), ...times, ...memory]
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
 }
 
 const COLORS = ['#2f6fde', '#e08a1e'];
@@ -40,13 +53,16 @@ export function chart(runs: readonly Run[]): string {
   const rowHeight = runs.length * BAR + 9;
   const height = TOP + runs[0].rows.length * rowHeight + 26;
   const xOf = (lead: number): number => Math.round(AXIS + PIXELS_PER_DOUBLING * Math.log2(lead));
-  const text = (x: number, y: number, content: string, attributes = ''): string => `<text x="${x}" y="${y}" ${attributes}>${content}</text>`;
+  const text = (x: number, y: number, content: string, attributes = ''): string =>
+    `<text x="${x}" y="${y}" ${attributes}>${content}</text>`;
 
   const grid = [1, 2, 4, 8, 16, 32, 64].flatMap((lead) => [
     `<path d="M${xOf(lead)} ${TOP - 6}V${height - 24}" stroke="${lead === 1 ? '#555' : '#e2e2e2'}"/>`,
     text(xOf(lead), height - 8, `${lead}×`, 'text-anchor="middle"'),
   ]);
-  const labels = runs[0].rows.map((row, i) => text(12, TOP + i * rowHeight + runs.length * (BAR / 2) + 4, labelOf(row)));
+  const labels = runs[0].rows.map((row, i) =>
+    text(12, TOP + i * rowHeight + runs.length * (BAR / 2) + 4, labelOf(row)),
+  );
   const bars = runs.flatMap(({ node, rows }, series) => [
     text(AXIS + 130 * series, 40, `■ Node ${node}`, `fill="${COLORS[series]}"`),
     ...rows.flatMap((row, i) => {
@@ -61,7 +77,12 @@ export function chart(runs: readonly Run[]): string {
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${height}" width="${WIDTH}" font-family="sans-serif" font-size="12" fill="#222">`,
     '<title>Speed against the best portable peer</title>',
     `<rect width="${WIDTH}" height="${height}" fill="#fff"/>`,
-    text(12, 20, 'Times faster than the best of TF.js wasm, jax-js and ONNX Runtime Web', 'font-size="14" font-weight="bold"'),
+    text(
+      12,
+      20,
+      'Times faster than the best of TF.js wasm, jax-js and ONNX Runtime Web',
+      'font-size="14" font-weight="bold"',
+    ),
     ...grid,
     ...labels,
     ...bars,

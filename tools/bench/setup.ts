@@ -20,12 +20,18 @@ export function install(): Installation {
   const home = process.env.BENCH_HOME ?? join(homedir(), '.cache/tensorweave/bench');
   const workloads = join(home, 'bench-models');
   const run = (program: string, args: string[], cwd?: string): void => {
-    const env = { ...process.env, BENCH_MODELS: workloads, PYTHONDONTWRITEBYTECODE: '1', TF_CPP_MIN_LOG_LEVEL: '3' };
+    const env = {
+      ...process.env,
+      BENCH_MODELS: workloads,
+      PYTHONDONTWRITEBYTECODE: '1',
+      TF_CPP_MIN_LOG_LEVEL: '3',
+    };
     execFileSync(program, args, { cwd, env, stdio: ['ignore', process.stderr, process.stderr] });
   };
   const fromCondaForge = (folder: string, program: string, packages: string[]): string => {
     const path = join(home, folder, 'bin', program);
-    if (!existsSync(path)) run('micromamba', ['create', '-qy', '-p', join(home, folder), '-c', 'conda-forge', ...packages]);
+    if (!existsSync(path))
+      run('micromamba', ['create', '-qy', '-p', join(home, folder), '-c', 'conda-forge', ...packages]);
     return path;
   };
 
@@ -36,12 +42,22 @@ export function install(): Installation {
     run('npm', ['install', '--ignore-scripts'], join(home, 'peers'));
   }
   if (!existsSync(join(workloads, 'transformer/model.onnx'))) {
-    for (const script of ['workloads', 'emit_tf', 'emit_api']) run(python, [inBench(`workloads/${script}.py`)]);
+    for (const script of ['workloads', 'emit_tf', 'emit_api'])
+      run(python, [inBench(`workloads/${script}.py`)]);
     run(fromCondaForge('onnx', 'python', ['python=3.12', 'onnx']), [inBench('workloads/emit_onnx.py')]);
   }
 
   // A TypeScript loader would be timed with each import. From this folder, `tensorweave` is the built package.
   const outdir = inBench('../../examples/node_modules/.cache/bench');
-  buildSync({ entryPoints: [inBench('worker.ts')], outdir, outExtension: { '.js': '.mjs' }, bundle: true, splitting: true, format: 'esm', platform: 'node', external: ['tensorweave'] });
+  buildSync({
+    entryPoints: [inBench('worker.ts')],
+    outdir,
+    outExtension: { '.js': '.mjs' },
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    external: ['tensorweave'],
+  });
   return { home, workloads, worker: join(outdir, 'worker.mjs'), python, node24 };
 }

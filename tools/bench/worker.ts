@@ -12,7 +12,9 @@ const ENGINES: Record<string, () => Promise<{ open(job: Job): Engine | Promise<E
 /** The arguments to cycle through: one set, or one per training batch. */
 function readFeeds(folder: string, { inputs, batches = 1 }: Workload): Float32Array[][] {
   const arrays = inputs.map((file) => readArray(folder, file).data);
-  return Array.from({ length: batches }, (_, i) => arrays.map((array) => array.slice((i * array.length) / batches, ((i + 1) * array.length) / batches)));
+  return Array.from({ length: batches }, (_, i) =>
+    arrays.map((array) => array.slice((i * array.length) / batches, ((i + 1) * array.length) / batches)),
+  );
 }
 
 /** The largest difference from TensorFlow's result, over the largest value in it, must be within the tolerance. */
@@ -24,7 +26,8 @@ function check(outputs: readonly Float32Array[], expected: Float32Array, toleran
       scale = Math.max(scale, Math.abs(expected[count++]));
     }
   }
-  if (!(count === expected.length && worst <= tolerance * scale)) throw new Error(`wrong result, off by ${worst / scale}`);
+  if (!(count === expected.length && worst <= tolerance * scale))
+    throw new Error(`wrong result, off by ${worst / scale}`);
 }
 
 async function measure(job: Job): Promise<JobResult> {
@@ -53,16 +56,25 @@ async function measure(job: Job): Promise<JobResult> {
 
   // V8 is slow to optimize short calls, so they may warm up for four times as long.
   let [callsPerRound, calls, spent, perCall] = [1, 0, 0, 0];
-  const isWarm = (): boolean => spent >= job.warmupMs && (spent >= 4 * job.warmupMs || calls >= (perCall < 2 ? 100_000 : 3));
+  const isWarm = (): boolean =>
+    spent >= job.warmupMs && (spent >= 4 * job.warmupMs || calls >= (perCall < 2 ? 100_000 : 3));
   while (job.rounds > 0 && !isWarm()) {
     const ms = await time(callsPerRound);
     [calls, spent, perCall] = [calls + callsPerRound, spent + ms, ms / callsPerRound];
     callsPerRound = Math.max(1, Math.round(job.roundMs / perCall));
   }
   const roundsMs: number[] = [];
-  while (roundsMs.length < job.rounds) roundsMs.push((await time(callsPerRound)) / callsPerRound / (workload.ops ?? 1));
-  return { version: engine.version, firstResultMs, roundsMs, peakRssMiB: process.resourceUsage().maxRSS / 1024 };
+  while (roundsMs.length < job.rounds)
+    roundsMs.push((await time(callsPerRound)) / callsPerRound / (workload.ops ?? 1));
+  return {
+    version: engine.version,
+    firstResultMs,
+    roundsMs,
+    peakRssMiB: process.resourceUsage().maxRSS / 1024,
+  };
 }
 
-const result = await measure(JSON.parse(process.argv[2])).catch((error): JobResult => ({ failed: String(error) }));
+const result = await measure(JSON.parse(process.argv[2])).catch(
+  (error): JobResult => ({ failed: String(error) }),
+);
 process.stdout.write(`\nRESULT ${JSON.stringify(result)}\n`, () => process.exit());

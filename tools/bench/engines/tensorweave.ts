@@ -9,15 +9,18 @@ export function open({ threads }: Job): Engine {
 
     async model(folder, { graphDef, feed, fetch, inputShape }) {
       const model = await tw.loadModel(join(folder, graphDef));
-      return (x) => model.run([fetch], { feeds: { [feed]: tw.tensor(x, { shape: inputShape }) } })[0].data('float32');
+      return (x) =>
+        model.run([fetch], { feeds: { [feed]: tw.tensor(x, { shape: inputShape }) } })[0].data('float32');
     },
 
-    eagerAdd: (_, { ops = 1 }) => (a, b) => {
-      let x = tw.tensor(a);
-      const y = tw.tensor(b);
-      for (let i = 0; i < ops; i++) x = tw.add(x, y);
-      return x.data('float32');
-    },
+    eagerAdd:
+      (_, { ops = 1 }) =>
+      (a, b) => {
+        let x = tw.tensor(a);
+        const y = tw.tensor(b);
+        for (let i = 0; i < ops; i++) x = tw.add(x, y);
+        return x.data('float32');
+      },
 
     tracedCall() {
       const f = tw.function((a: tw.Tensor, b: tw.Tensor) => tw.add(tw.mul(a, b), a));
