@@ -1,14 +1,13 @@
 // Holds every op's gradient to the one recorded from TensorFlow: in a graph, however little is known of the
-// inputs' shapes, and eagerly under a tape.
+// inputs' shapes, and under a tape, eager and traced.
 import { gradients, valueAndGrad } from '@tensorweave/autodiff';
-import { topologicalOrder } from '@tensorweave/graph-core';
 import { Session } from '@tensorweave/runtime';
-import { isComplex, isFloating, isRefDType, sizeOf, tensor } from '@tensorweave/tensor';
-import { callFunction, executeOp, ImmediateContext, withContext } from '@tensorweave/unified-api';
+import { isComplex, isFloating, sizeOf, tensor } from '@tensorweave/tensor';
+import { assertClose, runEverywhere } from '@tensorweave/unified-api-testutil';
 import { describe, expect, test } from 'vitest';
 import { buildCase } from '../../oracle/cases.js';
 import { FAMILIES, loadCases, restore } from '../../oracle/recorded.js';
-import { answersOf, expectValue } from './support.js';
+import { answersOf, modelOf, needsGraph, OPPOSITE_MODES } from './support.js';
 
 const isInexact = ({ dtype }) => !dtype.endsWith('_ref') && (isFloating(dtype) || isComplex(dtype));
 
@@ -34,58 +33,51 @@ function inGraph({ graph, fetches, feeds }, seeds, backend) {
   return dxs.map((dx) => dx && values.shift());
 }
 
-function runEagerly({ fetches, feeds }) {
-  const values = new Map();
-  for (const { graph, type, def, attrs, inputs, outputs } of topologicalOrder(fetches.map(({ op }) => op))) {
-    const args = inputs.map((input) => values.get(input));
-    const body = (ref) => graph.getFunction(ref.name, ref.attrs);
-    const functions = def.attrs
-      .filter(({ kind }) => kind === 'func')
-      .map(({ name, isList }) => [name, isList ? attrs[name].map(body) : body(attrs[name])]);
-    const results =
-      type === 'Placeholder'
-        ? [feeds[outputs[0].name]]
-        : graph.ops.has(type)
-          ? executeOp(type, args, { ...attrs, ...Object.fromEntries(functions) })
-          : callFunction(graph.getFunction(type, attrs), args);
-    for (const [i, output] of outputs.entries()) values.set(output, results[i]);
-  }
-  return fetches.map((fetch) => values.get(fetch));
-}
-
-function underTape(built, seeds) {
-  const forward = () => {
-    const ys = runEagerly(built);
-    return seeds.map(({ index }) => ys[index]);
+function checkUnderTape(built, seeds, expected) {
+  const backward = (ctx, inputs) => {
+    const forward = () => {
+      const ys = modelOf(built)(ctx, inputs);
+      return seeds.map(({ index }) => ys[index]);
+    };
+    const gradYs = seeds.map(({ weights }) => weights);
+    return valueAndGrad(forward, inputs.filter(isInexact), { gradYs }).grads;
   };
-  const xs = Object.values(built.feeds).filter(isInexact);
-  const gradYs = seeds.map(({ weights }) => weights);
-  return withContext(new ImmediateContext(), () => valueAndGrad(forward, xs, { gradYs }).grads);
+  runEverywhere(backward, Object.values(built.feeds), { expected, modes: OPPOSITE_MODES });
 }
 
-/** TF1's references, conditionals and TensorArray gradients exist only in graphs. */
-const needsGraph = ({ graph }) =>
-  graph.operations.some(
-    ({ type, outputs }) =>
-      /Switch|Merge|^TensorArray/.test(type) || outputs.some(({ dtype }) => isRefDType(dtype)),
-  );
-
-/** Where an element of a list is gathered twice, TensorFlow keeps one of its two gradients. These are the sums. */
-const CORRECTIONS = new Map([
+/** The right gradients of the first inputs, where TensorFlow's are wrong. */
+const CORRECTIONS = [
+  // A window that has no pixel in the image depends on nothing, yet it picks one.
+  [
+    'Dilation2D(float32[1,1,1,1], float32[2,1,1]) {"strides":[1,1,2,1],"rates":[1,2,1,1],"padding":"SAME"}',
+    [0],
+    [0, 0],
+  ],
+  // It takes the slope of I₁ at 0 to be 1, and not 1/2.
+  ['BesselI1(fed float32[5] [0,1,2,-1,"NaN"])', [-0.5, 0.52568008, -0.37106672, 1.05136016, Number.NaN]],
+  // It aligns the diagonals as the V3 ops do by default.
+  ['MatrixDiagV2(float32[2,3], [0,1], -1, -1, float32[] 9)', [0.75, -0.5, 0, -1, 0.5, -0.75]],
+  [
+    'MatrixDiagPartV2(float32[3,4], [-1,2], float32[] 9)',
+    [1.25, 1.5, -1, 0, 1, 0.25, 0.5, 0.75, 0, 0, -0.75, -0.5],
+  ],
+  // It spreads the gradient over the samples that were cropped off.
+  ['RFFT(float32[2,8], [1])', [-1, 0, 0, 0, 0, 0, 0, 0, 0.75, 0, 0, 0, 0, 0, 0, 0]],
+  // Where an element of a list is gathered twice, it keeps one of the two gradients.
   ['full: TensorListGather([1,0,1], -1) {"element_dtype":"float32"}', [-0.25, 1.5, -0.5, 0.25, 0, 0]],
   ['gappy: TensorListGather([1,0,1], -1) {"element_dtype":"float32"}', [0, 0, -0.5, 0.25]],
-]);
+];
 
 function expectedOf(label, { gradients: recorded }) {
-  const expected = recorded.map((stored) => stored && restore(stored));
-  return CORRECTIONS.has(label)
-    ? expected.with(0, tensor(CORRECTIONS.get(label), { shape: expected[0].dims }))
-    : expected;
+  const [, ...corrected] = CORRECTIONS.find(([wrong]) => wrong === label) ?? [];
+  return recorded.map((stored, i) =>
+    corrected[i] ? tensor(corrected[i], { shape: stored.shape }) : stored && restore(stored),
+  );
 }
 
 function expectGradients(actual, expected) {
   expect(actual.map(Boolean), 'which inputs have a gradient').toEqual(expected.map(Boolean));
-  for (const [i, dx] of actual.entries()) if (dx) expectValue(dx, expected[i]);
+  for (const [i, dx] of actual.entries()) assertClose(dx, expected[i]);
 }
 
 for (const family of FAMILIES) {
@@ -102,7 +94,7 @@ for (const family of FAMILIES) {
         check('full', 'wasm');
         for (const knowledge of Object.keys(answer.inferred)) check(knowledge, 'reference');
         const built = buildCase(testCase, 'full');
-        if (!needsGraph(built)) expectGradients(underTape(built, seeds), expected);
+        if (!needsGraph(built)) checkUnderTape(built, seeds, expected);
       });
     }
   });

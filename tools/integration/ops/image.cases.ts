@@ -114,4 +114,8 @@ export default [
     clip_boxes: false,
   }),
   op('CombinedNonMaxSuppression', [f32([1, 5, 2, 4]), f32([1, 5, 3]), 4, 9, ...limits]),
+  // Greys, and colours whose largest or smallest channel is not the only one.
+  op('RGBToHSV', [
+    fed([0, 0, 0, 0.5, 0.5, 0.5, 1, 1, 0.2, 0.2, 1, 1, 1, 0, 0, 0.2, 0.2, 0.7], 'float32', [6, 3]),
+  ]),
 ];

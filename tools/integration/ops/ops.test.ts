@@ -1,9 +1,12 @@
 // Holds every op's shape function and kernels to the answers recorded from TensorFlow.
 import { Session } from '@tensorweave/runtime';
+import { runEverywhere, tensorMatchers } from '@tensorweave/unified-api-testutil';
 import { describe, expect, test } from 'vitest';
 import { buildCase } from '../../oracle/cases.js';
 import { FAMILIES, loadCases, restore } from '../../oracle/recorded.js';
-import { answersOf, expectValue } from './support.js';
+import { answersOf, modelOf, needsGraph } from './support.js';
+
+expect.extend(tensorMatchers);
 
 function expectShape(shape, looser, tighter) {
   expect(shape.isSubtypeOf(looser), `inferred ${shape}, TensorFlow ${JSON.stringify(looser)}`).toBe(true);
@@ -38,7 +41,18 @@ function checkRun(testCase, { error, values }, backend) {
     return new Session(graph, { backend }).run(fetches, { feeds });
   };
   if (error) return expect(run).toThrow(expect.objectContaining({ code: error }));
-  for (const [i, value] of run().entries()) if (values[i]) expectValue(value, restore(values[i]));
+  for (const [i, value] of run().entries())
+    if (values[i]) expect(value).toBeCloseToTensor(restore(values[i]));
+}
+
+/** The same ops, eagerly and traced. A handle has no recorded value. */
+function checkEverywhere(testCase, { values }) {
+  const built = buildCase(testCase, 'full');
+  if (!values || needsGraph(built)) return;
+  const model = (ctx, inputs) => modelOf(built)(ctx, inputs).map((output, i) => values[i] && output);
+  runEverywhere(model, Object.values(built.feeds), {
+    expected: values.map((value) => value && restore(value)),
+  });
 }
 
 for (const family of FAMILIES) {
@@ -51,6 +65,7 @@ for (const family of FAMILIES) {
         expect(answer, `not recorded: npm run record -- ${family}`).toBeDefined();
         checkInference(testCase, answer);
         for (const backend of ['reference', 'wasm']) checkRun(testCase, answer, backend);
+        checkEverywhere(testCase, answer);
       });
     }
   });

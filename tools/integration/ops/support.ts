@@ -1,36 +1,57 @@
 // What the tests over recorded cases share.
 import { existsSync, readFileSync } from 'node:fs';
-import type { DType, Tensor } from '@tensorweave/tensor';
-import { expect } from 'vitest';
+import {
+  type GraphFunction,
+  type GraphTensor,
+  type Operation,
+  topologicalOrder,
+} from '@tensorweave/graph-core';
+import type { FunctionRef } from '@tensorweave/op-defs';
+import { isRefDType, type Tensor } from '@tensorweave/tensor';
+import { callFunction, executeOp } from '@tensorweave/unified-api';
+import { ALL_MODES, type Mode, type Model } from '@tensorweave/unified-api-testutil';
+import type { BuiltCase } from '../../oracle/cases.js';
 import { type Recorded, recordedFile } from '../../oracle/recorded.js';
+
+/** Eager on reference and traced on wasm: the two with least in common, for checks that are slow in all four. */
+export const OPPOSITE_MODES: Mode[] = [ALL_MODES[0], ALL_MODES[3]];
 
 /** TensorFlow's answers to a family's cases, by label. */
 export function answersOf(family: string): Record<string, Recorded> {
   return existsSync(recordedFile(family)) ? JSON.parse(readFileSync(recordedFile(family), 'utf8')) : {};
 }
 
-/** Both relative and absolute. Other dtypes must match exactly. */
-const TOLERANCE: Partial<Record<DType, number>> = {
-  bfloat16: 4e-2,
-  float16: 5e-3,
-  float32: 1e-5,
-  complex64: 1e-5,
-  float64: 1e-11,
-  complex128: 1e-11,
-};
-
-export function expectValue(actual: Tensor, expected: Tensor): void {
-  expect([actual.dtype, actual.dims]).toEqual([expected.dtype, expected.dims]);
-  const tolerance = TOLERANCE[expected.dtype];
-  if (!tolerance) {
-    expect(actual.bytes()).toEqual(expected.bytes());
-    return;
-  }
-  const wanted = [...expected.values] as number[];
-  const isClose = (value: number, i: number): boolean =>
-    value === wanted[i] ||
-    (Number.isFinite(wanted[i]) && Math.abs(value - wanted[i]) <= tolerance * (1 + Math.abs(wanted[i])));
-  expect(([...actual.values] as number[]).map((value, i) => (isClose(value, i) ? wanted[i] : value))).toEqual(
-    wanted,
-  );
+/** Runs or traces a node again, on other inputs. */
+function replay({ graph, type, attrs }: Operation, args: Tensor[]): Tensor[] {
+  const bodyOf = (ref: FunctionRef) => graph.getFunction(ref.name, ref.attrs) as GraphFunction;
+  const def = graph.ops.get(type);
+  if (!def) return callFunction(bodyOf({ name: type, attrs }), args);
+  const functions = def.attrs
+    .filter(({ kind }) => kind === 'func')
+    .map(({ name, isList }) => [
+      name,
+      isList ? (attrs[name] as FunctionRef[]).map(bodyOf) : bodyOf(attrs[name] as FunctionRef),
+    ]);
+  return executeOp(type, args, { ...attrs, ...Object.fromEntries(functions) });
 }
+
+/** A case as a model. Its inputs are the values of `feeds`, in order. */
+export function modelOf({ graph, fetches, feeds }: BuiltCase): Model {
+  return (_, fed) => {
+    const values = new Map(Object.keys(feeds).map((name, i) => [graph.getTensor(name), fed[i]]));
+    const valueFor = (x: GraphTensor) => values.get(x) as Tensor;
+    for (const op of topologicalOrder(fetches.map((fetch) => fetch.op))) {
+      if (op.type === 'Placeholder') continue;
+      for (const [i, result] of replay(op, op.inputs.map(valueFor)).entries())
+        values.set(op.outputs[i], result);
+    }
+    return fetches.map(valueFor);
+  };
+}
+
+/** TF1's references, conditionals and TensorArray gradients exist only in graphs. */
+export const needsGraph = ({ graph }: BuiltCase): boolean =>
+  graph.operations.some(
+    ({ type, outputs }) =>
+      /Switch|Merge|^TensorArray/.test(type) || outputs.some(({ dtype }) => isRefDType(dtype)),
+  );

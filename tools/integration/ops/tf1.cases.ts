@@ -139,4 +139,19 @@ export default [
   onStack(-1, 3, 2),
   onStack(1, 2, 1),
   onStack(-1, 1, 2),
+  ...[
+    [true, true],
+    [true, false],
+    [false, true],
+  ].map(([outer, inner]) =>
+    program(`nested conditionals on ${outer} and ${inner}`, (add) => {
+      const [pred] = add('Identity', [fed(outer, 'bool')]);
+      const [onFalse, onTrue] = add('Switch', [f32([2]), pred]);
+      const [, innerPred] = add('Switch', [fed(inner, 'bool'), pred]);
+      const [a, b] = add('Switch', [onTrue, innerPred]);
+      const [, weight] = add('Switch', [add('Switch', [f32([]), pred])[1], innerPred]);
+      const [merged] = add('Merge', [add('Sin', [a])[0], add('Mul', [b, weight])[0]]);
+      return add('Merge', [add('Square', [onFalse])[0], merged]);
+    }),
+  ),
 ];

@@ -17,7 +17,7 @@ export function convolutionTrio(forward: OpName, byInput: OpName, byFilter: OpNa
       inputGradient(x, filter, dy, attrs),
       filterGradient(x, filter, dy, attrs),
     ],
-    [byInput]: ({ dy: ddx, inputs: [, filter, dy], attrs }) => [
+    [byInput]: ({ dy: ddx, inputs: [, filter, dy], attrs: { Tshape, ...attrs } }) => [
       null,
       filterGradient(ddx, filter, dy, attrs),
       () => run(forward, [ddx, filter], attrs),

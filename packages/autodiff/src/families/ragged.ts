@@ -2,7 +2,7 @@
 import { equal, onesLike, type TensorHandle } from '@tensorweave/unified-api';
 import type { GradientTable } from '../gradient.js';
 import { keepWhere, run, runAll, scalarLike } from '../support/ops.js';
-import { cropOrPadLike, rowPositions, sumIntoRows } from '../support/positions.js';
+import { rowPositions, sumIntoRows } from '../support/positions.js';
 import { shapeOf, sliceDims, unbroadcast } from '../support/shapes.js';
 
 export const raggedGradients: GradientTable = {
@@ -25,7 +25,7 @@ export const raggedGradients: GradientTable = {
     const raggedRank = row_partition_types.filter((type) => type !== 'FIRST_DIM_SIZE').length;
     const byValues = (): TensorHandle => {
       const sources = toDense(sliceDims(shapeOf(dy), 0, raggedRank + 1), rowPositions(values), -1);
-      return cropOrPadLike(sumIntoRows(dy, sources, values), values);
+      return sumIntoRows(dy, sources, values);
     };
     const byFiller = (): TensorHandle => {
       const isFilled = equal(toDense(shapeOf(dy), onesLike(values), 0), 0);

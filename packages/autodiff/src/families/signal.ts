@@ -1,11 +1,21 @@
 // Complex numbers and Fourier transforms. The adjoint of a transform of n points is n times its inverse.
 import type { OpName } from '@tensorweave/op-defs';
 import type { DType } from '@tensorweave/tensor';
-import { div, divNoNan, equal, mod, mul, neg, sub, type TensorHandle, where } from '@tensorweave/unified-api';
+import {
+  div,
+  divNoNan,
+  equal,
+  maximum,
+  mod,
+  mul,
+  neg,
+  sub,
+  type TensorHandle,
+  where,
+} from '@tensorweave/unified-api';
 import type { Gradient, GradientTable } from '../gradient.js';
 import { broadcasting } from '../support/broadcasting.js';
 import { castTo, conj, dtypeOf, run, scalarLike } from '../support/ops.js';
-import { cropOrPadLike } from '../support/positions.js';
 import { dimOf, joinDims, rangeTo, shapeOf, sliceDims } from '../support/shapes.js';
 
 const partDType = (z: TensorHandle): DType => (dtypeOf(z) === 'complex64' ? 'float32' : 'float64');
@@ -19,6 +29,16 @@ const complex = (re: TensorHandle, im: TensorHandle = scalarLike(0, re)): Tensor
 const pointsOf = (x: TensorHandle, rank: number): TensorHandle =>
   castTo(run('Prod', [sliceDims(shapeOf(x), -rank), 0]), dtypeOf(x));
 
+/** Adds `counts` zeros at the end of each axis. */
+const padEnd = (x: TensorHandle, counts: TensorHandle): TensorHandle =>
+  run('Pad', [x, run('Pack', [mul(counts, 0), counts], { axis: 1 })]);
+
+/** Cuts the end off each axis of `gradient`, or adds zeros there, to give it the shape of `x`. */
+function cropOrPadLike(gradient: TensorHandle, x: TensorHandle): TensorHandle {
+  const shape = shapeOf(x);
+  return run('Slice', [padEnd(gradient, maximum(sub(shape, shapeOf(gradient)), 0)), mul(shape, 0), shape]);
+}
+
 /** The gradients of the four transforms over the last `rank` axes, under their names. */
 function transforms(rank: number, fft: OpName, ifft: OpName, rfft: OpName, irfft: OpName): GradientTable {
   const adjointOfFft = (dy: TensorHandle): TensorHandle => mul(run(ifft, [dy]), pointsOf(dy, rank));
@@ -30,8 +50,7 @@ function transforms(rank: number, fft: OpName, ifft: OpName, rfft: OpName, irfft
     // This is an FFT with the upper frequencies dropped, of an input that was cropped or padded to `lengths`.
     [rfft]({ dy, inputs: [x, lengths] }) {
       const batch = sliceDims(shapeOf(dy), 0, -rank);
-      const missing = sub(joinDims(batch, lengths), shapeOf(dy));
-      const spectrum = run('Pad', [dy, run('Pack', [mul(missing, 0), missing], { axis: 1 })]);
+      const spectrum = padEnd(dy, sub(joinDims(batch, lengths), shapeOf(dy)));
       return cropOrPadLike(real(adjointOfFft(spectrum)), x);
     },
 
