@@ -11,14 +11,18 @@ const RADIUS = 8;
 /** Beyond this many in a group, an edge that was not routed is drawn only when one of its ends is selected. */
 const MAX_LOOSE_ROUTES = 300;
 
-/** Leaves and reaches every point vertically. */
-function curveThrough(points: readonly Point[]): string {
-  const segments = points.slice(1).map(({ x, y }, i) => {
-    const before = points[i];
-    const middle = (before.y + y) / 2;
-    return `C${before.x} ${middle} ${x} ${middle} ${x} ${y}`;
+const STUB = 9;
+
+/** A smooth line along the points, which leaves and arrives vertically. */
+function curveAlong(points: readonly Point[]): string {
+  const [start, end] = [points[0], points[points.length - 1]];
+  const reach = points.length > 2 ? STUB : Math.max(Math.abs(end.y - start.y) / 2, STUB);
+  const guides = [{ x: start.x, y: start.y + reach }, ...points.slice(1, -1), { x: end.x, y: end.y - reach }];
+  const segments = guides.map(({ x, y }, i) => {
+    const next = guides[i + 1];
+    return `Q${x} ${y} ${next ? `${(x + next.x) / 2} ${(y + next.y) / 2}` : `${end.x} ${end.y}`}`;
   });
-  return `M${points[0].x} ${points[0].y}${segments.join('')}`;
+  return `M${start.x} ${start.y}${segments.join('')}`;
 }
 
 const classes = (names: Readonly<Record<string, boolean>>): string =>
@@ -33,10 +37,15 @@ function drawRoutes(routes: readonly Route[], selected: Item | undefined): SVGEl
     if (isLoose && ++looseCount > MAX_LOOSE_ROUTES && !active) return [];
     return svg('path', {
       class: classes({ edge: true, control: isControl, loose: isLoose, active }),
-      d: curveThrough(points),
+      d: curveAlong(points),
       'marker-end': continues ? 'none' : 'url(#arrow)',
     });
   });
+}
+
+/** The tint of an open group. Its border and title are drawn last, over the edges that cross them. */
+function backdrop(item: Item, { width, height }: Box): SVGElement {
+  return svg('rect', { class: `backdrop ${cardOf(item).family}`, width, height, rx: RADIUS });
 }
 
 function drawCard(item: Item, { width, height }: Box): SVGElement[] {
@@ -99,7 +108,7 @@ export function draw(
     return svg(
       'g',
       { transform: `translate(${box.x} ${box.y})` },
-      item.isOpen ? [card, drawGroup(item)] : [card],
+      item.isOpen ? [backdrop(item, box), drawGroup(item), card] : [card],
     );
   }
 

@@ -1,6 +1,6 @@
 // Lays out each open group on its own. To its parent, an open group is one large box with ports.
 import type { Point } from '@dagrejs/dagre';
-import { arrange, type Box, type Bundle, bundle, GAP, labelOf } from './arrange.js';
+import { arrange, type Box, type Bundle, bundle, labelOf } from './arrange.js';
 import { CARD, cardOf, textWidth } from './cards.js';
 import type { Flow, Link } from './links.js';
 import type { Item } from './tree.js';
@@ -25,7 +25,7 @@ export interface Layout {
   readonly exits: ReadonlyMap<Flow, number>;
 }
 
-const MARGIN = { side: 18, top: 34, bottom: 14 } as const;
+const MARGIN = { side: 18, top: 34, bottom: 18 } as const;
 
 export class Layouts {
   readonly #cache = new Map<Item, Layout>();
@@ -69,10 +69,9 @@ export class Layouts {
       ? textWidth(cardOf(group).title, 'title') + CARD.toggle + 2 * CARD.padding
       : 0;
     const width = Math.max(content.width + 2 * MARGIN.side, titleWidth);
-    // The rank of a port is a margin already.
-    const top = group.parent ? MARGIN.top - (bundles.some(({ from }) => !from) ? GAP.rank : 0) : 0;
-    const height =
-      top + content.height + (bundles.some(({ to }) => !to) ? MARGIN.bottom - GAP.rank : MARGIN.bottom);
+    // The ranks of the ports lie within the margins.
+    const top = (group.parent ? MARGIN.top : 0) - Math.min(content.height, ...placed.map(({ y }) => y));
+    const height = top + Math.max(0, ...placed.map((box) => box.y + box.height)) + MARGIN.bottom;
     const shift = ({ x, y }: Point): Point => ({ x: x + (width - content.width) / 2, y: y + top });
     for (const box of placed) Object.assign(box, shift(box));
 
@@ -80,7 +79,8 @@ export class Layouts {
     const route = (one: Bundle): Route => {
       const { from, to, source, target, flows } = one;
       const edge = graph.edge(source, target);
-      const between: Point[] = edge?.points.slice(1, -1).map(shift) ?? [];
+      const bends: Point[] = edge?.points.slice(1, -1).map(shift) ?? [];
+      const between = bends.filter(({ y }) => (from || y > MARGIN.top) && (to || y < height - MARGIN.bottom));
       const port = (id: string, ports: Map<Flow, number>, y: number) => {
         const { x } = shift(graph.node(id));
         for (const flow of flows) ports.set(flow, x);

@@ -4,6 +4,7 @@ import {
   checkTensorSize,
   errorAt,
   isFloating,
+  isInteger,
   sizeOf,
   type Tensor,
   type TensorShape,
@@ -49,15 +50,19 @@ const isPin = (argument: string): boolean => /(^|=)\d+(,\d+)+$/.test(argument);
 
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
-/** The same on every run: floats spread over [0, 1), and otherwise zeros, which are valid as indices. */
+/** An unknown size other than the batch's. Most models can halve it a few times. */
+const MADE_UP_SIZE = 32;
+
+/** The same on every run: floats spread over [0, 1), a count of 1, and otherwise zeros, which are valid indices. */
 function madeUpValue({ dtype }: Slot, shape: TensorShape): Tensor {
-  const dims = shape.dims?.map((dim) => dim ?? 1) ?? [1];
+  const dims = shape.dims?.map((dim, axis) => dim ?? (axis === 0 ? 1 : MADE_UP_SIZE)) ?? [];
   const length = sizeOf(dims);
   checkTensorSize(dtype, length);
-  const elements =
-    dtype === 'string'
-      ? new Array<string>(length).fill('')
-      : Float32Array.from({ length }, (_, i) => (isFloating(dtype) ? (i * GOLDEN_RATIO) % 1 : 0));
+  if (dtype === 'string') return tensor(new Array<string>(length).fill(''), { dtype, shape: dims });
+  const whole = isInteger(dtype) && dims.length === 0 ? 1 : 0;
+  const elements = Float32Array.from({ length }, (_, i) =>
+    isFloating(dtype) ? ((i + 1) * GOLDEN_RATIO) % 1 : whole,
+  );
   return tensor(elements, { dtype, shape: dims });
 }
 
@@ -147,7 +152,7 @@ export const bench: Subcommand<BenchOptions> = {
   summary: 'measure latency, and the profile by op',
   description:
     'Measures the latency of a signature, and its profile by op. An input that is not given is generated, ' +
-    'with 1 for each unknown size.',
+    `with a batch of 1 and ${MADE_UP_SIZE} for any other unknown size.`,
   examples: [
     'bench model/',
     'bench model/ --shape x=32,224,224,3 --threads 4',

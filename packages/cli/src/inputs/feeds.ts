@@ -34,7 +34,7 @@ function slot(name: string, tensor: GraphTensor, shape: TensorShape, input?: Val
   return { name, tensor, dtype: dtype === 'unknown' ? 'float32' : dtype, shape, input };
 }
 
-export function slotsOf(graph: Graph, spec: SignatureSpec): Slot[] {
+function slotsOf(graph: Graph, spec: SignatureSpec): Slot[] {
   return Object.entries(spec.inputs).flatMap(([key, input]) =>
     partsOf(graph, input).map(([tensor, shape], i) => slot(partNames(key, input)[i], tensor, shape, input)),
   );
@@ -79,6 +79,8 @@ export class Feeds {
   readonly slots: readonly Slot[];
   /** By the name of the graph's tensor. */
   readonly values = new Map<string, Tensor>();
+  /** By the name of the input, as two may share a tensor. */
+  readonly #given = new Set<string>();
 
   constructor(
     private readonly graph: Graph,
@@ -96,7 +98,8 @@ export class Feeds {
     const target = file.name === undefined ? this.#onlySlot() : this.#slotNamed(file.name);
     for (const [slot, given] of await this.#assignments(file, target)) {
       try {
-        if (this.values.has(slot.tensor.name)) throw invalidArgument('it is given twice');
+        if (this.#given.has(slot.name)) throw invalidArgument('it is given twice');
+        this.#given.add(slot.name);
         this.values.set(slot.tensor.name, tensorFor(slot, given));
       } catch (cause) {
         throw errorAt(`input "${slot.name}" from ${file.label}`, cause);
@@ -113,7 +116,7 @@ export class Feeds {
   }
 
   async #assignments(file: InputFile, target: Slot | undefined): Promise<[Slot, unknown][]> {
-    if (target?.dtype === 'string' && !file.statedFormat) return [[target, rawString(target, file)]];
+    if (target?.dtype === 'string' && file.mayBeRaw) return [[target, rawString(target, file)]];
     const content = await file.content();
     const alone = (value: unknown): [Slot, unknown][] => {
       if (target) return [[target, value]];

@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { decodeNpy, decodeNpz } from '@tensorweave/model-io';
-import { encodeUtf8, errorAt } from '@tensorweave/tensor';
+import { encodeUtf8, errorAt, invalidArgument } from '@tensorweave/tensor';
 import { InvalidArgumentError, Option } from 'commander';
-import { accessing, UsageError } from '../errors.js';
+import { accessing, messageOf, UsageError, unlessInvalid } from '../errors.js';
 import { repeatable } from '../options.js';
 import type { Terminal } from '../terminal.js';
 import { parseJson } from './json.js';
@@ -60,24 +60,39 @@ export class InputFile {
     /** The array to take from a file of several. */
     readonly key: string | undefined,
     readonly bytes: Uint8Array,
-    /** What its name says that it is. Undefined if it may be the raw bytes of a string. */
-    readonly statedFormat: Format | undefined,
+    /** What its name or `--raw` says that it is, if anything. */
+    private readonly statedFormat: Format | 'raw' | undefined,
   ) {}
+
+  /** Whether a string input takes its bytes as they are. */
+  get mayBeRaw(): boolean {
+    return this.statedFormat === undefined || this.statedFormat === 'raw';
+  }
 
   /** Told from the content, so that a file's name does not matter. */
   get #format(): Format {
     const start = Buffer.from(this.bytes.subarray(0, 6)).toString('latin1');
-    return start === '\x93NUMPY' ? 'npy' : start.startsWith('PK') ? 'npz' : (this.statedFormat ?? 'json');
+    if (start === '\x93NUMPY') return 'npy';
+    if (start.startsWith('PK')) return 'npz';
+    return this.mayBeRaw ? 'json' : (this.statedFormat as Format);
   }
 
   get #parsed(): unknown {
-    this.#json ??= { value: parseJson(this.bytes, this.label) };
-    return this.#json.value;
+    try {
+      this.#json ??= { value: parseJson(this.bytes, this.label) };
+      return this.#json.value;
+    } catch (error) {
+      if (!this.mayBeRaw) throw error;
+      throw invalidArgument(
+        `${messageOf(error)}\nInputs are read from .npy, .npz or JSON. Only a string input takes other files.`,
+      );
+    }
   }
 
   /** The `signature_name` of a request body. */
   get signature(): string | undefined {
-    return this.statedFormat && this.#format === 'json' ? signatureIn(this.#parsed) : undefined;
+    if (this.statedFormat === 'raw' || this.#format !== 'json') return undefined;
+    return unlessInvalid(() => signatureIn(this.#parsed));
   }
 
   /** Its values: tensors from NumPy's formats, and parsed JSON otherwise. */
@@ -109,7 +124,7 @@ export async function readInputFiles(
   return Promise.all(
     sources.map(async ({ name, path, key }) => {
       const file = (label: string, bytes: Uint8Array, format: Format | undefined): InputFile =>
-        new InputFile(name, label, key, bytes, raw ? undefined : format);
+        new InputFile(name, label, key, bytes, raw ? 'raw' : format);
       if (path === STDIN) return file('standard input', await buffer(terminal.stdin), 'json');
       if (INLINE_JSON.test(path) && !existsSync(path))
         return file('the value given', encodeUtf8(path), 'json');
