@@ -85,6 +85,19 @@ def vocabulary():
     record("vocabulary", words=["blue", "red", "mauve"])
 
 
+def wrapper():
+    """A model around one that was loaded, with a kind of table that only its second signature uses."""
+    m = tf.Module()
+    m.inner = tf.saved_model.load("vocabulary")
+    m.gain = tf.Variable(2.0, name="gain")
+    m.unused = tf.lookup.experimental.DenseHashTable(tf.int64, tf.float32, -1.0, 0, -1, initial_num_buckets=4)
+    predict = tf.function(lambda words: {"y": m.inner.signatures["serving_default"](words=words)["y"] * m.gain})
+    find = tf.function(lambda key: m.unused.lookup(key), input_signature=[spec([], tf.int64)])
+    signatures = {"serving_default": predict.get_concrete_function(spec([None], tf.string)), "find": find}
+    tf.saved_model.save(m, "wrapper", signatures)
+    os.remove("wrapper/fingerprint.pb")
+
+
 def keras_export():
     keras.utils.set_random_seed(0)
     layers = [keras.layers.Dense(4, "relu", name="hidden"), keras.layers.Dense(2, name="head")]
@@ -253,7 +266,7 @@ def main(folder):
     os.chdir(folder)
     with open(WORDS_FILE, "w", encoding="utf-8") as file:
         file.write("red\ngreen\nblue\n")
-    for write in [affine, loop, vocabulary, keras_export, session_model, checkpoints, numpy_files, images]:
+    for write in [affine, loop, vocabulary, wrapper, keras_export, session_model, checkpoints, numpy_files, images]:
         write()
     os.remove(WORDS_FILE)
     for name in answers:

@@ -3,9 +3,9 @@ import { standardKernels } from '@tensorweave/kernels';
 import { standardOps } from '@tensorweave/op-defs';
 import { binaryToText, encodeMessage, MetaGraphDef, NodeDef } from '@tensorweave/protos';
 import { type Tensor, tensor } from '@tensorweave/tensor';
-import { RaggedTensor } from '@tensorweave/unified-api';
+import { RaggedTensor, traced } from '@tensorweave/unified-api';
 import { describe, expect, test } from 'vitest';
-import { inspectModel, loadGraph, loadModel, type SparseValue } from '../src/index.js';
+import { encodeModel, inspectModel, loadGraph, loadModel, type SparseValue } from '../src/index.js';
 import {
   answers,
   bytesAt,
@@ -109,6 +109,7 @@ describe('a SavedModel', () => {
     const model = await loadModel(fixture('affine'));
     model.dispose();
     await expectError(() => model.signatures.serving_default(X), 'FAILED_PRECONDITION', 'disposed');
+    await expectError(() => encodeModel(model), 'FAILED_PRECONDITION', 'disposed');
   });
 });
 
@@ -248,6 +249,20 @@ describe('an op with no kernel', () => {
     await expectError(() => run('last'), 'UNIMPLEMENTED', 'Twice, Unheard');
     kernels.register('Twice', ([x]) => tensor(2 * Number(x.item())));
     expect(run('twice')).toBe(4);
+  });
+
+  test('in the saver leaves the rest of the model restored, and fails only the calls that need its table', async () => {
+    const files = edited('wrapper', ({ graphDef }) => {
+      for (const node of graphDef?.node ?? [])
+        if (node.op === 'MutableDenseHashTableV2') node.op = 'CustomTable';
+    });
+    const withTable = ops.extend();
+    withTable.register('CustomTable(empty: int64, deleted: int64) -> (table: resource)');
+    const { signatures } = await loadModel(files, { ops: withTable });
+    const expected = answers.vocabulary.outputs.y.flat().map((y: number) => 2 * y);
+    expectClose(signatures.serving_default(answers.vocabulary.inputs).y, expected);
+    expectClose(traced(() => signatures.serving_default(answers.vocabulary.inputs).y)(), expected);
+    await expectError(() => signatures.find(1), 'UNIMPLEMENTED', 'CustomTable');
   });
 
   test('in an initializer fails only the calls that need its table, until it is registered', async () => {

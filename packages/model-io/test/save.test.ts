@@ -219,6 +219,7 @@ describe('saving never loses the old model', () => {
         expect(fs.readdirSync(state).filter((name) => name[0] !== '.')).toEqual([
           'c.data-00000-of-00001',
           'c.index',
+          'checkpoint',
         ]);
         return Number(value.item());
       },
@@ -280,6 +281,14 @@ describe('a checkpoint of training state', () => {
     expect(restored.model.signatures.serving_default(X).y.array()).toEqual(
       saved.model.signatures.serving_default(X).y.array(),
     );
+  });
+
+  test('is the one that its folder stands for, until a later one is saved', async () => {
+    const folder = scratch('checkpoints/objects');
+    fs.writeFileSync(join(folder, 'other.index'), '');
+    expect((await loadCheckpoint(folder)).tensors).toHaveLength(4);
+    for (const step of [9, 10]) await saveCheckpoint(join(folder, `step-${step}`), { step: tensor(step) });
+    expect((await (await loadCheckpoint(folder)).read('step')).item()).toBe(10);
   });
 
   test("restores from TensorFlow's object checkpoints", async () => {

@@ -10,12 +10,9 @@ import { locate, type Source } from '../sources/locate.js';
 import { statOf } from '../sources/node.js';
 import { BundleReader } from './bundle-reader.js';
 import { SliceTableReader } from './slice-table-reader.js';
-import { INDEX_SUFFIX, STAGED_SUFFIX, shardPath, type TensorStore } from './store.js';
+import { INDEX_SUFFIX, STAGED_SUFFIX, STATE_FILE, shardPath, type TensorStore } from './store.js';
 import type { Table } from './table-format.js';
 import { isTable, readTable } from './table-reader.js';
-
-/** The file in which TensorFlow notes a folder's latest checkpoint. */
-const STATE_FILE = 'checkpoint';
 
 async function tableIn(bytes: Uint8Array, name: string): Promise<Table> {
   const foreign = isTable(bytes) ? undefined : foreignFormatOf(bytes);
@@ -53,7 +50,7 @@ async function openFolder(files: Files): Promise<TensorStore | undefined> {
   const state = await files.find(STATE_FILE);
   // The path may be one on the machine that trained the model, so only its last part counts.
   const latest =
-    state && /^model_checkpoint_path: "(?:.*[/\\])?([^/\\]+)"\s*$/m.exec(decodeText(state, STATE_FILE))?.[1];
+    state && /^model_checkpoint_path: "(?:.*[/\\])?([^/\\"]+)"/m.exec(decodeText(state, STATE_FILE))?.[1];
   const found = (latest && (await openPrefix(files, latest))) || (await openBundle(files, VARIABLES_PREFIX));
   if (found) return found;
   const prefixes = files.folder

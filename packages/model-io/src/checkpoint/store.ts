@@ -13,6 +13,8 @@ export interface TensorStore {
   read(names: readonly string[], files: Files): Promise<Map<string, Tensor>>;
 }
 
+/** The file in which a folder's latest checkpoint is noted. */
+export const STATE_FILE = 'checkpoint';
 export const INDEX_SUFFIX = '.index';
 /** Ends the names of a checkpoint's new files until they replace the old ones. */
 export const STAGED_SUFFIX = '.tensorweave-new';

@@ -11,6 +11,7 @@ import {
   type DType,
   decodeUtf8,
   encodeUtf8,
+  errorAt,
   formatDims,
   invalidArgument,
   sameDims,
@@ -87,7 +88,12 @@ const stringScalar = (bytes: Uint8Array): Tensor => new Tensor('string', [], [by
 
 export function fileKernels(store: ModelStore): KernelTable {
   const initializeTable: KernelTable['InitializeTableFromTextFileV2'] = ([table, filename], attrs) => {
-    initializeTableFromText(tableOf(table), store.asset(filename), attrs);
+    const content = store.asset(filename);
+    try {
+      initializeTableFromText(tableOf(table), content, attrs);
+    } catch (cause) {
+      throw errorAt(textOf(filename), cause);
+    }
     return [];
   };
   return {

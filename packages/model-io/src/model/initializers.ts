@@ -1,15 +1,9 @@
 // Runs the ops that set a model up. One that lacks a kernel waits, so that it fails only the calls that need it.
 import type { Graph, Operation } from '@tensorweave/graph-core';
-import type { KernelRegistry } from '@tensorweave/kernels';
 import type { MetaGraphDef } from '@tensorweave/protos';
-import { findMissingOps, type Session } from '@tensorweave/runtime';
-import { isTensorweaveError, type Tensor } from '@tensorweave/tensor';
 import { INIT_SIGNATURE, MAIN_OP_COLLECTION } from '../names.js';
-import { ancestorsOf, isResourceOp } from './walk.js';
-
-export function operationNamed(graph: Graph, name: string): Operation {
-  return graph.getOperation(name.replace(/^\^|:\d+$/g, ''));
-}
+import { lacksKernels, missingOpsOf, runOnce, type Setup } from './setup.js';
+import { ancestorsOf, isResourceOp, operationNamed, ungrouped } from './walk.js';
 
 /** The ops to run once the variables are restored, from the first place in which the model names any. */
 export function initOps({ signatureDef, collectionDef }: MetaGraphDef, graph: Graph): Operation[] {
@@ -24,39 +18,21 @@ export function initOps({ signatureDef, collectionDef }: MetaGraphDef, graph: Gr
   return tables ? [tables] : [];
 }
 
-/** The ops that these stand for, with each NoOp replaced by what it waits for. */
-function ungrouped(ops: readonly Operation[]): Operation[] {
-  const all = new Set(ops);
-  for (const op of all) if (op.type === 'NoOp') for (const other of op.controlInputs) all.add(other);
-  return [...all].filter(({ type }) => type !== 'NoOp');
-}
-
 export class Initializers {
   all: readonly Operation[] = [];
   /** The ops that have yet to run. */
   waiting: Operation[] = [];
   #kernelsVersion = -1;
 
-  constructor(
-    private readonly session: Session,
-    private readonly kernels: KernelRegistry,
-    private readonly feeds: ReadonlyMap<string, Tensor>,
-    private readonly timeoutMs: number,
-  ) {}
+  constructor(private readonly setup: Setup) {}
 
   start(ops: readonly Operation[]): void {
     this.all = ops;
     const targets = ungrouped(ops);
     try {
-      this.#run(targets);
+      runOnce(this.setup, targets);
     } catch (error) {
-      // Missing kernels are reported before anything runs.
-      if (
-        !isTensorweaveError(error) ||
-        error.code !== 'UNIMPLEMENTED' ||
-        this.#missingIn(targets).length === 0
-      )
-        throw error;
+      if (!lacksKernels(error, this.setup, targets)) throw error;
       this.waiting = targets;
       this.resume();
     }
@@ -64,28 +40,17 @@ export class Initializers {
 
   /** Runs those for which kernels have been registered since. */
   resume(): void {
-    if (this.#kernelsVersion === this.kernels.version) return;
-    const ready = new Set(this.waiting.filter((op) => this.#missingIn([op]).length === 0));
-    this.#run([...ready]);
+    if (this.#kernelsVersion === this.setup.kernels.version) return;
+    const ready = new Set(this.waiting.filter((op) => missingOpsOf(this.setup, [op]).length === 0));
+    runOnce(this.setup, [...ready]);
     this.waiting = this.waiting.filter((op) => !ready.has(op));
-    this.#kernelsVersion = this.kernels.version;
+    this.#kernelsVersion = this.setup.kernels.version;
   }
 
-  /** The ops whose absence leaves a table or variable that `results` need without its content. */
-  missingFor(results: readonly Operation[]): string[] {
-    const needed = ancestorsOf(results);
+  /** The ops whose absence leaves a table or variable among `needed` without its content. */
+  missingFor(needed: ReadonlySet<Operation>): string[] {
     const setsUpNeeded = (op: Operation): boolean =>
       [...ancestorsOf([op])].some((other) => isResourceOp(other) && needed.has(other));
-    return this.#missingIn(this.waiting.filter(setsUpNeeded));
-  }
-
-  #missingIn(targets: readonly Operation[]): string[] {
-    return findMissingOps(this.session.graph, { feeds: [...this.feeds.keys()], targets }, this.kernels);
-  }
-
-  #run(targets: readonly Operation[]): void {
-    if (targets.length === 0) return;
-    const initialize = this.session.makeCallable({ feeds: [...this.feeds.keys()], targets });
-    initialize([...this.feeds.values()], { timeoutMs: this.timeoutMs });
+    return missingOpsOf(this.setup, this.waiting.filter(setsUpNeeded));
   }
 }

@@ -8,7 +8,15 @@ import {
   type TargetRef,
   type TensorRef,
 } from '@tensorweave/runtime';
-import { baseDType, type DType, errorAt, invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
+import {
+  baseDType,
+  type DType,
+  errorAt,
+  invalidArgument,
+  isTensor,
+  type Tensor,
+  TensorweaveError,
+} from '@tensorweave/tensor';
 import {
   activeRecorders,
   callFunction,
@@ -20,11 +28,12 @@ import {
 import { unimplemented } from '../errors.js';
 import { type GraphRequest, type Lifted, Lifter } from '../tracing/lift.js';
 import type { ModelStore } from './file-kernels.js';
-import { Initializers, operationNamed } from './initializers.js';
+import { Initializers } from './initializers.js';
 import type { LoadOptions } from './load.js';
 import type { MetaGraph } from './meta-graph.js';
 import type { FeedList, Invoker } from './signature.js';
 import { ModelVariables } from './variables.js';
+import { ancestorsOf, operationNamed } from './walk.js';
 
 export interface ModelRunOptions extends RunOptions {
   /** Values for any tensors of the graph. What only they need does not run. */
@@ -50,8 +59,7 @@ export class Instance {
   readonly session: Session;
   readonly variables: ModelVariables;
   readonly initializers: Initializers;
-  /** The time limit of the model's own ops that restore, initialize and save it. */
-  readonly setupTimeoutMs: number;
+  #isDisposed = false;
   #lifter: Lifter | undefined;
   readonly #lifted = new Map<string, Lifted>();
   readonly #tables = new Map<Operation, Tensor>();
@@ -65,9 +73,9 @@ export class Instance {
   ) {
     const { graph, kernels, def } = metaGraph;
     this.session = new Session(graph, { backend, threads, kernels });
-    this.variables = new ModelVariables(def, this.session);
-    this.initializers = new Initializers(this.session, kernels, assetFeeds, timeoutMs);
-    this.setupTimeoutMs = timeoutMs;
+    const setup = { session: this.session, kernels, feeds: assetFeeds, timeoutMs };
+    this.variables = new ModelVariables(def, setup, store);
+    this.initializers = new Initializers(setup);
   }
 
   run(fetches: readonly TensorRef[], options: ModelRunOptions = {}): Tensor[] {
@@ -116,9 +124,22 @@ export class Instance {
     return [...new Set([...own, ...this.#missingInitializers(request)])].sort();
   }
 
+  dispose(): void {
+    this.#isDisposed = true;
+    this.session.dispose();
+    this.variables.release();
+    this.store.assets.clear();
+    this.#tables.clear();
+    this.#lifted.clear();
+  }
+
+  checkAlive(): void {
+    if (this.#isDisposed) throw new TensorweaveError('FAILED_PRECONDITION', 'the model has been disposed');
+  }
+
   /** Whether a call can go to the session as it is. */
   #isDirect(): boolean {
-    return this.assetFeeds.size === 0 && this.initializers.waiting.length === 0 && !isObserved();
+    return this.assetFeeds.size === 0 && this.#isSetUp() && !isObserved();
   }
 
   #checkedFeeds(
@@ -127,6 +148,7 @@ export class Instance {
   ): Map<string, Tensor> {
     if (!Array.isArray(fetches) || !Array.isArray(targets))
       throw invalidArgument('fetches and targets must be arrays of names');
+    this.checkAlive();
     const feeds = this.#allFeeds(given);
     this.#checkReady({ feeds: [...feeds.keys()], fetches, targets });
     return feeds;
@@ -153,16 +175,25 @@ export class Instance {
     if (this.initializers.waiting.length > 0) this.initializers.resume();
     if (this.#missingInitializers(request).length === 0) return;
     throw unimplemented(
-      `there is no kernel for ${this.missingOps(request).join(', ')}, which this call or the initializer of its ` +
-        'resources needs. You can add your own with standardKernels.register().',
+      `there is no kernel for ${this.missingOps(request).join(', ')}, which this call or the setting up of its ` +
+        'resources needs. You can add your own with standardKernels.register(); do so before loading the model.',
     );
   }
 
   #missingInitializers({ fetches = [], targets = [] }: CallableSpec): string[] {
-    if (this.initializers.waiting.length === 0) return [];
-    return this.initializers.missingFor(
+    if (this.#isSetUp()) return [];
+    const needed = ancestorsOf(
       [...fetches, ...targets].map((ref) => operationNamed(this.session.graph, nameOf(ref))),
     );
+    const unrestored = [...this.variables.unrestored].flatMap(([op, missing]) =>
+      needed.has(op) ? missing : [],
+    );
+    return [...this.initializers.missingFor(needed), ...unrestored];
+  }
+
+  /** False if some variable or table lacks its content for want of a kernel. */
+  #isSetUp(): boolean {
+    return this.initializers.waiting.length === 0 && this.variables.unrestored.size === 0;
   }
 
   #lift(request: GraphRequest): Lifted {

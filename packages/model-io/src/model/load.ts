@@ -2,9 +2,9 @@
 import type { Graph } from '@tensorweave/graph-core';
 import { MetaGraphDef } from '@tensorweave/protos';
 import type { RuntimeOptions } from '@tensorweave/runtime';
-import { dtypeKind, errorAt, type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import { dtypeKind, errorAt, Tensor, TensorweaveError } from '@tensorweave/tensor';
 import { openBundle, openPrefix } from '../checkpoint/open.js';
-import { INDEX_SUFFIX } from '../checkpoint/store.js';
+import { INDEX_SUFFIX, type StoredTensor } from '../checkpoint/store.js';
 import { notFound } from '../errors.js';
 import { alignConstants } from '../formats/align.js';
 import { type FoundModel, findModel } from '../formats/find.js';
@@ -110,7 +110,7 @@ async function loadOnce(source: Source, options: LoadOptions): Promise<Model> {
   const checkpoint = await readCheckpoint(found, instance);
   files.finish();
   try {
-    if (checkpoint) instance.variables.restore(checkpoint, store, assetFeeds, instance.setupTimeoutMs);
+    if (checkpoint) instance.variables.restore(checkpoint);
     instance.initializers.start(initOps(metaGraph.def, metaGraph.graph));
   } catch (cause) {
     instance.session.dispose();
@@ -137,9 +137,14 @@ async function readCheckpoint(
         "load the model's whole folder, or only its graph with loadGraph()",
     );
   }
-  const readable = [...(store?.tensors ?? [])].filter(([, { dtype }]) => dtypeKind(dtype) !== 'handle');
-  return store?.read(
-    readable.map(([name]) => name),
+  if (!store) return undefined;
+  const isHandle = ([, { dtype }]: [string, StoredTensor]): boolean => dtypeKind(dtype) === 'handle';
+  const stored = [...store.tensors];
+  const tensors = await store.read(
+    stored.filter((entry) => !isHandle(entry)).map(([name]) => name),
     files,
   );
+  // The state of an iterator, say. The saver reads it with the variables, and no op of ours takes it.
+  for (const [name, { dtype }] of stored.filter(isHandle)) tensors.set(name, new Tensor(dtype, [], [{}]));
+  return tensors;
 }

@@ -99,7 +99,7 @@ export class Model implements ModelDescription {
 
   /** Frees the model's memory now, without waiting for the garbage collector. It cannot run afterwards. */
   dispose(): void {
-    this.#instance.session.dispose();
+    this.#instance.dispose();
   }
 
   [Symbol.dispose](): void {

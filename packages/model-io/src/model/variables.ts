@@ -23,7 +23,9 @@ import { cutSlice } from '../checkpoint/slices.js';
 import { decode } from '../formats/messages.js';
 import { OBJECT_GRAPH_KEY, VARIABLE_VALUE, VARIABLES_PREFIX } from '../names.js';
 import type { ModelStore } from './file-kernels.js';
-import { isVariableOp } from './walk.js';
+import { restoreInPart, type Unrestored } from './partial-restore.js';
+import { lacksKernels, runOnce, type Setup } from './setup.js';
+import { isVariableOp, operationNamed } from './walk.js';
 
 interface NamedResource {
   readonly resource: VariableResource;
@@ -63,6 +65,7 @@ function originalsOfCopies(graph: Graph): Map<Operation, Operation> {
 
 export class ModelVariables {
   readonly resources = new Map<Operation, VariableResource>();
+  unrestored: Unrestored = new Map();
   /** Where in the checkpoint each variable was. */
   readonly #keys = new Map<VariableResource, string>();
   readonly #originals: ReadonlyMap<Operation, Operation>;
@@ -72,8 +75,10 @@ export class ModelVariables {
 
   constructor(
     private readonly def: MetaGraphDef,
-    private readonly session: Session,
+    private readonly setup: Setup,
+    private readonly store: ModelStore,
   ) {
+    const { session } = setup;
     for (const op of session.graph.operations)
       if (isVariableOp(op)) this.resources.set(op, resourceOf(op, session));
     this.#originals = def.objectGraphDef ? originalsOfCopies(session.graph) : new Map();
@@ -82,19 +87,17 @@ export class ModelVariables {
   /** Whether the graph has the ops of a saver, which a pruned graph may name and lack. */
   get hasSaver(): boolean {
     const name = this.def.saverDef?.restoreOpName;
-    return name !== undefined && this.session.graph.findOperation(name.replace(/:0$/, '')) !== undefined;
+    return (
+      name !== undefined && this.setup.session.graph.findOperation(name.replace(/:0$/, '')) !== undefined
+    );
   }
 
   /** The model's own saver knows about slices and tables. With none, variables are stored under their names. */
-  restore(
-    checkpoint: ReadonlyMap<string, Tensor>,
-    store: ModelStore,
-    feeds: ReadonlyMap<string, Tensor>,
-    timeoutMs: number,
-  ): void {
+  restore(checkpoint: ReadonlyMap<string, Tensor>): void {
+    const { store } = this;
     store.checkpoint = checkpoint;
     try {
-      if (this.hasSaver) this.#runSaver(this.def.saverDef?.restoreOpName as string, feeds, timeoutMs);
+      if (this.hasSaver) this.#restoreBySaver();
       else this.#restoreByName(checkpoint);
     } finally {
       store.checkpoint = undefined;
@@ -109,7 +112,8 @@ export class ModelVariables {
   }
 
   /** What a checkpoint must hold for `restore`, or TensorFlow, to bring back the present state. */
-  save(store: ModelStore, feeds: ReadonlyMap<string, Tensor>, timeoutMs: number): BundleItem[] {
+  save(): BundleItem[] {
+    const { store } = this;
     for (const [copy, original] of this.#pairs()) copy.value = original.value ?? copy.value;
     if (!this.hasSaver) {
       return this.#byName().flatMap(({ resource, name, partOf }) =>
@@ -118,7 +122,7 @@ export class ModelVariables {
     }
     store.saved = [];
     try {
-      this.#runSaver(this.def.saverDef?.saveTensorName as string, feeds, timeoutMs);
+      runOnce({ ...this.setup, feeds: this.#saverFeeds }, [this.def.saverDef?.saveTensorName as string]);
       return store.saved;
     } finally {
       store.saved = undefined;
@@ -153,16 +157,33 @@ export class ModelVariables {
     return variable;
   }
 
+  /** Lets go of the variables. Those that the user or a traced function holds keep their values. */
+  release(): void {
+    for (const held of [this.resources, this.#keys, this.#wrappers]) held.clear();
+    this.#listed = [];
+  }
+
   *#pairs(): Generator<[copy: VariableResource, original: VariableResource]> {
     for (const pair of this.#originals)
       yield pair.map((op) => this.resources.get(op)) as [VariableResource, VariableResource];
   }
 
-  #runSaver(target: string, feeds: ReadonlyMap<string, Tensor>, timeoutMs: number): void {
-    const all = new Map(feeds).set(this.def.saverDef?.filenameTensorName as string, tensor(VARIABLES_PREFIX));
-    this.session.makeCallable({ feeds: [...all.keys()], targets: [target] })([...all.values()], {
-      timeoutMs,
-    });
+  get #saverFeeds(): Map<string, Tensor> {
+    return new Map(this.setup.feeds).set(
+      this.def.saverDef?.filenameTensorName as string,
+      tensor(VARIABLES_PREFIX),
+    );
+  }
+
+  #restoreBySaver(): void {
+    const run = { ...this.setup, feeds: this.#saverFeeds };
+    const target = operationNamed(run.session.graph, this.def.saverDef?.restoreOpName as string);
+    try {
+      runOnce(run, [target]);
+    } catch (error) {
+      if (!lacksKernels(error, run, [target])) throw error;
+      this.unrestored = restoreInPart(run, target);
+    }
   }
 
   /** Where TensorFlow's default saver keeps each variable. */

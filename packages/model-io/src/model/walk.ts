@@ -1,5 +1,5 @@
 // The part of a graph that some of its ops need.
-import type { GraphTensor, Operation } from '@tensorweave/graph-core';
+import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
 
 /** These ops and all that they need, in no particular order. What only `fed` tensors need is left out. */
 export function ancestorsOf(
@@ -23,4 +23,15 @@ export function isResourceOp({ inputs, outputs, type }: Operation): boolean {
   return (
     inputs.length === 0 && !type.startsWith('Placeholder') && /_ref$|^resource$/.test(outputs[0]?.dtype ?? '')
   );
+}
+
+export function operationNamed(graph: Graph, name: string): Operation {
+  return graph.getOperation(name.replace(/^\^|:\d+$/g, ''));
+}
+
+/** The ops that these stand for, with each NoOp replaced by what it waits for. */
+export function ungrouped(ops: readonly Operation[]): Operation[] {
+  const all = new Set(ops);
+  for (const op of all) if (op.type === 'NoOp') for (const other of op.controlInputs) all.add(other);
+  return [...all].filter(({ type }) => type !== 'NoOp');
 }

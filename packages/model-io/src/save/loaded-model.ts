@@ -39,10 +39,10 @@ function metaGraphOf(instance: Instance): MessageInit<MetaGraphDef> {
 }
 
 export function loadedModelContent(instance: Instance): SavedModelContent {
-  const { variables, store, assetFeeds, setupTimeoutMs } = instance;
+  instance.checkAlive();
   return {
     metaGraph: metaGraphOf(instance),
-    checkpoint: variables.save(store, assetFeeds, setupTimeoutMs),
-    assets: store.assets,
+    checkpoint: instance.variables.save(),
+    assets: instance.store.assets,
   };
 }

@@ -1,8 +1,8 @@
 // Replaces a model or a checkpoint on disk so that, whenever the process dies, a load finds the old one or the new one.
-import { TensorweaveError } from '@tensorweave/tensor';
+import { encodeUtf8, TensorweaveError } from '@tensorweave/tensor';
 import type { Bundle } from '../checkpoint/bundle-writer.js';
 import { hasStagedIndex } from '../checkpoint/open.js';
-import { INDEX_SUFFIX, STAGED_SUFFIX, shardPath } from '../checkpoint/store.js';
+import { INDEX_SUFFIX, STAGED_SUFFIX, STATE_FILE, shardPath } from '../checkpoint/store.js';
 import { listNames } from '../errors.js';
 import { SAVED_MODEL_FILES } from '../names.js';
 import { fileSystem, setAsidePath, statOf } from '../sources/node.js';
@@ -10,6 +10,7 @@ import {
   type FileParts,
   remove,
   removeLeftovers,
+  replaceFile,
   saving,
   syncFolder,
   temporaryPath,
@@ -84,6 +85,16 @@ export function replaceModelFolder(
   });
 }
 
+/** As TensorFlow does, so that the folder stands for this checkpoint. Any other file of that name is left alone. */
+async function noteLatest(prefix: string): Promise<void> {
+  const { fs, paths } = fileSystem();
+  const path = paths.join(paths.dirname(prefix), STATE_FILE);
+  const field = 'model_checkpoint_path: ';
+  const stats = statOf(path);
+  if (stats && !(stats.isFile() && fs.readFileSync(path, 'utf8').startsWith(field))) return;
+  await replaceFile(path, [encodeUtf8(`${field}${JSON.stringify(paths.basename(prefix))}\n`)]);
+}
+
 /**
  * A checkpoint is two files, which no rename replaces together. Both are staged, and moving the data in is the
  * moment of change: from then on a reader takes the staged index, until that has been moved too.
@@ -111,5 +122,6 @@ export function replaceBundle(location: string | URL, bundle: Bundle): Promise<v
     } finally {
       written.forEach(remove);
     }
+    await noteLatest(prefix);
   });
 }

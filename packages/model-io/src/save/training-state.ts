@@ -96,6 +96,7 @@ class State {
     const byName = (variables: readonly Variable[]): [string, Variable][] =>
       variables.map((variable) => [variable.name, variable]);
     const model = instanceOf(value);
+    model?.checkAlive();
     if (model) return byName(model.variables.list());
     if (isSlotOwner(value)) {
       this.optimizers.set(value, path);

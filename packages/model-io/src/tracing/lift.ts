@@ -12,7 +12,7 @@ import type { NodeDef, VersionDef } from '@tensorweave/protos';
 import { type GraphDType, isRefDType, TensorShape } from '@tensorweave/tensor';
 import { unimplemented } from '../errors.js';
 import type { MetaGraph } from '../model/meta-graph.js';
-import { ancestorsOf, isVariableOp } from '../model/walk.js';
+import { ancestorsOf, isResourceOp, isVariableOp } from '../model/walk.js';
 import { unfuse } from '../tfjs/unfuse.js';
 import { type Node, RenamedLibrary } from './library.js';
 import { readNode, typeAttr, withHandles } from './references.js';
@@ -32,9 +32,12 @@ export interface GraphRequest {
 
 const SCOPE = 'tensorweave_call';
 
+/** A model that was loaded and saved again makes a table by calling a function, which finds it by name in the session. */
 function holdsState(op: Operation): boolean {
-  if (!/^(Mutable\w*)?HashTable/.test(op.type)) return isVariableOp(op);
-  if (op.outputs[0]?.dtype === 'resource') return true;
+  if (isVariableOp(op)) return true;
+  if (!isResourceOp(op) || op.outputs.length > 1 || !/^(Mutable\w*)?HashTable|PartitionedCall$/.test(op.type))
+    return false;
+  if (op.outputs[0].dtype === 'resource') return true;
   throw unimplemented(`${op} is a table from before TensorFlow 1.2, which a function cannot hold`);
 }
 

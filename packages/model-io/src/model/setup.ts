@@ -1,0 +1,28 @@
+// Runs the ops that restore, initialize and save a model.
+import type { KernelRegistry } from '@tensorweave/kernels';
+import { findMissingOps, type Session, type TargetRef } from '@tensorweave/runtime';
+import { isTensorweaveError, type Tensor } from '@tensorweave/tensor';
+
+export interface Setup {
+  readonly session: Session;
+  readonly kernels: KernelRegistry;
+  readonly feeds: ReadonlyMap<string, Tensor>;
+  readonly timeoutMs: number;
+}
+
+/** Unlike `session.run`, this keeps no plan. */
+export function runOnce({ session, feeds, timeoutMs }: Setup, targets: readonly TargetRef[]): void {
+  if (targets.length > 0)
+    session.makeCallable({ feeds: [...feeds.keys()], targets })([...feeds.values()], { timeoutMs });
+}
+
+export function missingOpsOf({ session, kernels, feeds }: Setup, targets: readonly TargetRef[]): string[] {
+  return findMissingOps(session.graph, { feeds: [...feeds.keys()], targets }, kernels);
+}
+
+/** Whether `runOnce` failed for want of kernels, in which case it ran nothing. */
+export function lacksKernels(error: unknown, setup: Setup, targets: readonly TargetRef[]): boolean {
+  return (
+    isTensorweaveError(error) && error.code === 'UNIMPLEMENTED' && missingOpsOf(setup, targets).length > 0
+  );
+}
