@@ -28,6 +28,7 @@ test("a bundle of tensorweave holds none of the master service's messages", () =
     stdin: { contents: "export * from './packages/tensorweave/src/index.ts'", resolveDir: root },
     tsconfig: `${root}tsconfig.json`,
     bundle: true,
+    platform: 'node',
     format: 'esm',
     write: false,
   });

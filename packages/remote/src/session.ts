@@ -117,8 +117,10 @@ export class RemoteSession {
       const response = await this.#master.call('RunStep', request, deadline, () => {
         isSent = true;
       });
-      if (response.statusCode) throw statusError(response.statusCode, response.statusErrorMessage);
-      return step.results(response.tensor);
+      if (!response.statusCode) return step.results(response.tensor);
+      // A step that the cluster ended at the deadline fails alike whichever of us noticed first.
+      deadline.check();
+      throw statusError(response.statusCode, response.statusErrorMessage);
     } catch (cause) {
       throw explained(this.target, cause, isSent ? adviceOnSentStep : adviceOnSession);
     }
