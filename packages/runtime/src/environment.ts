@@ -20,7 +20,8 @@ export class Environment {
   constructor(options: RuntimeOptions) {
     const { backend, threads } = withDefaults(options);
     this.kernels = options.kernels ?? standardKernels;
-    this.engine = backend === 'wasm' && isWasmAvailable() ? new WasmEngine({ threads }) : undefined;
+    this.engine =
+      backend === 'wasm' && isWasmAvailable() ? new WasmEngine({ threads, checkDeadline }) : undefined;
   }
 
   /** Whether the op has the kernel that comes with it, so that a pass may assume what it does. */

@@ -10,12 +10,10 @@ import { readTensor, writeTensor } from './memory/transfer.js';
 import { optimize } from './optimize.js';
 import { placeBuffers } from './passes/place-buffers.js';
 import type { CompiledRegion, Region, RegionNode, StepListener } from './region.js';
-import { Pool, runChunk } from './threads/pool.js';
+import { Pool, runAlone } from './threads/pool.js';
 
 /** Less work than this is done before a worker has woken. */
 const MIN_PARALLEL_CYCLES = 400_000;
-/** An engine optimizes a hot function in the background, but only later calls gain, so no call should be long. */
-const MAX_CALL_CYCLES = 300_000;
 /** An input of such a size that comes back this many times is kept in the heap, and no longer copied. */
 const RESIDENT_INPUT = { minSize: 4096, maxSize: 2 ** 24, repeats: 2 };
 
@@ -23,6 +21,7 @@ const RESIDENT_INPUT = { minSize: 4096, maxSize: 2 ** 24, repeats: 2 };
 export interface Host {
   heap(wantsThreads: boolean): Heap;
   threadCount(): number;
+  readonly checkDeadline: () => void;
 }
 
 /** Watches one input for a tensor that keeps coming back. It holds no tensor, which could be large. */
@@ -42,12 +41,6 @@ function serialOf({ values }: Tensor): number {
 }
 
 const isConstant = (buffer: TensorBuffer): buffer is TensorBuffer & Contents => buffer.constant !== undefined;
-
-function runAlone(call: Call): void {
-  const { tasks, cycles } = call.launch;
-  const chunks = Math.min(tasks, Math.ceil(cycles / MAX_CALL_CYCLES));
-  for (let chunk = 0; chunk < chunks; chunk++) runChunk(call, chunk, chunks);
-}
 
 export class WasmRegion implements CompiledRegion {
   readonly executable: Executable;
@@ -137,8 +130,8 @@ export class WasmRegion implements CompiledRegion {
     try {
       for (const call of calls) {
         const start = times ? performance.now() : 0;
-        if (pool) pool.run(heap, call);
-        else runAlone(call);
+        if (pool) pool.run(heap, call, this.#host.checkDeadline);
+        else runAlone(call, this.#host.checkDeadline);
         times?.push(performance.now() - start);
       }
     } finally {

@@ -32,7 +32,9 @@ function warnOnce(message: string): void {
 
 export interface WasmEngineOptions {
   /** How many threads large work may use, the calling one included. The default is one per processor, up to 4. */
-  readonly threads?: number;
+  readonly threads?: number | undefined;
+  /** Called every so often during long work, which it can end by throwing. */
+  readonly checkDeadline?: () => void;
 }
 
 /** Compiles regions. It is cheap to make, and need not be disposed. */
@@ -42,21 +44,18 @@ export class WasmEngine {
   #constantBytes = 0;
   #needsOwnHeap = false;
   #ownHeap: Heap | undefined;
+  readonly #host: Host;
 
-  readonly #host: Host = {
-    heap: (wantsThreads) => {
-      if (!this.#needsOwnHeap) return scratchHeap(wantsThreads && this.#threadCount() > 1);
-      this.#ownHeap ??= new Heap(this.#threadCount() > 1);
-      return this.#ownHeap;
-    },
-    threadCount: () => this.#threadCount(),
-  };
-
-  constructor({ threads }: WasmEngineOptions = {}) {
+  constructor({ threads, checkDeadline = () => {} }: WasmEngineOptions = {}) {
     if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {
       throw invalidArgument(`threads must be a positive integer, got ${threads}`);
     }
     this.#requestedThreads = threads;
+    this.#host = {
+      heap: (wantsThreads) => this.#heap(wantsThreads),
+      threadCount: () => this.#threadCount(),
+      checkDeadline,
+    };
   }
 
   /** Throws RESOURCE_EXHAUSTED if the region cannot fit in a WebAssembly memory. */
@@ -78,6 +77,12 @@ export class WasmEngine {
   dispose(): void {
     if (this.#ownHeap) Pool.release(this.#ownHeap);
     this.#ownHeap = undefined;
+  }
+
+  #heap(wantsThreads: boolean): Heap {
+    if (!this.#needsOwnHeap) return scratchHeap(wantsThreads && this.#threadCount() > 1);
+    this.#ownHeap ??= new Heap(this.#threadCount() > 1);
+    return this.#ownHeap;
   }
 
   #threadCount(): number {

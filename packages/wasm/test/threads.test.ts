@@ -42,6 +42,16 @@ test.each([2, 3])('workers take part, and %i threads give the same bits as one',
   }
 });
 
+test.each([1, 2])('a deadline ends a run on %i thread(s) midway, and the next run is right', (threads) => {
+  let checksLeft = 3;
+  const checkDeadline = () => {
+    if (checksLeft-- === 0) throw new Error('too late');
+  };
+  const compiled = new WasmEngine({ threads, checkDeadline }).compile(region);
+  expect(() => compiled.run(inputs)).toThrow('too late');
+  expect(bytesOf(compiled.run(inputs)).equals(bytesOf(run(region, inputs, 1)))).toBe(true);
+});
+
 test('where threads cannot be had, it runs on one, and says why only if more were asked for', () => {
   const support = threadSupport();
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});

@@ -81,6 +81,10 @@ const ELEMENTWISE: Move[] = [
     ),
   (g, x) => g.op(g.pick(['AddV2', 'Mul']), [x, partner(g, x)]),
   (g, x) => g.op('RealDiv', [x, positive(g, channelsOf(x))], {}, true),
+  (g, x) =>
+    x.isExact
+      ? g.op('Pow', [g.op('Abs', [x]), g.constant(tensor(g.pick([-2, -0.5, 0.5, 1.5, 3])))], {}, true)
+      : undefined,
   (g, x) => g.op('AddN', [x, g.like(x.dims), g.like(x.dims)]),
   (g, x) =>
     g.op(g.pick(['ReluGrad', 'Relu6Grad', 'TanhGrad', 'SigmoidGrad', 'EluGrad']), [x, g.leaf(x.dims)]),
@@ -206,6 +210,7 @@ const MULTIPLYING: Move[] = [
 const LAYERS: Move[] = [
   (g, x) => g.op(g.pick(['Relu', 'Relu6']), [g.op('BiasAdd', [x, g.leaf(channelsOf(x))])]),
   (g, x) => g.op('BiasAddGrad', [x]),
+  (g, x) => g.op('LRN', [asImage(g, x)], { depth_radius: g.int(0, 3), beta: g.pick([0.5, 0.75, 0.6]) }, true),
   (g, x) => g.op('AddV2', [g.op('Mul', [x, positive(g, channelsOf(x))]), g.leaf(channelsOf(x), true)]),
   (g, input) => {
     const x = asImage(g, input);

@@ -56,6 +56,18 @@ function extremum(general: Operation, bounded: Operation): (x: View, y: View) =>
   return (x, y) => (isBound(y) ? [bounded, x, y] : isBound(x) ? [bounded, y, x] : [general, x, y]);
 }
 
+/** For an exponent that is a multiple of one half. */
+function power(x: Expr, exponent: number): Expr {
+  const isWhole = Number.isInteger(exponent);
+  // A fractional power of -0 or -infinity is that of its magnitude.
+  const base: Expr = isWhole
+    ? x
+    : ['select', ['equal', x, Number.NEGATIVE_INFINITY], ['abs', x], ['add', x, 0]];
+  let product: Expr = isWhole ? base : ['sqrt', base];
+  for (let left = Math.abs(exponent); left > 1; left--) product = ['mul', product, base];
+  return exponent < 0 ? ['div', 1, product] : product;
+}
+
 type BinaryFormulas = { [Op in OpName]?: (x: View, y: View) => Expr };
 
 const BINARY: BinaryFormulas = {
@@ -142,16 +154,9 @@ export const floatElementwise: Lowerings = {
   },
   // In general, exp(y log x) in float32 is not accurate enough.
   Pow: (b, [x, y], _, dims) => {
-    const exponent = scalarOf(y);
-    only(
-      exponent !== undefined &&
-        Number.isInteger(exponent) &&
-        exponent >= 1 &&
-        exponent <= MAX_MULTIPLIED_POWER,
-    );
-    let power: Expr = x;
-    for (let factors = 1; factors < exponent; factors++) power = ['mul', power, x];
-    return b.map(power, dims);
+    const exponent = scalarOf(y) ?? Number.NaN;
+    only(Number.isInteger(2 * exponent) && exponent !== 0 && Math.abs(exponent) <= MAX_MULTIPLIED_POWER);
+    return b.map(power(x, exponent), dims);
   },
 };
 

@@ -1,11 +1,14 @@
-// Ops that work per channel: bias and batch normalization, with their gradients.
+// Ops that work per channel: bias and normalization, with their gradients.
 import { isChannelsFirst, type OpAttrs } from '@tensorweave/op-defs';
 import { sameDims, sizeOf } from '@tensorweave/tensor';
 import type { Expr } from '../ir/expression.js';
 import type { StepBuilder } from '../ir/step-builder.js';
-import { constantFloats, range, regroup, type View } from '../ir/view.js';
+import { constantFloats, range, regroup, sliceAxis, type View } from '../ir/view.js';
 import { rsqrt, square } from './elementwise.js';
 import { type Lowering, type Lowerings, only } from './lowering.js';
+
+/** Each neighbour is an operand of one loop. */
+const MAX_RADIUS = 8;
 
 /** Goes between `x` and vectors with an item for each of its channels. */
 interface Channels {
@@ -98,10 +101,38 @@ const batchNormGrad: Lowering<Omit<OpAttrs['FusedBatchNormGradV3'], 'U'>> = (
   return [b.map(['mul', direction, spread(b.map(['mul', scale, inverse]))]), dScale, dOffset];
 };
 
+/** Local response normalization: x over a power of the sum of squares of its neighbours along the channels. */
+const localResponse: Lowering<OpAttrs['LRN']> = (b, [x], { depth_radius: radius, bias, alpha, beta }) => {
+  only(
+    x.dims.length === 4 &&
+      radius >= 0 &&
+      radius <= MAX_RADIUS &&
+      bias > 0 &&
+      alpha >= 0 &&
+      beta > 0 &&
+      beta <= 1,
+  );
+  const squares = b.pad(
+    b.map(square(x)),
+    x.dims.map((_, axis) => (axis === 3 ? [radius, radius] : [0, 0])),
+  );
+  const neighbours = range(2 * radius + 1).map((start): Expr => sliceAxis(squares, 3, start, x.dims[3]));
+  const norm: Expr = ['add', bias, ['mul', alpha, neighbours.reduce((sum, next) => ['add', sum, next])]];
+  return b.map(['mul', x, beta === 0.5 ? rsqrt(norm) : ['exp', ['mul', ['log', norm], -beta]]]);
+};
+
 export const normalization: Lowerings = {
   BiasAdd: biasAdd,
   BiasAddV1: biasAdd,
   BiasAddGrad: (b, [dy], attrs) => channelsOf(b, dy, attrs).sum(dy),
+  LRN: localResponse,
+  BatchNormWithGlobalNormalization: (b, [x, mean, variance, offset, scale], attrs) => {
+    only(x.dims.length === 4);
+    const factor = attrs.scale_after_normalization
+      ? scale
+      : b.constant(scale.dims, new Float32Array(sizeOf(scale.dims)).fill(1));
+    return normalize(b, [x, factor, offset, mean, variance], { epsilon: attrs.variance_epsilon });
+  },
   FusedBatchNorm: batchNorm,
   FusedBatchNormV2: batchNorm,
   FusedBatchNormV3: batchNorm,

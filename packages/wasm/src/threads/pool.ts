@@ -10,15 +10,23 @@ import { spawnWorker, type WorkerHandle } from './spawn.js';
 const RETIRE_AFTER = { kernels: 2048, heaps: 8 };
 /** Smaller chunks even out the load, and larger ones cost less to hand out. */
 const MIN_CHUNK_CYCLES = 15_000;
+/** Only between chunks can the deadline be checked, or newly optimized code take over. */
+const MAX_CHUNK_CYCLES = 300_000;
 const CHUNKS_PER_THREAD = 16;
 
 /** Runs the tasks of one of `chunks` equal parts of a call. */
-export function runChunk(
-  { run, argumentsAddress, launch: { tasks } }: Call,
-  chunk: number,
-  chunks: number,
-): void {
+function runChunk({ run, argumentsAddress, launch: { tasks } }: Call, chunk: number, chunks: number): void {
   run(argumentsAddress, Math.floor((chunk * tasks) / chunks), Math.floor(((chunk + 1) * tasks) / chunks));
+}
+
+/** Runs a call on this thread only. */
+export function runAlone(call: Call, checkDeadline: () => void): void {
+  const { tasks, cycles } = call.launch;
+  const chunks = Math.min(tasks, Math.ceil(cycles / MAX_CHUNK_CYCLES));
+  for (let chunk = 0; chunk < chunks; chunk++) {
+    if (cycles >= MIN_CHUNK_CYCLES) checkDeadline();
+    runChunk(call, chunk, chunks);
+  }
 }
 
 export class Pool {
@@ -64,13 +72,16 @@ export class Pool {
     Atomics.store(this.#control, SLOTS.busy, 0);
   }
 
-  run(heap: Heap, call: Call): void {
+  run(heap: Heap, call: Call, checkDeadline: () => void): void {
     const control = this.#control;
     const { tasks, cycles } = call.launch;
-    const wanted = CHUNKS_PER_THREAD * (control[SLOTS.helpers] + 1);
+    const wanted = Math.max(
+      CHUNKS_PER_THREAD * (control[SLOTS.helpers] + 1),
+      Math.ceil(cycles / MAX_CHUNK_CYCLES),
+    );
     const chunks = Math.min(tasks, wanted, MAX_CHUNKS, Math.floor(cycles / MIN_CHUNK_CYCLES));
     if (chunks < 2) {
-      runChunk(call, 0, 1);
+      runAlone(call, checkDeadline);
       return;
     }
     control[SLOTS.kernel] = this.#kernels.get(call.run) ?? this.#send(heap, call);
@@ -80,14 +91,26 @@ export class Pool {
     control[SLOTS.done] = 0;
     this.#publish(chunks);
 
-    let taken = 0;
-    for (;;) {
-      const claim = Atomics.load(control, SLOTS.claim);
-      if (taken >= (claim & 0xff)) break;
-      if (Atomics.compareExchange(control, SLOTS.claim, claim, claim + 0x100) === claim)
-        runChunk(call, taken++, chunks);
+    try {
+      for (let chunk = this.#take(); chunk !== undefined; chunk = this.#take()) {
+        checkDeadline();
+        runChunk(call, chunk, chunks);
+      }
+    } finally {
+      // Withdraws what is left, if anything is. No worker may still be writing when the next region starts.
+      const workersFrom = Atomics.exchange(control, SLOTS.claim, this.#ticket << 16) & 0xff;
+      this.#awaitWorkers(chunks - workersFrom);
     }
-    this.#awaitWorkers(chunks - taken);
+  }
+
+  /** Claims the first chunk that nobody has. */
+  #take(): number | undefined {
+    for (;;) {
+      const claim = Atomics.load(this.#control, SLOTS.claim);
+      const front = (claim >> 8) & 0xff;
+      if (front >= (claim & 0xff)) return undefined;
+      if (Atomics.compareExchange(this.#control, SLOTS.claim, claim, claim + 0x100) === claim) return front;
+    }
   }
 
   #publish(chunks: number): void {
