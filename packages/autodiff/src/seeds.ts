@@ -44,9 +44,10 @@ export function seedsOf(given: TensorHandle | readonly TensorHandle[], { gradYs 
   });
 }
 
-/** Given an input of unknown rank, some of TensorFlow's shape rules guess, and ours follow them. */
-const mayHaveGuessedShape = (y: TensorHandle): boolean =>
-  isGraphTensor(y) && y.op.inputs.some(({ shape }) => shape.rank === null);
+/** Where they know too little, TensorFlow's shape rules for these ops guess, and ours follow them. */
+const GUESSING_OPS = /^(Matrix(Set)?DiagV[23]|SplitV|SoftmaxCrossEntropyWithLogits)$/;
+
+const mayHaveGuessedShape = (y: TensorHandle): boolean => isGraphTensor(y) && GUESSING_OPS.test(y.op.type);
 
 const isTensorOrNull = (value: unknown): boolean =>
   value === null || (typeof value === 'object' && 'dtype' in value);

@@ -114,6 +114,16 @@ test('a TensorFlow 1 loop is an error that says what to do', () => {
   );
 });
 
+test('a starting gradient may have the real shape of an output whose inferred shape is a wrong guess', () => {
+  const graph = new Graph();
+  const [x, k] = withGraph(graph, () => [input('float32', null), input('int32', [null])]);
+  const y = withGraph(graph, () => op('MatrixSetDiagV3', [x, [[1], [2]], k]));
+  expect(y.shape.rank).toBe(3);
+  const dxs = gradients(y, x, { gradYs: tensor([[3, 4, 5]]) });
+  const [dx] = new Session(graph).run(dxs, { feeds: { [x.name]: [[0, 0, 0]], [k.name]: [0, 1] } });
+  expect(dx.array()).toEqual([[0, 0, 5]]);
+});
+
 describe('identities', () => {
   const x = tensor([0]);
 
