@@ -17,10 +17,11 @@ export class CallSites {
 
   #create(fn: GraphFunction, handles: readonly (GraphTensor | undefined)[], device: string): Operation {
     const { graph } = this;
+    // A loop runs where its inputs are, so they are on the call's device too.
     const inputs = fn.inputs.map(
       ({ dtype, shape }, i) =>
         handles[i] ??
-        graph.createOp('Placeholder', [], { name: 'argument', attrs: { dtype, shape } }).outputs[0],
+        graph.createOp('Placeholder', [], { name: 'argument', attrs: { dtype, shape }, device }).outputs[0],
     );
     const attrs = { f: fn, Tout: fn.outputs.map(({ dtype }) => dtype) };
     return graph.createOp('StatefulPartitionedCall', inputs, { name: 'call', attrs, device });

@@ -8,7 +8,6 @@ import {
   decodeMessage,
   ExtendSessionRequest,
   ExtendSessionResponse,
-  encodeMessage,
   ListDevicesRequest,
   ListDevicesResponse,
   type MessageInit,
@@ -16,9 +15,10 @@ import {
   RunStepRequest,
   RunStepResponse,
 } from '@tensorweave/protos';
-import { errorAt, TensorweaveError } from '@tensorweave/tensor';
+import { errorAt } from '@tensorweave/tensor';
 import { type ChannelOptions, openChannel } from './channel.js';
 import type { Deadline } from './deadline.js';
+import { encodeRequest } from './encode.js';
 import { grpcError } from './errors.js';
 
 interface Messages {
@@ -40,19 +40,7 @@ export const METHODS: { [M in Method]: [MessageType<Messages[M][0]>, MessageType
   CloseSession: [CloseSessionRequest, CloseSessionResponse],
 };
 
-/** What a protocol buffer can hold. */
-const MAX_MESSAGE_BYTES = 2 ** 31 - 1;
-
 const unchanged = (bytes: Buffer): Buffer => bytes;
-
-function encode<Request>(type: MessageType<Request>, request: MessageInit<Request>): Buffer {
-  const bytes = encodeMessage(type, request);
-  if (bytes.length <= MAX_MESSAGE_BYTES) return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  throw new TensorweaveError(
-    'RESOURCE_EXHAUSTED',
-    `a request must be under 2 GiB, got ${bytes.length} bytes`,
-  );
-}
 
 export class Master {
   readonly #client: grpc.Client;
@@ -70,7 +58,7 @@ export class Master {
     onSend?: () => void,
   ): Promise<Messages[M][1]> {
     const [requestType, responseType] = METHODS[method];
-    const bytes = encode(requestType, request);
+    const bytes = encodeRequest(requestType, request);
     deadline.check();
     onSend?.();
     const reply = await this.#send(method, bytes, deadline);

@@ -1,6 +1,6 @@
 import { createFunction, Graph } from '@tensorweave/graph-core';
 import { int64ToBigInt, int64ToNumber } from '@tensorweave/protos';
-import { ERROR_CODES, tensor } from '@tensorweave/tensor';
+import { ERROR_CODES, Tensor, tensor } from '@tensorweave/tensor';
 import * as tw from '@tensorweave/unified-api';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { type ConnectOptions, RemoteSession } from '../src/index.js';
@@ -54,6 +54,24 @@ describe('run', () => {
     const { negate } = await open();
     const [{ values }] = await negate({ feeds: { x: tensor(new Float32Array(3e6).fill(2)) } });
     expect([values.length, values.at(-1)]).toEqual([3e6, -2]);
+  });
+
+  test('carries large and small feeds together, and refuses 2 GiB before it sends or copies them', async () => {
+    const { mock, graph, session } = await open();
+    const inputs = tw.withGraph(graph, () => Array.from({ length: 32 }, () => tw.placeholder('uint8')));
+    const values = [2 ** 16, 3, 2 ** 21 - 1].map((size) => sampleOf('uint8', [size]));
+    const copies = graph.createOp('IdentityN', inputs.slice(0, values.length)).outputs;
+    const results = await session.run(copies, {
+      feeds: new Map(values.map((value, i) => [inputs[i], value])),
+    });
+    expect(results.map((result, i) => Buffer.compare(result.bytes(), values[i].bytes()))).toEqual([0, 0, 0]);
+
+    const part = new Tensor('uint8', [2 ** 26], new Uint8Array(2 ** 26));
+    const feeds = new Map(inputs.map((input) => [input, part]));
+    await expect(session.run(copies, { feeds })).rejects.toMatchObject(
+      failure('RESOURCE_EXHAUSTED', '2 GiB'),
+    );
+    expect(mock.requests('RunStep')).toHaveLength(1);
   });
 
   test('refuses bad requests before it sends them', async () => {
