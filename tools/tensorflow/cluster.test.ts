@@ -9,7 +9,7 @@ import { Cluster, type ConnectOptions, RemoteSession } from '@tensorweave/remote
 import * as tw from 'tensorweave';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { loadDigits } from '../../examples/digits/data.js';
-import { answers, expectClose, expectError, fixture } from '../../packages/model-io/test/support.js';
+import { answers, edited, expectClose, expectError, fixture } from '../../packages/model-io/test/support.js';
 import { DENSE_ANSWER, denseModel } from '../../packages/model-io/test/tfjs-model.js';
 import { EVERY_DTYPE, sampleOf } from '../../packages/remote/test/samples.js';
 import { LocalCluster } from '../cluster/cluster.js';
@@ -340,6 +340,16 @@ describe('a loaded model', () => {
       (await cluster.function(signatures.serving_default)(DENSE_ANSWER.inputs)).scores,
       DENSE_ANSWER.scores,
     );
+  });
+
+  test('runs whatever devices it was saved with', async () => {
+    const { inputs, outputs } = answers.affine;
+    const files = edited('affine', ({ graphDef }) => {
+      const nodes = graphDef.node.concat(graphDef.library.function.flatMap(({ nodeDef }) => nodeDef));
+      for (const node of nodes) node.device = '/job:localhost/replica:0/task:0/device:GPU:0';
+    });
+    const { signatures } = await tw.loadModel(files);
+    expectClose((await (await openCluster()).function(signatures.serving_default)(inputs)).y, outputs.y);
   });
 
   test('is saved with the variables and tables that calls left on the cluster', async () => {

@@ -1,7 +1,7 @@
 // Keeps local variables and tables on a cluster: sends each when it is new or was assigned, and reads it back.
 import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
 import { dtypeSize, type Tensor } from '@tensorweave/tensor';
-import type { Deadline } from './deadline.js';
+import { DEFAULT_TIMEOUT_MS, type Deadline } from './deadline.js';
 import type { RemoteSession } from './session.js';
 import { type State, stateOf } from './state.js';
 
@@ -161,7 +161,11 @@ export class Mirrors {
   ): void {
     const copies = [...updates.keys()];
     const written = Promise.allSettled(copies.concat(sources).map((copy) => copy.written)).then(() =>
-      this.session.run([], { feeds, targets: copies.map(({ write }) => write) }),
+      this.session.run([], {
+        feeds,
+        targets: copies.map(({ write }) => write),
+        timeoutMs: DEFAULT_TIMEOUT_MS,
+      }),
     );
     for (const [copy, holds] of updates) Object.assign(copy, { holds, written });
     written.catch(() => {

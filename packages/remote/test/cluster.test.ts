@@ -63,6 +63,12 @@ describe('a function on a cluster', () => {
     expect(devicesOf('StatefulPartitionedCall')).toEqual(['/job:worker/task:1']);
   });
 
+  test('has its arguments on its device, where a loop over them then runs', async () => {
+    const { cluster, devicesOf } = await open();
+    await cluster.function(tw.neg, { device: '/job:worker/task:1' })(tensor(1));
+    expect(devicesOf('Placeholder')).toEqual(['/job:worker/task:1']);
+  });
+
   test('has one deadline for sending its variables and running', async () => {
     const { mock, cluster } = await open();
     const w = new tw.Variable(2);

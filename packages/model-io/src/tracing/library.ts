@@ -22,9 +22,9 @@ export class RenamedLibrary {
     };
   }
 
-  /** The node, calling the renamed functions. */
+  /** The node, calling the renamed functions. Its device, such as `/job:localhost`, was one of the process that saved it. */
   node(node: NodeDef): Node {
-    return { ...node, op: this.#name(node.op), attr: this.#attrs(node.attr) };
+    return { ...node, op: this.#name(node.op), device: '', attr: this.#attrs(node.attr) };
   }
 
   #name(name: string): string {
