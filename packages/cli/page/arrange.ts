@@ -19,7 +19,7 @@ export interface Bundle extends Pick<Link, 'from' | 'to'> {
   readonly flows: Set<Flow>;
 }
 
-export const GAP = { node: 28, rank: 26, edge: 16 } as const;
+export const GAP = { node: 28, rank: 30, edge: 16 } as const;
 
 /** Dagre's time grows with the ranks that edges cross, so only the shortest are routed. */
 const MAX_RANKS_CROSSED = 450;
@@ -92,11 +92,13 @@ export function arrange(
   bundles: readonly Bundle[],
 ): { graph: Graph; width: number; height: number } {
   const graph = new Graph().setGraph({ nodesep: GAP.node, ranksep: GAP.rank, edgesep: GAP.edge });
+  // Dagre breaks a cycle at the edge that it comes to last, which in this order is the back edge of a loop.
+  const ids = new Set(bundles.flatMap(({ source, target }) => [source, target]));
+  for (const id of [...ids].sort((a, b) => (+a || 0) - (+b || 0)))
+    graph.setNode(id, { width: boxes[+id]?.width ?? 1, height: boxes[+id]?.height ?? 1 });
   let crossed = 0;
   for (const [one, span] of spansOf(boxes.length, bundles).sort(([, a], [, b]) => a - b)) {
     const { source, target, from, to } = one;
-    for (const id of [source, target])
-      graph.setNode(id, { width: boxes[+id]?.width ?? 1, height: boxes[+id]?.height ?? 1 });
     crossed += span;
     if (crossed > MAX_RANKS_CROSSED) continue;
     const label = labelOf(one);

@@ -11,13 +11,23 @@ const RADIUS = 8;
 /** Beyond this many in a group, an edge that was not routed is drawn only when one of its ends is selected. */
 const MAX_LOOSE_ROUTES = 300;
 
-const STUB = 9;
+const STUB = 7;
+/** An edge runs straight for this far on each side of a bend, which keeps it clear of its label. */
+const STRAIGHT = 4;
 
 /** A smooth line along the points, which leaves and arrives vertically. */
 function curveAlong(points: readonly Point[]): string {
   const [start, end] = [points[0], points[points.length - 1]];
+  const straight = Math.sign(end.y - start.y) * STRAIGHT;
   const reach = points.length > 2 ? STUB : Math.max(Math.abs(end.y - start.y) / 2, STUB);
-  const guides = [{ x: start.x, y: start.y + reach }, ...points.slice(1, -1), { x: end.x, y: end.y - reach }];
+  const guides = [
+    { x: start.x, y: start.y + reach },
+    ...points.slice(1, -1).flatMap(({ x, y }) => [
+      { x, y: y - straight },
+      { x, y: y + straight },
+    ]),
+    { x: end.x, y: end.y - reach },
+  ];
   const segments = guides.map(({ x, y }, i) => {
     const next = guides[i + 1];
     return `Q${x} ${y} ${next ? `${(x + next.x) / 2} ${(y + next.y) / 2}` : `${end.x} ${end.y}`}`;
@@ -116,7 +126,7 @@ export function draw(
     const { boxes, routes } = layouts.of(group);
     const labels = routes.flatMap(({ label }) =>
       label
-        ? svg('text', { class: 'shape', x: label.x, y: label.y + 3, 'text-anchor': 'middle' }, [label.text])
+        ? svg('text', { class: 'shape', x: label.x, y: label.y - 2, 'text-anchor': 'middle' }, [label.text])
         : [],
     );
     const items = [...boxes].map(([item, box]) => drawItem(item, box));
