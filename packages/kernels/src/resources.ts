@@ -6,8 +6,9 @@ export const ANONYMOUS_NAME = 'cd2c89b7-88b7-44c8-ad83-06c2a9158347';
 
 /** A variable: a slot that holds an immutable tensor. Assigning puts another tensor in the slot. */
 export class VariableResource {
-  /** Undefined until the variable is initialized. */
-  value: Tensor | undefined;
+  /** Rises with each assignment, even of the tensor that it holds, which tells a copy elsewhere that it is stale. */
+  revision = 0;
+  private held: Tensor | undefined;
 
   constructor(
     readonly name: string,
@@ -15,6 +16,16 @@ export class VariableResource {
     /** The shape that it was declared with, which may be partly unknown. */
     readonly shape: TensorShape = TensorShape.UNKNOWN,
   ) {}
+
+  /** Undefined until the variable is initialized. */
+  get value(): Tensor | undefined {
+    return this.held;
+  }
+
+  set value(value: Tensor | undefined) {
+    this.held = value;
+    this.revision++;
+  }
 
   read(): Tensor {
     if (this.value) return this.value;

@@ -14,7 +14,7 @@ interface Copy {
   /** The op that brings it up to date. */
   readonly write: Operation;
   /** What it holds, or will once `written` resolves: the state's token, or for a replica the mirror's revision. */
-  holds?: unknown;
+  holds?: number | undefined;
   written?: Promise<unknown>;
 }
 
@@ -153,9 +153,9 @@ export class Mirrors {
     }
   }
 
-  /** Calls share a write, so it follows the deadline of none. It waits for earlier ones to the same copies and to `sources`. */
+  /** It waits for earlier writes to these copies and to `sources`. Calls share it, so it has the deadline of none. */
   #write(
-    updates: ReadonlyMap<Copy, unknown>,
+    updates: ReadonlyMap<Copy, Copy['holds']>,
     feeds: ReadonlyMap<GraphTensor, Tensor> | undefined,
     sources: readonly Copy[] = [],
   ): void {

@@ -1,7 +1,7 @@
 // Exports a graph so that TensorFlow's distributed runtime reads it as a local session does.
-import { type Graph, toGraphDef } from '@tensorweave/graph-core';
+import { type Graph, type Operation, toGraphDef } from '@tensorweave/graph-core';
 import { AttrValue, type GraphDef, type NodeDef } from '@tensorweave/protos';
-import { encodeUtf8 } from '@tensorweave/tensor';
+import { encodeUtf8, invalidArgument } from '@tensorweave/tensor';
 
 const CONTROL_FLOW = /^(Stateless)?(If|While|Case)$/;
 
@@ -13,7 +13,16 @@ function adapt({ name, op, attr }: NodeDef): void {
   if (CONTROL_FLOW.test(op)) attr._lower_using_switch_merge ??= new AttrValue({ b: true });
 }
 
+function checkNotLocalState({ type, name, attrs }: Operation): void {
+  if (type !== 'Const' || attrs.dtype !== 'resource') return;
+  throw invalidArgument(
+    `"${name}" stands for a variable or table of this process, which a graph cannot take to a cluster. ` +
+      'Create the variable inside withGraph, or run a function with Cluster, which sends those that it uses',
+  );
+}
+
 export function portableGraphDef(graph: Graph): GraphDef {
+  graph.operations.forEach(checkNotLocalState);
   const graphDef = toGraphDef(graph);
   graphDef.node.forEach(adapt);
   for (const { nodeDef } of graphDef.library?.function ?? []) nodeDef.forEach(adapt);

@@ -10,7 +10,7 @@ export interface State {
   /** Whether the cluster can change it. */
   readonly isMutable: boolean;
   /** Differs whenever the local content is to be sent again. Undefined while there is none. */
-  token(): object | undefined;
+  token(): number | undefined;
   get(): Tensor[];
   set(content: readonly Tensor[]): void;
   declare(graph: Graph, sharedName: string): GraphTensor;
@@ -24,7 +24,7 @@ function variableState(variable: VariableResource): State {
     name,
     dtypes: [dtype],
     isMutable: true,
-    token: () => variable.value,
+    token: () => (variable.value ? variable.revision : undefined),
     get: () => [variable.read()],
     set([value]) {
       variable.value = value;
@@ -49,7 +49,7 @@ function tableState(table: LookupTable): State {
     name,
     dtypes: [keyDType, valueDType],
     isMutable,
-    token: () => (table.isInitialized ? table : undefined),
+    token: () => (table.isInitialized ? 0 : undefined),
     get: () => table.export(),
     set: ([keys, values]) => table.import(keys, values),
     declare: (graph, shared_name) =>

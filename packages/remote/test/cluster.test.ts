@@ -114,6 +114,25 @@ describe('variables', () => {
     expect(w.item()).toBe(20);
   });
 
+  test('are sent again when they are assigned the very tensor that was sent', async () => {
+    const { cluster } = await open();
+    const zero = tensor(0);
+    const total = new tw.Variable(zero);
+    const bump = cluster.function(() => total.assignAdd(1));
+    await bump();
+    total.assign(zero);
+    expect((await bump()).item()).toBe(1);
+  });
+
+  test('keep their values on the cluster when local calls only read them', async () => {
+    const { cluster } = await open();
+    const total = new tw.Variable(0);
+    const bump = cluster.function(() => total.assignAdd(1));
+    await bump();
+    const value = tw.traced(() => tw.add(total, total))();
+    expect([value.item(), (await bump()).item()]).toEqual([0, 2]);
+  });
+
   test('that could not be sent stop the call, and go with the next', async () => {
     const { mock, cluster } = await open();
     const w = new tw.Variable(1);

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import * as grpc from '@grpc/grpc-js';
 import { Graph } from '@tensorweave/graph-core';
+import { Variable, withGraph } from '@tensorweave/unified-api';
 import { describe, expect, test } from 'vitest';
 import { type ConnectOptions, RemoteSession } from '../src/index.js';
 import { failure, MockMaster } from './mock-master.js';
@@ -26,6 +27,15 @@ test('a session needs a graph', async () => {
   const { target } = await MockMaster.start();
   await expect(RemoteSession.connect(target)).rejects.toMatchObject(
     failure('INVALID_ARGUMENT', 'needs a Graph'),
+  );
+});
+
+test('a graph that uses a variable of this process is refused', async () => {
+  const { target } = await MockMaster.start();
+  const [graph, local] = [new Graph(), new Variable(1)];
+  withGraph(graph, () => local.read());
+  await expect(RemoteSession.connect(target, graph)).rejects.toMatchObject(
+    failure('INVALID_ARGUMENT', 'inside withGraph'),
   );
 });
 
