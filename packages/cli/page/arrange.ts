@@ -92,9 +92,7 @@ export function arrange(
   bundles: readonly Bundle[],
 ): { graph: Graph; width: number; height: number } {
   const graph = new Graph().setGraph({ nodesep: GAP.node, ranksep: GAP.rank, edgesep: GAP.edge });
-  // Dagre breaks a cycle at the edge that it comes to last, which in this order is the back edge of a loop.
-  const ids = new Set(bundles.flatMap(({ source, target }) => [source, target]));
-  for (const id of [...ids].sort((a, b) => (+a || 0) - (+b || 0)))
+  for (const id of new Set(bundles.flatMap(({ source, target }) => [source, target])))
     graph.setNode(id, { width: boxes[+id]?.width ?? 1, height: boxes[+id]?.height ?? 1 });
   let crossed = 0;
   for (const [one, span] of spansOf(boxes.length, bundles).sort(([, a], [, b]) => a - b)) {

@@ -42,13 +42,14 @@ const classes = (names: Readonly<Record<string, boolean>>): string =>
 
 function drawRoutes(routes: readonly Route[], selected: Item | undefined): SVGElement[] {
   let looseCount = 0;
-  return routes.flatMap(({ from, to, points, isControl, isLoose, continues }) => {
+  return routes.flatMap(({ from, to, points, isControl, isBack, isLoose, continues }) => {
     const active = selected !== undefined && (from === selected || to === selected);
     if (isLoose && ++looseCount > MAX_LOOSE_ROUTES && !active) return [];
     return svg('path', {
       class: classes({ edge: true, control: isControl, loose: isLoose, active }),
       d: curveAlong(points),
-      'marker-end': continues ? 'none' : 'url(#arrow)',
+      'marker-start': isBack && from ? 'url(#arrow-up)' : 'none',
+      'marker-end': continues || isBack ? 'none' : 'url(#arrow)',
     });
   });
 }
@@ -126,7 +127,7 @@ export function draw(
     const { boxes, routes } = layouts.of(group);
     const labels = routes.flatMap(({ label }) =>
       label
-        ? svg('text', { class: 'shape', x: label.x, y: label.y - 2, 'text-anchor': 'middle' }, [label.text])
+        ? svg('text', { class: 'shape', x: label.x, y: label.y, 'text-anchor': 'middle' }, [label.text])
         : [],
     );
     const items = [...boxes].map(([item, box]) => drawItem(item, box));

@@ -9,6 +9,8 @@ export interface Route extends Pick<Link, 'from' | 'to'> {
   readonly points: readonly Point[];
   readonly label: (Point & { readonly text: string }) | undefined;
   readonly isControl: boolean;
+  /** Whether it points from its last point to its first. */
+  readonly isBack: boolean;
   /** Drawn straight, because the group has too many edges to route them all. */
   readonly isLoose: boolean;
   /** Whether it goes on across a border, and so has no arrowhead. */
@@ -26,6 +28,11 @@ export interface Layout {
 }
 
 const MARGIN = { side: 18, top: 34, bottom: 18 } as const;
+
+/** A label is right of a bend: above it, unless the edge comes in from that side. */
+function clearOf({ x, y }: Point, start: Point): Point {
+  return { x, y: y + (start.x > x ? 11 : -2) };
+}
 
 export class Layouts {
   readonly #cache = new Map<Item, Layout>();
@@ -97,8 +104,9 @@ export class Layouts {
         from,
         to,
         points: [start, ...between, end],
-        label: text ? { ...shift(edge), text } : undefined,
+        label: text ? { ...clearOf(shift(edge), start), text } : undefined,
         isControl: [...flows].every(({ tensor }) => !tensor),
+        isBack: [...flows].every(({ isBack }) => isBack),
         isLoose: !edge,
         continues: end.continues,
       };

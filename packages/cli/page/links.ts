@@ -6,6 +6,8 @@ import type { Frame, Item, Tree } from './tree.js';
 export interface Flow {
   readonly id: number;
   readonly tensor: PageTensor | undefined;
+  /** The back edge of a TensorFlow 1 loop. It is linked the other way round, so that the loop reads from the top. */
+  readonly isBack: boolean;
 }
 
 /** Part of an edge, within one group. An end that is undefined lies on the group's border. */
@@ -38,7 +40,7 @@ export function linksByGroup({ frames }: Tree): Map<Item, Link[]> {
   }
 
   function connect(from: Item, to: Item, flow: Flow): void {
-    const [up, down] = [from.path, to.path];
+    const [up, down] = flow.isBack ? [to.path, from.path] : [from.path, to.path];
     const fork = up.findIndex((item, depth) => item !== down[depth]);
     if (fork < 1 || fork >= down.length) return;
     add(up[fork - 1], { from: up[fork], to: down[fork], flow });
@@ -52,7 +54,12 @@ export function linksByGroup({ frames }: Tree): Map<Item, Link[]> {
     const flows = new Map<string, Flow>();
     const flowOf = (source: number, output: number): Flow => {
       const key = `${source}:${output}`;
-      if (!flows.has(key)) flows.set(key, { id: flowCount++, tensor: nodes[source].outputs[output] });
+      if (!flows.has(key))
+        flows.set(key, {
+          id: flowCount++,
+          tensor: nodes[source].outputs[output],
+          isBack: output !== CONTROL && nodes[source].op.endsWith('NextIteration'),
+        });
       return flows.get(key) as Flow;
     };
     for (const [index, { inputs, controlInputs }] of nodes.entries()) {

@@ -51,6 +51,7 @@ describe('run reads', () => {
     ['JSON by name', async () => json({ x: X })],
     ['instances', async () => json({ instances: X })],
     ['instances by name', async () => json({ instances: X.map((x) => ({ x })) })],
+    ['a request with other fields', async () => json({ id: 7, instances: X })],
     ['inputs', async () => json({ inputs: X })],
     ['inputs by name', async () => json({ signature_name: 'serving_default', inputs: { x: X } })],
     ['JSON written in place', async () => JSON.stringify(X)],
@@ -79,6 +80,16 @@ describe('run reads', () => {
       json({ inputs: { a: [5, 9], b: [1, 2] } }),
     ])
       expect(await jsonFrom('run', subtraction(), '-i', source)).toEqual({ y: [4, 7] });
+  });
+
+  test('an input that is named inputs', async () => {
+    const model = frozen([
+      placeholder('inputs', [1]),
+      placeholder('b', [1]),
+      node('y', 'Sub', ['inputs', 'b']),
+    ]);
+    for (const body of [{ inputs: [3], b: [1] }, { inputs: { inputs: [3], b: [1] } }])
+      expect(await jsonFrom('run', model, '-i', json(body))).toEqual({ y: [2] });
   });
 
   test("a request's signature_name", async () => {

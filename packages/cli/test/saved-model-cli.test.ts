@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { encodeNpy, encodeNpz, loadNpy } from '@tensorweave/model-io';
 import { tensor } from '@tensorweave/tensor';
 import { expect, test } from 'vitest';
-import { DIGITS, file, fixture, scratch, tensorweave } from './command.js';
+import { DIGITS, echo, file, fixture, scratch, tensorweave } from './command.js';
 
 const show = async (...args: string[]): Promise<string> =>
   (await tensorweave('show', '--dir', ...args)).stdout;
@@ -82,7 +82,7 @@ test('run takes --inputs, writes KEY.npy to --outdir, and replaces it only with 
 
   expect(await run('two')).toEqual({
     status: 0,
-    stdout: `Result for output key y:\n10\nOutput y is saved to ${outdir}/y.npy\n`,
+    stdout: `Result for output key y:\n10.0\nOutput y is saved to ${outdir}/y.npy\n`,
     stderr: '',
   });
   const first = readFileSync(`${outdir}/y.npy`);
@@ -113,4 +113,23 @@ test('run --tag_set chooses the graph', async () => {
 test.each(['--input_exprs', '--input_examples'])('run %s says what to use instead', async (flag) => {
   const { status, stderr } = await tensorweave('run', '--dir', DIGITS, flag, 'image=np.ones((1, 8, 8, 1))');
   expect([status, stderr]).toEqual([2, expect.stringMatching(/takes Python.*--input /)]);
+});
+
+test.each([
+  ['DT_FLOAT', '[[2.5], [3], [-10.125]]', '[[  2.5  ]\n [  3.   ]\n [-10.125]]'],
+  ['DT_FLOAT', '[0.1, 1e-5, NaN]', '[1.e-01 1.e-05    nan]'],
+  ['DT_DOUBLE', '[[[0.123456789]], [[2]]]', '[[[0.12345679]]\n\n [[2.        ]]]'],
+  ['DT_DOUBLE', '1e-7', '1e-07'],
+  ['DT_INT64', '[-3, 100]', '[ -3 100]'],
+  ['DT_INT32', JSON.stringify(Array(1001).fill(7)), '[7 7 7 ... 7 7 7]'],
+  [
+    'DT_INT32',
+    JSON.stringify(Array(8).fill(1e9)),
+    `[${'1000000000 '.repeat(6).trim()}\n 1000000000 1000000000]`,
+  ],
+  ['DT_BOOL', '[true, false]', '[ True False]'],
+  ['DT_STRING', '["é\\n", "it\'s"]', `[b'\\xc3\\xa9\\n' b"it's"]`],
+])('run prints %s as NumPy does (%#)', async (dtype, given, printed) => {
+  const { stdout } = await tensorweave('run', '--dir', echo(dtype), '--input', given);
+  expect(stdout).toBe(`Result for output key y:\n${printed}\n`);
 });

@@ -6,6 +6,7 @@ import { UsageError } from '../errors.js';
 import { type ExecutorOptions, openExecutor } from '../executor.js';
 import { describeSlots } from '../inputs/feeds.js';
 import { readInputFiles } from '../inputs/files.js';
+import { numpyLines } from '../numpy-print.js';
 import { engineOptions, type Subcommand, wholeNumber } from '../options.js';
 import {
   extensionOf,
@@ -15,7 +16,6 @@ import {
   saveOutputs,
   saveToFolder,
   summarizeOutputs,
-  valueLines,
 } from '../outputs.js';
 import type { Terminal } from '../terminal.js';
 
@@ -54,7 +54,7 @@ async function compute(source: string, options: RunOptions, terminal: Terminal):
 function asSavedModelCli(outputs: Outputs, paths: ReadonlyMap<string, string> | undefined): string[] {
   return [...outputs].flatMap(([name, value]) => [
     `Result for output key ${name}:`,
-    ...valueLines(value),
+    ...numpyLines(value),
     ...(paths ? [`Output ${name} is saved to ${paths.get(name)}`] : []),
   ]);
 }

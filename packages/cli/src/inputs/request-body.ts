@@ -6,15 +6,13 @@ import { isElement, isObject, type JsonObject } from './json.js';
 /** One value for whichever input it is given to, or values by name. */
 export type Content = { readonly only: unknown } | { readonly named: ReadonlyMap<string, unknown> };
 
-const BODY_KEYS = ['signature_name', 'instances', 'inputs'];
-
 const isNamed = (value: unknown): value is JsonObject => isObject(value) && !isElement(value);
 
+/** Many models have an input named `inputs`, so that key alone among others does not make a request. */
 function isRequestBody(json: unknown): json is JsonObject {
+  if (!isObject(json)) return false;
   return (
-    isObject(json) &&
-    Object.keys(json).every((key) => BODY_KEYS.includes(key)) &&
-    ('instances' in json || 'inputs' in json)
+    'instances' in json || ('inputs' in json && ('signature_name' in json || Object.keys(json).length === 1))
   );
 }
 
