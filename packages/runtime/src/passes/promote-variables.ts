@@ -2,7 +2,7 @@
 // is the variable's value on entry, which becomes a constant until the variable is seen to change.
 import { VariableResource } from '@tensorweave/kernels';
 import type { Attrs } from '@tensorweave/op-defs';
-import { sameDims, type Tensor, tensor } from '@tensorweave/tensor';
+import { sameDims, sizeOf, type Tensor, tensor } from '@tensorweave/tensor';
 import {
   constantValue,
   Effect,
@@ -13,6 +13,7 @@ import {
   type Value,
 } from '../program.js';
 import type { Assumptions, VariableSource } from './assumptions.js';
+import { TRAINING_FORMULAS } from './training-formulas.js';
 
 /** The variables that a program's plans have wrongly taken for constants. */
 export class ChangingVariables {
@@ -42,6 +43,8 @@ export interface PromotionContext {
   readonly sample: readonly Tensor[];
   readonly assumptions: Assumptions;
   readonly changing: ChangingVariables;
+  /** Whether elementwise nodes are going to be fused, so that a training op gains by being split into them. */
+  readonly fuses: boolean;
   /** Adds a node to the new program, through the rules. */
   add(node: Node): readonly Value[];
   /** Adds a node as it is. */
@@ -52,6 +55,9 @@ const UPDATES: Readonly<Record<string, string>> = {
   AssignAddVariableOp: 'AddV2',
   AssignSubVariableOp: 'Sub',
 };
+
+/** Below this many weights, a training op's own kernel is as fast. */
+const MIN_SPLIT_SIZE = 1024;
 
 export class VariablePromoter {
   private readonly byHandle = new Map<Value, Tracked>();
@@ -83,26 +89,18 @@ export class VariablePromoter {
     const { op, inputs, attrs } = node;
     if (node.effect < Effect.Ordered || node.guards.length > 0 || inputs[0]?.dtype !== 'resource')
       return undefined;
+    if (Object.hasOwn(TRAINING_FORMULAS, op)) return this.splitTraining(node);
     if (op !== 'ReadVariableOp' && op !== 'ResourceGather' && !Object.hasOwn(UPDATES, op)) return undefined;
-    const content = this.contentOf(node);
+    const content = this.contentOf(node, inputs[0]);
     if (!content || content.dtype !== attrs.dtype) return undefined;
     if (op === 'ReadVariableOp') return [content];
 
-    const compute = (type: string, operands: Value[], typeAttrs: Attrs): Value =>
-      this.context.add({
-        ...node,
-        op: type,
-        attrs: typeAttrs,
-        inputs: operands,
-        outputs: [newValue(content.dtype)],
-        effect: Effect.None,
-      })[0];
     const [handle, operand] = inputs;
     if (op === 'ResourceGather') {
       if (attrs.batch_dims !== 0) return undefined;
       const axis = constantValue(tensor(0, { dtype: 'int32' }));
       return [
-        compute('GatherV2', [content, operand, axis], {
+        this.compute(node, 'GatherV2', [content, operand, axis], {
           batch_dims: 0,
           Tparams: content.dtype,
           Tindices: operand.dtype,
@@ -117,13 +115,57 @@ export class VariablePromoter {
       !sameDims(content.dims, operand.dims)
     )
       return undefined;
-    const updated = compute(UPDATES[op], [content, operand], { T: content.dtype });
+    return this.assign(node, handle, this.compute(node, UPDATES[op], [content, operand]));
+  }
+
+  /** Leaves the op whole if it is small, or if its kernel has an error to give. */
+  private splitTraining(node: Node): readonly Value[] | undefined {
+    const { inputs, attrs } = node;
+    const handles = inputs.filter(({ dtype }) => dtype === 'resource');
+    const names = node.source.def?.inputs.map(({ name }) => name) ?? [];
+    const gradient = names.findIndex((name) => name === 'grad' || name === 'delta');
+    const dims = inputs[gradient]?.dims;
+    if (!this.context.fuses || attrs.T !== 'float32' || !dims || sizeOf(dims) < MIN_SPLIT_SIZE)
+      return undefined;
+    if (new Set(handles.map((handle) => this.track(handle))).size < handles.length) return undefined;
+
+    const values = inputs.map((input, i) => (i < handles.length ? this.contentOf(node, input) : input));
+    const fits = (value: Value | undefined, i: number): value is Value =>
+      value?.dtype === 'float32' &&
+      value.dims !== undefined &&
+      sameDims(value.dims, i < handles.length || i === gradient ? dims : []);
+    if (!values.every(fits)) return undefined;
+
+    const operation =
+      (op: string) =>
+      (...operands: (Value | number)[]): Value =>
+        this.compute(
+          node,
+          op,
+          operands.map((operand) => (typeof operand === 'number' ? constantValue(tensor(operand)) : operand)),
+        );
+    const [add, sub, mul, div, sqrt] = ['AddV2', 'Sub', 'Mul', 'RealDiv', 'Sqrt'].map(operation);
+    const named = Object.fromEntries(values.map((value, i) => [names[i], value]));
+    return TRAINING_FORMULAS[node.op]({ add, sub, mul, div, sqrt }, named, attrs).flatMap((value, i) =>
+      this.assign(node, handles[i], value),
+    );
+  }
+
+  /** Adds a pure part of `whole`, whose result has the dtype of its first input. */
+  private compute(whole: Node, op: string, inputs: Value[], attrs: Attrs = { T: inputs[0].dtype }): Value {
     return this.context.add({
-      ...node,
-      op: 'AssignVariableOp',
-      attrs: { dtype: content.dtype, validate_shape: false },
-      inputs: [handle, updated],
-    });
+      ...whole,
+      op,
+      attrs,
+      inputs,
+      outputs: [newValue(inputs[0].dtype)],
+      effect: Effect.None,
+    })[0];
+  }
+
+  private assign(whole: Node, handle: Value, value: Value): readonly Value[] {
+    const attrs = { dtype: value.dtype, validate_shape: false };
+    return this.context.add({ ...whole, op: 'AssignVariableOp', attrs, inputs: [handle, value] });
   }
 
   /** Follows what a node that will run does to the variables. */
@@ -143,8 +185,7 @@ export class VariablePromoter {
       target.content = node.op === 'AssignVariableOp' && isSure ? node.inputs[1] : 'unknown';
   }
 
-  private contentOf(reader: Node): Value | undefined {
-    const [handle] = reader.inputs;
+  private contentOf(reader: Node, handle: Value): Value | undefined {
     const tracked = this.track(handle);
     if (!tracked || tracked.content === 'unknown') return undefined;
     if (tracked.content !== 'as on entry') return tracked.content;

@@ -58,6 +58,7 @@ export function specialize(
       sample,
       assumptions,
       changing,
+      fuses: environment.engine !== undefined,
       add,
       keep: (node) => nodes.push(node),
     });
