@@ -4,6 +4,7 @@ import { standardKernels } from '@tensorweave/kernels';
 import { standardOps } from '@tensorweave/op-defs';
 import { standardShapes } from '@tensorweave/shape-registry';
 import { expect, test } from 'vitest';
+import { whereItRuns } from '../../codegen/op-support.js';
 import { buildCase } from '../../oracle/cases.js';
 import { FAMILIES, loadCases } from '../../oracle/recorded.js';
 import { answersOf } from './support.js';
@@ -12,13 +13,7 @@ import { answersOf } from './support.js';
 const anyOf = (patterns: string) => (op: string) =>
   new RegExp(`^(${patterns.trim().split(/\s+/).join('|')})$`).test(op);
 
-const runtimeRunsIt = anyOf(`
-  (Stateful)?PartitionedCall (Stateless)?(If|Case|While) (Ref)?(Enter|Exit|Merge|NextIteration|Switch) LoopCond ControlTrigger`);
-const readsOrWritesFiles = anyOf(`
-  InitializeTableFromTextFile.* MatchingFiles MergeV2Checkpoints (Read|Write)File Restore.* Save.* ShardedFile.*`);
-const hasOnlyShapes = anyOf(
-  'Decode(AndCropJpeg|Bmp|Gif|Image|Jpeg|Png) Encode(Jpeg|Png) For SymbolicGradient',
-);
+const hasOnlyShapes = anyOf('Encode(Jpeg|Png) For MatchingFiles SymbolicGradient');
 
 /** Twins of ops that have a case and share their code, and ops that TensorFlow 2.19 cannot run as a case. */
 const needsNoCase = anyOf(`
@@ -51,9 +46,8 @@ test('every op with a kernel has a shape function', () => {
 });
 
 test('every op with a shape function or a gradient has a kernel', () => {
-  const isExcused = (op) => runtimeRunsIt(op) || readsOrWritesFiles(op) || hasOnlyShapes(op);
   const ops = [...standardShapes.list(), ...standardGradients.list()];
-  expect(ops.filter((op) => !standardKernels.has(op) && !isExcused(op))).toEqual([]);
+  expect(ops.filter((op) => !whereItRuns(op) && !hasOnlyShapes(op))).toEqual([]);
 });
 
 test('every op with a kernel has a case that TensorFlow runs', async () => {
