@@ -1,10 +1,11 @@
 // Compiles a region and runs it: copy in, call each kernel, copy out.
-import { formatDims, invalidArgument, type Storage, sameDims, type Tensor } from '@tensorweave/tensor';
+import { formatDims, invalidArgument, sameDims, type Tensor } from '@tensorweave/tensor';
 import { findUses } from './ir/step.js';
 import type { TensorBuffer } from './ir/view.js';
 import { launchOf } from './kernels/launch.js';
 import { alignedBytes, type Heap, MAX_HEAP_BYTES, outOfMemory } from './memory/heap.js';
 import { type Call, type Executable, type Link, link } from './memory/link.js';
+import { RepeatedInputs } from './memory/repeated-inputs.js';
 import type { Contents } from './memory/residents.js';
 import { readTensor, writeTensor } from './memory/transfer.js';
 import { optimize } from './optimize.js';
@@ -14,30 +15,12 @@ import { Pool, runAlone } from './threads/pool.js';
 
 /** Less work than this is done before a worker has woken. */
 const MIN_PARALLEL_CYCLES = 400_000;
-/** An input of such a size that comes back this many times is kept in the heap, and no longer copied. */
-const RESIDENT_INPUT = { minSize: 4096, maxSize: 2 ** 24, repeats: 2 };
 
 /** What a region needs from the engine that compiled it. */
 export interface Host {
   heap(wantsThreads: boolean): Heap;
   threadCount(): number;
   readonly checkDeadline: () => void;
-}
-
-/** Watches one input for a tensor that keeps coming back. It holds no tensor, which could be large. */
-interface Watch {
-  readonly input: number;
-  serial: number;
-  repeats: number;
-}
-
-const serials = new WeakMap<Storage, number>();
-let nextSerial = 1;
-
-function serialOf({ values }: Tensor): number {
-  const serial = serials.get(values) ?? nextSerial++;
-  serials.set(values, serial);
-  return serial;
 }
 
 const isConstant = (buffer: TensorBuffer): buffer is TensorBuffer & Contents => buffer.constant !== undefined;
@@ -48,7 +31,7 @@ export class WasmRegion implements CompiledRegion {
   readonly #host: Host;
   readonly #stepNodes: readonly (readonly RegionNode[])[];
   readonly #wantsThreads: boolean;
-  readonly #watches: readonly Watch[];
+  readonly #repeated: RepeatedInputs;
   #link: Link | undefined;
 
   constructor(region: Region, host: Host) {
@@ -65,13 +48,7 @@ export class WasmRegion implements CompiledRegion {
     this.#stepNodes = program.steps.map(({ nodes }) => nodes);
     this.#wantsThreads =
       launches.reduce((sum, { tasks, cycles }) => sum + (tasks > 1 ? cycles : 0), 0) >= MIN_PARALLEL_CYCLES;
-    this.#watches = program.inputs.flatMap(({ buffer }, input) => {
-      const isCandidate =
-        placement.offsets.has(buffer) &&
-        buffer.size >= RESIDENT_INPUT.minSize &&
-        buffer.size <= RESIDENT_INPUT.maxSize;
-      return isCandidate ? [{ input, serial: 0, repeats: 0 }] : [];
-    });
+    this.#repeated = new RepeatedInputs(this.executable);
   }
 
   run(inputs: readonly Tensor[], onStep?: StepListener): Tensor[] {
@@ -104,23 +81,12 @@ export class WasmRegion implements CompiledRegion {
 
   #linkFor(inputs: readonly Tensor[]): Link {
     const heap = this.#host.heap(this.#wantsThreads);
-    let isStale = this.#link?.heap !== heap || this.#link.layout !== heap.layout;
-    for (const watch of this.#watches) {
-      const serial = serialOf(inputs[watch.input]);
-      const wasResident = watch.repeats >= RESIDENT_INPUT.repeats;
-      watch.repeats = serial === watch.serial ? watch.repeats + 1 : 0;
-      watch.serial = serial;
-      isStale ||= wasResident !== watch.repeats >= RESIDENT_INPUT.repeats;
-    }
-    if (this.#link && !isStale) return this.#link;
-
-    const resident: Tensor[] = [];
-    for (const { input, repeats } of this.#watches)
-      if (repeats >= RESIDENT_INPUT.repeats) resident[input] = inputs[input];
+    const hasNewResidents = this.#repeated.observe(inputs);
     const previous = this.#link;
+    if (previous?.heap === heap && previous.layout === heap.layout && !hasNewResidents) return previous;
     // If linking fails, the old link must not be used again.
     this.#link = undefined;
-    this.#link = link(this.executable, heap, resident, previous);
+    this.#link = link(this.executable, heap, this.#repeated.among(inputs), previous);
     return this.#link;
   }
 

@@ -190,7 +190,17 @@ describe('memory', () => {
     );
   });
 
-  test('so does a memory that cannot grow, and the region runs once it can', () => {
+  test('weights that a failed run did not get to copy are copied by the next', () => {
+    const region = dense(1, constant(tensor(new Float32Array(2 ** 20).fill(2), { shape: [1024, 1024] })));
+    const compiled = new WasmEngine().compile(region);
+    const x = tensor(new Float32Array(1024).fill(1), { shape: [1, 1024] });
+    vi.spyOn(WebAssembly, 'Instance').mockImplementationOnce(class {});
+    expect(() => compiled.run([x])).toThrow();
+    vi.restoreAllMocks();
+    expect(compiled.run([x])[0].values[1023]).toBe(2048);
+  });
+
+  test('a memory that cannot grow gives RESOURCE_EXHAUSTED, and the region runs once it can', () => {
     const compiled = new WasmEngine().compile(dense(1, weights(1024, 1024)));
     const x = new Tensor('float32', [1, 1024], new Float32Array(1024));
     vi.spyOn(WebAssembly.Memory.prototype, 'grow').mockImplementationOnce(() => {

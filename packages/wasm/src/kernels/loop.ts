@@ -5,16 +5,16 @@
 //       for each phase: sweep along the reduced axis  softmax has three: maximum, sum, quotient
 //
 // When the vectors run along the sweep instead, there is one lane, and reductions end by folding a vector.
-import type { Cursor, IntVariable, VecVariable } from '../assembler/function-builder.js';
+import type { Cursor, IntVariable } from '../assembler/function-builder.js';
 import { type Int, type IntLike, i32, type Vec, v128 } from '../assembler/instructions.js';
-import { REDUCERS, type Reducer } from '../ir/expression.js';
+import type { Reducer } from '../ir/expression.js';
 import { range, type View } from '../ir/view.js';
 import { evaluator, type Formula, type Term } from './formula.js';
 import type { KernelFamily } from './kernel.js';
 import { advanced, type KernelBuilder, LANES } from './kernel-builder.js';
 import { gatherLanes, type Lanes, loadLanes, type StrideKind, storeLanes, strideBytes } from './lanes.js';
 import { type Phase, planPhases, type Schedule } from './loop-phases.js';
-import { emitOperation } from './operations.js';
+import { Reductions } from './reductions.js';
 
 /** Sums are formed in runs of this many steps and then added up, which keeps rounding errors small. */
 const RUN_STEPS = 256;
@@ -48,6 +48,16 @@ interface Strip {
   readonly span: Span;
   readonly totals: Map<number, Vec>;
   readonly evaluate: (term: number) => Vec;
+}
+
+/** How many elements to take at a time: several vectors, then one, then the rest one by one. */
+const widthsFor = (vectors: number): number[] => (vectors > 1 ? [vectors * LANES, LANES, 1] : [LANES, 1]);
+
+function spansOf(width: number): Span[] {
+  return range(Math.ceil(width / LANES)).map((vector) => ({
+    first: vector * LANES,
+    count: Math.min(width, LANES),
+  }));
 }
 
 export const LOOP: KernelFamily<LoopSpec, LoopArgs> = {
@@ -93,8 +103,8 @@ class LoopGenerator {
       const lanes = k.min(i32.sub(this.#size(LANE), i32.mul(indices[groupRank - 1], blockLanes)), blockLanes);
       k.repeat(i32.sub(endRow, firstRow), () => {
         const cursors = this.#cursors(pointers, this.#laneSteps);
-        if (vectorAxis === 'sweep') this.#emitStrips(cursors, [{ first: 0, count: 1 }]);
-        else this.#walk(cursors, lanes, vectors, (spans) => this.#emitStrips(cursors, spans));
+        if (vectorAxis === 'sweep') this.#emitStrips(cursors, spansOf(1));
+        else this.#walk(cursors, lanes, widthsFor(vectors), (spans) => this.#emitStrips(cursors, spans));
         for (const [operand, pointer] of pointers.entries()) k.increment(pointer, rowSteps[operand]);
       });
     });
@@ -111,19 +121,18 @@ class LoopGenerator {
     }));
   }
 
-  /** Moves the cursors over `count` elements: `vectors` vectors at a time, then one, then element by element. */
-  #walk(cursors: readonly Cursor[], count: Int, vectors: number, body: (spans: Span[]) => void): void {
+  /** Moves the cursors over `count` elements, by each of `widths` for as long as that many are left. */
+  #walk(
+    cursors: readonly Cursor[],
+    count: Int,
+    widths: readonly number[],
+    body: (spans: Span[]) => void,
+  ): void {
     const k = this.#k;
     const left = k.let(count);
-    for (const width of new Set([vectors * LANES, Math.min(vectors, 1) * LANES, 1])) {
-      if (width === 0) continue;
+    for (const width of widths) {
       k.while(i32.ge(left, width), () => {
-        body(
-          range(Math.ceil(width / LANES)).map((vector) => ({
-            first: vector * LANES,
-            count: Math.min(width, LANES),
-          })),
-        );
+        body(spansOf(width));
         for (const { pointer, step } of cursors)
           if (step !== 0) k.set(pointer, advanced(pointer, width, step));
         k.increment(left, -width);
@@ -178,58 +187,50 @@ class LoopGenerator {
 
   #emitSweep(origins: readonly Cursor[], strips: readonly Strip[], phase: Phase): void {
     const k = this.#k;
-    const isAlong = this.#spec.vectorAxis === 'sweep';
-    const vectors = isAlong ? this.#spec.vectors : 0;
-    const reducers = phase.reductions.map((term) => REDUCERS[this.#spec.formula.terms[term].name as Reducer]);
-    const identities = (): VecVariable[] => reducers.map(({ identity }) => k.let(k.float(identity)));
-    const accumulate = (sums: readonly VecVariable[], values: readonly Vec[]): void => {
-      for (const [i, sum] of sums.entries())
-        k.set(sum, emitOperation(k, reducers[i].combine, [sum, values[i]]));
+    const { formula, vectorAxis, vectors } = this.#spec;
+    const reducers = phase.reductions.map((term) => formula.terms[term].name as Reducer);
+    const start = (): Reductions => new Reductions(k, reducers);
+    const starts = origins.map(({ pointer }) => pointer);
+    const cursors = this.#cursors(starts, this.#sweepSteps);
+
+    /** Each strip takes one step at a time, and its lanes stay apart. */
+    const runAcross = (count: Int): Reductions[] => {
+      const partials = strips.map(start);
+      this.#walk(cursors, count, [1], () =>
+        k.interleave(strips, (strip, i) =>
+          partials[i].take(this.#emitSweepStep(cursors, this.#laneSteps, strip.span, strip, phase)),
+        ),
+      );
+      return partials;
+    };
+    /** The one strip takes whole vectors of steps, which are folded at the end. */
+    const runAlong = (count: Int): Reductions[] => {
+      const [singles, ...partials] = range(1 + vectors).map(start);
+      this.#walk(cursors, count, widthsFor(vectors), (spans) =>
+        k.interleave(spans, (span, i) => {
+          const values = this.#emitSweepStep(cursors, this.#sweepSteps, span, strips[0], phase);
+          (span.count === 1 ? singles : partials[i]).take(values);
+        }),
+      );
+      const [folded, ...others] = partials;
+      for (const { values } of others) folded.take(values);
+      folded.foldLanes();
+      folded.take(singles.values);
+      return [folded];
     };
 
-    const cursors = this.#cursors(
-      origins.map(({ pointer }) => pointer),
-      this.#sweepSteps,
-    );
-    const totals = strips.map(identities);
+    const totals = strips.map(start);
     const left = k.let(this.#size(SWEEP));
     k.doWhile(() => {
-      const count = k.min(left, RUN_STEPS * Math.max(1, vectors * LANES));
-      // One sum for each strip, of single steps; and one for each vector that runs along the sweep.
-      const stripSums = strips.map(identities);
-      const vectorSums = range(vectors).map(identities);
-      this.#walk(cursors, count, vectors, (spans) => {
-        if (isAlong) {
-          k.interleave(spans, (span, i) => {
-            const values = this.#emitSweepStep(cursors, this.#sweepSteps, span, strips[0], phase);
-            accumulate(span.count === 1 ? stripSums[0] : vectorSums[i], values);
-          });
-        } else {
-          k.interleave(strips, (strip, i) =>
-            accumulate(stripSums[i], this.#emitSweepStep(cursors, this.#laneSteps, strip.span, strip, phase)),
-          );
-        }
-      });
-      if (isAlong) {
-        const [folded, ...others] = vectorSums;
-        for (const other of others) accumulate(folded, other);
-        for (const order of [
-          [2, 3, 0, 1],
-          [1, 0, 3, 2],
-        ])
-          accumulate(
-            folded,
-            folded.map((sum) => k.let(v128.shuffle(sum, sum, order))),
-          );
-        accumulate(stripSums[0], folded);
-      }
-      for (const [i, sums] of stripSums.entries()) accumulate(totals[i], sums);
+      const count = k.min(left, vectorAxis === 'sweep' ? RUN_STEPS * vectors * LANES : RUN_STEPS);
+      const partials = vectorAxis === 'sweep' ? runAlong(count) : runAcross(count);
+      for (const [i, { values }] of partials.entries()) totals[i].take(values);
       k.set(left, i32.sub(left, count));
       return left;
     });
     for (const [i, strip] of strips.entries()) {
       for (const [reduction, term] of phase.reductions.entries())
-        strip.totals.set(term, totals[i][reduction]);
+        strip.totals.set(term, totals[i].values[reduction]);
     }
   }
 

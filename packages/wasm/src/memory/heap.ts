@@ -81,7 +81,7 @@ export class Heap {
       (unfilled.length > 0 && this.#isCluttered(blocks)) ||
       arenaAfter(unfilled) + arenaBytes > MAX_HEAP_BYTES
     ) {
-      this.#evictAll();
+      this.evictAll();
       unfilled = absent();
     }
     const arena = arenaAfter(unfilled);
@@ -104,7 +104,7 @@ export class Heap {
     return this.#residentBytes - inUse > NEW_BYTES_ALLOWED + NEW_SHARE_ALLOWED * inUse;
   }
 
-  #evictAll(): void {
+  evictAll(): void {
     this.#generation++;
     this.layout++;
     this.#residentBytes = 0;

@@ -40,11 +40,11 @@ export interface Link {
   readonly outputs: readonly number[];
 }
 
-/** `residentInputs` has the tensors that are to be kept in the heap like constants, at their inputs' indices. */
+/** `residentInputs` has the tensors that are to be kept in the heap like constants, by input index. */
 export function link(
   executable: Executable,
   heap: Heap,
-  residentInputs: readonly (Tensor | undefined)[],
+  residentInputs: ReadonlyMap<number, Tensor>,
   previous?: Link,
 ): Link {
   const { launches, placement } = executable;
@@ -56,8 +56,8 @@ export function link(
     contentsOf.set(block, contents);
   };
   for (const buffer of executable.constants) keep(buffer, buffer);
-  for (const [i, constant] of residentInputs.entries())
-    if (constant) keep(executable.inputs[i].buffer, { size: constant.size, constant });
+  for (const [i, constant] of residentInputs)
+    keep(executable.inputs[i].buffer, { size: constant.size, constant });
 
   const argumentCount = launches.reduce((count, launch) => count + launch.arguments.length, 0);
   const argumentsBlock =
@@ -72,19 +72,28 @@ export function link(
     (blocks.get(buffer)?.address ?? arena + (placement.offsets.get(buffer) as number)) +
     offset * ELEMENT_BYTES;
   let next = argumentsBlock.address / ELEMENT_BYTES;
-  const calls = launches.map((launch): Call => {
+  const bind = (launch: Launch): Call => {
     const argumentsAddress = next * ELEMENT_BYTES;
     for (const argument of launch.arguments)
       heap.ints[next++] = typeof argument === 'number' ? argument : addressOf(argument);
-    return { launch, run: launch.kernel.on(heap.memory, heap.shared), argumentsAddress };
-  });
-  // First, so that the engine optimizes the kernels in the background while the weights are copied.
-  for (const { launch, run, argumentsAddress } of calls)
+    const run = launch.kernel.on(heap.memory, heap.shared);
+    // The engine then optimizes the kernel in the background, while the weights are copied.
     if (launch.cycles >= MIN_HOT_CYCLES) launch.kernel.heat(run, argumentsAddress);
-  for (const block of unfilled) {
-    const { constant, packing } = contentsOf.get(block) ?? {};
-    if (constant && packing) writePacked(heap, block.address, constant, packing, arena);
-    else if (constant) writeTensor(heap, block.address, constant);
+    return { launch, run, argumentsAddress };
+  };
+
+  let calls: Call[];
+  try {
+    calls = launches.map(bind);
+    for (const block of unfilled) {
+      const { constant, packing } = contentsOf.get(block) ?? {};
+      if (constant && packing) writePacked(heap, block.address, constant, packing, arena);
+      else if (constant) writeTensor(heap, block.address, constant);
+    }
+  } catch (error) {
+    // Blocks that were never filled must not pass for resident.
+    heap.evictAll();
+    throw error;
   }
 
   const needsCopy = ({ buffer }: View): boolean => placement.offsets.has(buffer) && !blocks.has(buffer);
