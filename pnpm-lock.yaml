@@ -7,6 +7,43 @@ settings:
 importers:
 
   .:
+    dependencies:
+      '@exodus/bytes':
+        specifier: 1.16.0
+        version: 1.16.0
+      commander:
+        specifier: 14.0.3
+        version: 14.0.3
+      fast-png:
+        specifier: 8.0.0
+        version: 8.0.0
+      fflate:
+        specifier: 0.8.4
+        version: 0.8.4
+      jpeg-js:
+        specifier: 0.4.4
+        version: 0.4.4
+      long:
+        specifier: 5.3.2
+        version: 5.3.2
+      lossless-json:
+        specifier: 4.3.3
+        version: 4.3.3
+      omggif:
+        specifier: 1.0.10
+        version: 1.0.10
+      picocolors:
+        specifier: 1.1.1
+        version: 1.1.1
+      protobufjs:
+        specifier: 8.8.1
+        version: 8.8.1
+      re2js:
+        specifier: 2.10.0
+        version: 2.10.0
+      snappyjs:
+        specifier: 0.7.0
+        version: 0.7.0
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.11
@@ -92,6 +129,10 @@ importers:
       tensorweave:
         specifier: workspace:*
         version: link:../packages/tensorweave
+    devDependencies:
+      esbuild:
+        specifier: 0.27.7
+        version: 0.27.7
 
   packages/autodiff:
     dependencies:

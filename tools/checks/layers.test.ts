@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import ts from 'typescript';
 import { describe, expect, test } from 'vitest';
+import { BUILDING_BLOCKS, findPackage, installedWith } from '../build/workspace.js';
 
 const BUILDS_ON = {
   'should-use': [],
@@ -24,14 +25,6 @@ const BUILDS_ON = {
   cli: ['model-io', 'remote'],
   tensorweave: ['autodiff', 'model-io', 'cli'],
 };
-const BLOCKS = [
-  'graph-core',
-  'shape-registry',
-  'handle-data',
-  'should-use',
-  'trace-type',
-  'unified-api-testutil',
-];
 
 const root = fileURLToPath(new URL('../../packages', import.meta.url));
 const packages = readdirSync(root);
@@ -51,12 +44,6 @@ function importsOf(name) {
         .preProcessFile(readFileSync(source + file, 'utf8'))
         .importedFiles.map(({ fileName }) => ({ from: source + file, specifier: fileName })),
     );
-}
-
-function installedWith(name) {
-  return Object.keys(manifest(name).dependencies ?? {}).flatMap((dependency) =>
-    sibling(dependency) ? installedWith(sibling(dependency)) : [dependency],
-  );
 }
 
 test('an import against the order is found', () => {
@@ -89,9 +76,10 @@ describe.each(packages)('%s', (name) => {
   });
 });
 
-test.each(BLOCKS.filter((name) => packages.includes(name)))(
+test.each(BUILDING_BLOCKS)(
   'the building block %s installs no third party but protobufjs and long',
   (name) => {
-    expect(installedWith(name).filter((other) => !['protobufjs', 'long'].includes(other))).toEqual([]);
+    const thirdParties = installedWith(name).filter((other) => !findPackage(other));
+    expect(thirdParties.filter((other) => !['protobufjs', 'long'].includes(other))).toEqual([]);
   },
 );

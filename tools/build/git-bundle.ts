@@ -1,0 +1,42 @@
+// Joins the built umbrella and its siblings in the root's dist/, which is what installing from a git URL gives.
+// A git URL can name only the root, so the root's package.json stands in for the umbrella's.
+import { copyFileSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import { build } from 'tsup';
+import { packageBuild } from '../../tsup.base.js';
+import { joinTypes } from './join-types.js';
+import { findPackage, installedWith, root } from './workspace.js';
+
+const outDir = join(root, 'dist');
+const inPackages = (path: string): string => join(root, 'packages', path);
+const inlined = new Map(
+  installedWith('tensorweave').flatMap((name) => {
+    const sibling = findPackage(name);
+    return sibling ? [[name, sibling.folder] as const] : [];
+  }),
+);
+
+await build({
+  ...packageBuild({
+    entry: {
+      index: inPackages('tensorweave/dist/index.js'),
+      bin: inPackages('tensorweave/dist/bin.js'),
+      'browser-regex': inPackages('kernels/dist/browser-regex.js'),
+    },
+    outDir,
+    // The command's optional peer stays optional.
+    external: ['#re2js', '@tensorweave/remote'],
+  }),
+  config: false,
+  tsconfig: join(root, 'tsconfig.base.json'),
+  silent: true,
+});
+copyFileSync(inPackages('kernels/re2js-on-demand.cjs'), join(outDir, 're2js-on-demand.cjs'));
+
+const typesOf = (name: string): string | undefined =>
+  inlined.has(name) ? `${inlined.get(name)}/dist/index.d.ts` : undefined;
+await joinTypes(outDir, {
+  input: typesOf('tensorweave'),
+  external: (specifier) => !inlined.has(specifier) && !isAbsolute(specifier),
+  plugins: [{ name: 'siblings', resolveId: typesOf }],
+});

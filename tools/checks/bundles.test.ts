@@ -1,0 +1,70 @@
+// The built packages in a user's bundle: each within its size budget, with no more than is used, and needing no Node.
+import { runInNewContext } from 'node:vm';
+import { expect, test } from 'vitest';
+import { packages } from '../build/workspace.js';
+import { BUDGETS, bundle, exportsOf } from '../size/measure.js';
+
+test('every package has a size budget', () => {
+  expect(packages.filter(({ id }) => !BUDGETS.some(({ name }) => name === id))).toEqual([]);
+});
+
+test.each(BUDGETS)('$name stays under $kilobytes kB gzipped', async ({ kilobytes, source, options }) => {
+  expect((await bundle(source, options)).kilobytes).toBeLessThan(kilobytes);
+});
+
+test('graph-core bundles no kernel', async () => {
+  const held = (await bundle(exportsOf('graph-core'))).packages;
+  expect(held).toEqual(['graph-core', 'handle-data', 'op-defs', 'protos', 'shape-registry', 'tensor']);
+});
+
+test('who reads only binary GraphDefs bundles neither the text format nor other messages', async () => {
+  const { code } = await bundle("export { decodeMessage, GraphDef } from '@tensorweave/protos'");
+  expect(['nodeDef', 'node_def', 'metaGraphs'].filter((name) => code.includes(name))).toEqual(['nodeDef']);
+});
+
+const TEXT = { TextEncoder, TextDecoder, Uint8Array, ArrayBuffer };
+
+/** Runs `program` with the bundle as `lib`, where there is no eval and nothing but the language and `globals`. */
+async function runBare(source: string, program: string, globals: object): Promise<unknown> {
+  const { code } = await bundle(source, { format: 'iife', globalName: 'lib' });
+  const options = { contextCodeGeneration: { strings: false } };
+  return runInNewContext(`globalThis.self = globalThis;${code};${program}`, { ...globals }, options);
+}
+
+test.each([
+  {
+    name: 'should-use',
+    program:
+      'try { lib.checkUsage(() => void lib.addShouldUseWarning({})); } catch (error) { error.message; }',
+    output: 'Object was never used',
+    globals: { console },
+  },
+  {
+    name: 'trace-type',
+    program: 'lib.specialize((x) => () => String(lib.fromObject(x)))({ a: [1], f: Math.max })',
+    output: '{a: [1], f: <function max #1>}',
+    globals: {},
+  },
+  {
+    name: 'graph-core',
+    program: `
+      const graph = lib.importGraphDef('node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_INT32 } } }');
+      const x = graph.getTensor('x:0');
+      x.setShape([3]);
+      graph.createOp('Pack', [x, x], { name: 'y' });
+      String(lib.importGraphDef(lib.exportGraphDef(graph)).getTensor('y:0').shape)`,
+    output: '[2,3]',
+    globals: TEXT,
+  },
+])("$name runs with no eval and nothing of Node's", async ({ name, program, output, globals }) => {
+  expect(await runBare(exportsOf(name), program, globals)).toContain(output);
+});
+
+test("a bundle with only the umbrella's graph names still folds constants with the runtime's kernels", async () => {
+  const program = `
+    const graph = new lib.Graph();
+    const [nine] = graph.createOp('Const', [], { attrs: { value: lib.tensor(9), dtype: 'float32' } }).outputs;
+    lib.tryEvaluateConstant(graph.createOp('Sqrt', [nine]).outputs[0])?.item()`;
+  const source = "export { Graph, tensor, tryEvaluateConstant } from 'tensorweave'";
+  expect(await runBare(source, program, { ...TEXT, performance })).toBe(3);
+});

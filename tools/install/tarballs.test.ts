@@ -1,0 +1,145 @@
+// Empty projects install the tarballs of `npm run pack`, with install scripts off.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { publint } from 'publint';
+import { beforeAll, describe, expect, test } from 'vitest';
+import {
+  BUILDING_BLOCKS,
+  findPackage,
+  installedWith,
+  packages,
+  readManifest,
+  root,
+} from '../build/workspace.js';
+import {
+  compile,
+  emptyProject,
+  INSTALL_TIMEOUT,
+  npmInstall,
+  run,
+  runTool,
+  scratchFolder,
+  testEveryWay,
+  testUmbrella,
+} from './project.js';
+
+const artifacts = scratchFolder();
+const tarballOf = ({ manifest: { name, version } }) =>
+  join(artifacts, `${name.replace('@', '').replace('/', '-')}-${version}.tgz`);
+
+beforeAll(
+  () => runTool(root, 'node_modules/tsx/dist/cli.mjs', 'tools/build/pack.ts', artifacts),
+  INSTALL_TIMEOUT,
+);
+
+describe.concurrent.each(packages)('the tarball of $id', { timeout: INSTALL_TIMEOUT }, (each) => {
+  test('has the licence and a README, and neither sources nor tests', async () => {
+    const files = (await run(root, 'tar', '-tzf', tarballOf(each))).split('\n');
+    expect(files).toEqual(expect.arrayContaining(['package/LICENSE', 'package/README.md']));
+    expect(files.filter((file) => /^package\/(src|test)\//.test(file))).toEqual([]);
+  });
+
+  test('is clean by publint', async () => {
+    const tarball = new Uint8Array(readFileSync(tarballOf(each))).buffer;
+    expect((await publint({ pack: { tarball }, level: 'warning' })).messages).toEqual([]);
+  });
+
+  test('is clean by arethetypeswrong', async () => {
+    const attw = 'tools/node_modules/@arethetypeswrong/cli/dist/index.js';
+    expect(await runTool(artifacts, attw, tarballOf(each), '--no-definitely-typed')).toContain(
+      'No problems found',
+    );
+  });
+});
+
+describe('all tarballs, by npm', () => {
+  const project = emptyProject();
+  beforeAll(() => npmInstall(project, '--ignore-scripts', ...packages.map(tarballOf)), INSTALL_TIMEOUT);
+
+  testUmbrella(project);
+
+  const names = packages.map(({ manifest }) => manifest.name);
+
+  test('every package loads by import and by require, with the same names', async () => {
+    const program = `for (const name of ${JSON.stringify(names)})
+      import(name).then((esm) => {
+        const cjs = require(require('node:path').resolve('node_modules', name, 'dist/index.cjs'));
+        require('node:assert').deepEqual(Object.keys(cjs).sort(), Object.keys(esm).sort());
+        console.log(name);
+      })`;
+    const loaded = await run(project, process.execPath, '--eval', program);
+    expect(loaded.trim().split('\n').sort()).toEqual(names.toSorted());
+  });
+
+  test("every package's types compile", async () => {
+    writeFileSync(
+      join(project, 'all.mts'),
+      names.map((name, i) => `export * as p${i} from '${name}';`).join('\n'),
+    );
+    expect(await compile(project, ['all.mts'])).toBe('');
+  });
+});
+
+describe("the umbrella's tarball, by pnpm with overrides", () => {
+  const project = emptyProject();
+  beforeAll(() => {
+    const overrides = packages.map((each) => `  '${each.manifest.name}': file:${tarballOf(each)}\n`);
+    writeFileSync(join(project, 'pnpm-workspace.yaml'), `overrides:\n${overrides.join('')}`);
+    const pnpm = readManifest(root).packageManager;
+    const umbrella = tarballOf(findPackage('tensorweave'));
+    return run(project, 'npx', '-y', pnpm, 'add', '--prefer-offline', '--ignore-scripts', umbrella);
+  }, INSTALL_TIMEOUT);
+
+  testUmbrella(project);
+});
+
+/** For each building block, the body of a function of `lib`, and what it gives. */
+const USES = {
+  'graph-core': [
+    `const graph = new lib.Graph();
+     const input = (shape) => graph.createOp('Placeholder', [], { attrs: { dtype: 'float32', shape } }).outputs[0];
+     graph.createOp('MatMul', [input([null, 8]), input([8, 3])], { name: 'y' });
+     return lib.importGraphDef(lib.exportGraphDef(graph)).getTensor('y:0').shape.dims;`,
+    [null, 3],
+  ],
+  'shape-registry': [
+    "return lib.standardShapes.infer('MatMul', [[null, 8], [8, 3]])[0].shape.dims;",
+    [null, 3],
+  ],
+  'handle-data': [
+    `const bytes = lib.encodeHandleData([{ dtype: 'float32', shape: [null, 3] }]);
+     return lib.decodeHandleData(bytes).shapeAndType[0].shape.dims;`,
+    [null, 3],
+  ],
+  'should-use': [
+    'try { lib.checkUsage(() => void lib.addShouldUseWarning({})); } catch (error) { return error.message; }',
+    expect.stringContaining('never used'),
+  ],
+  'trace-type': [
+    'return [[1], [2]].map((other) => lib.fromObject([1]).equals(lib.fromObject(other)));',
+    [true, false],
+  ],
+  'unified-api-testutil': [
+    `const model = (ctx, inputs) => ctx.execute('AddV2', inputs);
+     const [sum] = lib.runModel(model, lib.buildImmediateExecutionContext(), [2, 3], { useFunction: true });
+     return lib.getValue(sum).item();`,
+    5,
+  ],
+};
+
+describe.each(BUILDING_BLOCKS)('the building block %s, alone', (id) => {
+  const project = emptyProject();
+  const needed = installedWith(id, { peers: true });
+  const tarballs = needed.map(findPackage).filter(Boolean).map(tarballOf);
+  beforeAll(() => npmInstall(project, '--ignore-scripts', ...tarballs), INSTALL_TIMEOUT);
+
+  test('installs only its own dependencies and peers', () => {
+    const within = (folder) => readdirSync(join(project, 'node_modules', folder));
+    const installed = within('')
+      .filter((name) => !name.startsWith('.'))
+      .flatMap((name) => (name.startsWith('@') ? within(name).map((inner) => `${name}/${inner}`) : name));
+    expect(installed.sort()).toEqual(needed);
+  });
+
+  testEveryWay(project, `@tensorweave/${id}`, 'works', ...USES[id]);
+});
