@@ -1,3 +1,13 @@
 import { packageBuild } from '../../tsup.base.js';
+import { packedSignatures } from './scripts/pack-signatures.js';
 
-export default packageBuild();
+export default packageBuild({
+  esbuildPlugins: [
+    {
+      name: 'pack-signatures',
+      setup(build) {
+        build.onLoad({ filter: /signatures\.generated\.ts$/ }, () => ({ contents: packedSignatures() }));
+      },
+    },
+  ],
+});

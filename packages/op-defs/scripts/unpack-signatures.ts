@@ -1,0 +1,17 @@
+// What the built package runs to read the signatures that pack-signatures.ts packed.
+
+/** The punctuation of a signature, by the one character that stands for it. */
+export const MARKS = { '~': ', ', '^': '; ', '@': ') -> (', '#': '); ', '(': '(', ')': ')' };
+
+/** `names` and `rows` have a line for each op. In a row, a number in base 36 stands for that line of `common`. */
+export function unpack(names: string, common: string, rows: string): Readonly<Record<string, string>> {
+  const [clauses, packed] = [common, rows].map((text) => text.split('\n'));
+  const expand = (part: string): string =>
+    MARKS[part as keyof typeof MARKS] ?? (/^\w+$/.test(part) ? clauses[Number.parseInt(part, 36)] : part);
+  const signatures = {};
+  names.split('\n').forEach((name, index) => {
+    const get = (): string => packed[index].replace(/[~^@#()]|[^~^@#()]+/g, expand);
+    Object.defineProperty(signatures, name, { get, enumerable: true });
+  });
+  return signatures;
+}
