@@ -54,7 +54,7 @@ test('an import against the order is found', () => {
 describe.each(packages)('%s', (name) => {
   const imports = importsOf(name);
   const bare = imports.map(({ specifier }) => specifier).filter((specifier) => !specifier.startsWith('.'));
-  const { dependencies, peerDependencies } = manifest(name);
+  const { dependencies, peerDependencies, imports: aliases = {} } = manifest(name);
   const declared = Object.keys({ ...dependencies, ...peerDependencies });
 
   test('imports only from the layers below it', () => {
@@ -71,7 +71,10 @@ describe.each(packages)('%s', (name) => {
   });
 
   test('declares what it imports', () => {
-    const needed = bare.filter((specifier) => !specifier.startsWith('node:')).map(packageOf);
+    const needed = bare
+      .map((specifier) => aliases[specifier]?.default ?? specifier)
+      .filter((specifier) => !specifier.startsWith('node:'))
+      .map(packageOf);
     expect(needed.filter((dependency) => !declared.includes(dependency))).toEqual([]);
   });
 });

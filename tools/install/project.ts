@@ -85,6 +85,11 @@ export function testUmbrella(project: string): void {
     return [lib.argMax(model.signatures.serving_default({ image }).output_0, 1).array().join(''), words];`;
   testEveryWay(project, 'tensorweave', 'the library runs the digits model', classify, [PREDICTIONS, 'a#b#']);
 
+  const renamed = `return Object.entries(lib)
+    .filter(([name, value]) => typeof value === 'function' && /^class/.test(value) && value.name !== name)
+    .map(([name, value]) => name + ' is called ' + value.name);`;
+  testEveryWay(project, 'tensorweave', 'classes keep their names', renamed, []);
+
   test.each(NODES)('the command runs the digits model on Node $version', async ({ node }) => {
     const args = ['run', 'model', '--input', 'image=images.json', '--json'];
     const outputs = JSON.parse(await run(project, node(), 'node_modules/tensorweave/dist/bin.js', ...args));
