@@ -124,7 +124,9 @@ export class Graph {
     const tensor = op?.tensors[outputIndex(port)];
     if (tensor) return tensor;
     const reason = op ? `${op} has ${op.tensors.length} outputs` : `there is no op "${opName}"`;
-    throw new TensorweaveError('NOT_FOUND', `the graph has no tensor "${name}": ${reason}`);
+    const hint =
+      op && !op.def ? ' that other ops read; register its signature before the import to get all' : '';
+    throw new TensorweaveError('NOT_FOUND', `the graph has no tensor "${name}": ${reason}${hint}`);
   }
 
   /**

@@ -1,15 +1,7 @@
 // Reads what a user asks of a session: names or objects of the graph, and values to feed.
 import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
 import { type KernelRegistry, standardKernels } from '@tensorweave/kernels';
-import {
-  baseDType,
-  errorAt,
-  invalidArgument,
-  isTensor,
-  type Tensor,
-  type TensorValue,
-  tensor,
-} from '@tensorweave/tensor';
+import { baseDType, errorAt, invalidArgument, isTensor, type Tensor, tensor } from '@tensorweave/tensor';
 import { Lowerer, type Request } from './lower/lower.js';
 import { missingOps } from './lower/missing-ops.js';
 
@@ -17,8 +9,8 @@ import { missingOps } from './lower/missing-ops.js';
 export type TensorRef = string | GraphTensor;
 /** An op to run for its effect, or its name. A tensor stands for its op. */
 export type TargetRef = string | Operation | GraphTensor;
-/** A tensor, or plain data to be read as the dtype of the tensor that it feeds. */
-export type FeedValue = Tensor | TensorValue;
+/** A tensor, a variable, or plain data to be read as the dtype of the tensor that it feeds. */
+export type FeedValue = Parameters<typeof tensor>[0];
 
 export interface CallableSpec {
   readonly feeds?: readonly TensorRef[] | undefined;
@@ -74,11 +66,28 @@ export function checkFeed(feed: GraphTensor, given: FeedValue): Tensor {
   }
 }
 
+/**
+ * An op with no signature has only the outputs that its consumers show, so the last op of a graph may seem to have
+ * none. Gives the op if `ref` names such an output.
+ */
+export function unknownOpOf(graph: Graph, ref: TensorRef): Operation | undefined {
+  if (typeof ref !== 'string') return undefined;
+  const [name, index = 0] = ref.split(':');
+  const op = graph.findOperation(name);
+  return op && !op.def && Number(index) >= op.outputCount ? op : undefined;
+}
+
 /** The ops that running `spec` would need and that have no kernel, sorted. It looks inside functions too. */
 export function findMissingOps(
   graph: Graph,
   spec: CallableSpec,
   kernels: KernelRegistry = standardKernels,
 ): string[] {
-  return missingOps(new Lowerer(kernels).lower(resolveRequest(graph, spec)), kernels);
+  const { feeds, fetches = [], targets = [] } = spec;
+  const request = resolveRequest(graph, {
+    feeds,
+    fetches: fetches.filter((ref) => !unknownOpOf(graph, ref)),
+    targets: [...targets, ...fetches.flatMap((ref) => unknownOpOf(graph, ref) ?? [])],
+  });
+  return missingOps(new Lowerer(kernels).lower(request), kernels);
 }

@@ -5,16 +5,19 @@ import { invalidArgument, type Tensor, TensorweaveError } from '@tensorweave/ten
 import type { RuntimeOptions } from './configuration.js';
 import { Environment } from './environment.js';
 import type { RunOptions } from './execute/run-state.js';
+import { missingOpsError } from './lower/missing-ops.js';
 import { DEAD } from './program.js';
 import {
   type CallableSpec,
   checkFeed,
   checkList,
   type FeedValue,
+  findMissingOps,
   nameIn,
   resolveRequest,
   type TargetRef,
   type TensorRef,
+  unknownOpOf,
 } from './request.js';
 import { Runner } from './runner.js';
 
@@ -91,6 +94,10 @@ export class Session {
 
   /** Looks the names up once, for a run that will be repeated. */
   makeCallable(spec: CallableSpec): Callable {
+    if (spec.fetches?.some((ref) => unknownOpOf(this.graph, ref))) {
+      const missing = findMissingOps(this.graph, spec, this.environment.kernels);
+      if (missing.length > 0) throw missingOpsError(missing);
+    }
     const request = resolveRequest(this.graph, spec);
     const { feeds, fetches } = request;
     const runner = new Runner(this.graph, this.environment, (lowerer) => lowerer.lower(request));

@@ -163,3 +163,9 @@ test('a profile counts the calls of each node and op', () => {
   expect(nodes.map(({ name }) => name).sort()).toEqual(['first', 'second']);
   expect(ops).toMatchObject([{ op: 'Neg', backend: 'reference', calls: 2 }]);
 });
+
+test('fetching from an op with no signature lists every missing op', () => {
+  const graph = importGraphDef('node { name: "a" op: "First" } node { name: "b" op: "Last" input: "a" }');
+  expect(findMissingOps(graph, { fetches: ['b:0'] })).toEqual(['First', 'Last']);
+  expect(() => new Session(graph).run(['b:0'])).toThrow('no kernel for 2 ops: First, Last');
+});
