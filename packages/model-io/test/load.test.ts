@@ -137,7 +137,7 @@ describe('the inputs of a signature', async () => {
     [{ x: X, z: 1 }, 'there is no input "z"'],
     [{ x: [[1, 2]] }, 'input "x": expected float32[?,3], got float32[1,2]'],
     [{ x: tensor(X, { dtype: 'float64' }) }, 'input "x": expected float32[?,3], got float64[2,3]'],
-    [{ x: [['a', 'b', 'c']] }, 'input "x": cannot make a float32 tensor'],
+    [{ x: [['a', 'b', 'c']] }, 'input "x": cannot make a tensor of float32'],
   ])('are checked, and the error shows what was expected: %#', async (inputs, message) => {
     await expectError(() => predict(inputs), 'INVALID_ARGUMENT', `signature "serving_default": ${message}`);
     await expectError(() => predict(inputs), 'INVALID_ARGUMENT', 'It takes { x: float32[?,3] }');

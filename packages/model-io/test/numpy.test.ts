@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Tensor, tensor } from '@tensorweave/tensor';
+import { Variable } from '@tensorweave/unified-api';
 import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { fromByteString, toByteString } from '../src/bytes.js';
@@ -97,4 +98,9 @@ test('damage is reported, and no size in a header is trusted', async () => {
   await expectError(decodeNpz(archive.subarray(0, 100)), 'DATA_LOSS', 'truncated');
   limit({ maxWeightBytes: 100 });
   await expectError(decodeNpz(archive), 'RESOURCE_EXHAUSTED', 'maxWeightBytes');
+});
+
+test('a variable or plain data is written as its tensor', async () => {
+  const { w, ids } = await decodeNpz(await encodeNpz({ w: new Variable([1, 2]), ids: [3n] }));
+  expect([w.array(), ids.array()]).toEqual([[1, 2], [3n]]);
 });

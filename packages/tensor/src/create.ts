@@ -25,8 +25,14 @@ export interface TensorOptions {
   shape?: ShapeLike;
 }
 
+/** A variable, which stands for its present value. */
+interface Readable {
+  read(): Tensor;
+}
+
 const MAX_RANK = 254;
 const GRAPH_TENSOR_TAG = Symbol.for('tensorweave.graphTensor');
+const VARIABLE_TAG = Symbol.for('tensorweave.toTensor');
 const NO_OPTIONS: TensorOptions = {};
 
 const DTYPE_OF_ARRAY: Readonly<Record<string, DType>> = {
@@ -51,20 +57,28 @@ const DTYPE_OF_PRIMITIVE: Readonly<Record<string, DType>> = {
 
 /**
  * Makes a tensor. A value that the dtype cannot hold, such as 1.5 or 300 for int8, is an error.
- * With `dtype: 'string'`, a Uint8Array is the bytes of one element.
+ * With `dtype: 'string'`, a Uint8Array is the bytes of one element. A variable is read.
  *
  * @example tensor([[1, 2], [3, 4]]); tensor(new Int32Array(6), { shape: [2, 3] })
  */
-export function tensor(value: TensorValue | Tensor, options: TensorOptions = NO_OPTIONS): Tensor {
-  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
-    throw invalidArgument('the second argument of tensor() must be an object: { dtype, shape }');
+export function tensor(value: TensorValue | Tensor | Readable, options?: TensorOptions): Tensor;
+export function tensor(
+  given: TensorValue | Tensor | Readable,
+  options: TensorOptions = NO_OPTIONS,
+  dtypeAsInTfjs?: unknown,
+): Tensor {
+  if (typeof options !== 'object' || options === null || Array.isArray(options) || dtypeAsInTfjs) {
+    throw invalidArgument(
+      'tensor() takes the shape and dtype in an object: tensor(values, { dtype, shape })',
+    );
   }
+  const value = isVariable(given) ? given.read() : given;
   const asked = options.dtype === undefined ? undefined : checkDType(options.dtype);
   const result =
     fromFloats(value, asked) ??
     (isTensor(value) || isSymbolic(value, options) ? value : fromNested(value, asked));
   if (asked && asked !== result.dtype) {
-    throw invalidArgument(`expected a ${asked} tensor, got ${result.dtype}; cast() converts it`);
+    throw invalidArgument(`expected a tensor of ${asked}, got ${result.dtype}; cast() converts it`);
   }
   return options.shape === undefined ? result : laidOut(result.dtype, result.values, options.shape);
 }
@@ -73,6 +87,10 @@ export function tensor(value: TensorValue | Tensor, options: TensorOptions = NO_
 export function tensorFromBytes(bytes: TensorBytes, options: { dtype: DType; shape?: ShapeLike }): Tensor {
   const dtype = checkDType(options?.dtype);
   return laidOut(dtype, storageFromBytes(dtype, bytes), options.shape ?? [null]);
+}
+
+function isVariable(value: unknown): value is Readable {
+  return typeof value === 'object' && value !== null && VARIABLE_TAG in value;
 }
 
 const isNotASize = (dim: unknown): boolean => !(Number.isSafeInteger(dim) && (dim as number) > 0);
@@ -139,7 +157,9 @@ function fromNested(value: TensorValue, asked: DType | undefined): Tensor {
   const path = dims.map(() => 0);
   const refuse = (depth: number, wanted: string, got: unknown): TensorweaveError => {
     const where = depth === 0 ? '' : ` at [${path.slice(0, depth).join('][')}]`;
-    return invalidArgument(`cannot make a ${dtype} tensor: expected ${wanted}${where}, got ${describe(got)}`);
+    return invalidArgument(
+      `cannot make a tensor of ${dtype}: expected ${wanted}${where}, got ${describe(got)}`,
+    );
   };
   let next = 0;
 

@@ -107,6 +107,10 @@ export class TensorShape {
     return new TensorShape(this.dims.map((dim, axis) => (dim === that.dim(axis) ? dim : null)));
   }
 
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    return `TensorShape ${this}`;
+  }
+
   /** `[2,?]`, or `?` for an unknown rank. */
   toString(): string {
     return formatDims(this.dims);

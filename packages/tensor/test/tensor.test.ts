@@ -49,7 +49,7 @@ describe('tensor()', () => {
     [new Int32Array([300]), { dtype: 'uint8' }, 'got 300'],
     [[1, 2, 3], { shape: [2, 2] }, 'shape [2,2] holds 4 elements, got 3'],
     [1, { dtype: 'float' }, "got 'float'"],
-    [[1], [1], 'must be an object: { dtype, shape }'],
+    [[1], [1], 'tensor(values, { dtype, shape })'],
   ])('refuses %j with %j', (value, options, message) => {
     expect(() => tensor(value, options)).toThrow(message);
   });

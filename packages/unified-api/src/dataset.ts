@@ -100,6 +100,7 @@ export class Dataset<Element = Tensor> implements Iterable<Element> {
   /** Draws each element at random from the next `bufferSize`. A buffer as large as the data gives a full shuffle. */
   shuffle(bufferSize: number, options: ShuffleOptions | number = {}): Dataset<Element> {
     checkCount(bufferSize, 'the buffer size', 1);
+    if (typeof options !== 'number') checkOptions(options, 'shuffle', ['seed', 'reshuffleEachIteration']);
     const { seed = Math.floor(Math.random() * 2 ** 53), reshuffleEachIteration = true }: ShuffleOptions =
       typeof options === 'number' ? { seed: options } : options;
     checkCount(seed, 'the seed', Number.MIN_SAFE_INTEGER);
@@ -122,7 +123,7 @@ export class Dataset<Element = Tensor> implements Iterable<Element> {
 
   /** Stacks elements `size` at a time. The last batch may be smaller, unless `dropRemainder` leaves it out. */
   batch(size: number, options: { dropRemainder?: boolean } = {}): Dataset<Element> {
-    checkOptions(options, 'batch', '{ dropRemainder }');
+    checkOptions(options, 'batch', ['dropRemainder']);
     const { dropRemainder = false } = options;
     checkCount(size, 'the batch size', 1);
     const { leaves, structure } = flattenSpecs(this.elementSpec);

@@ -59,8 +59,12 @@ export function describe(value: unknown): string {
   return `an instance of ${value.constructor?.name ?? 'Object'}`;
 }
 
-/** Refuses a bare value where an object of options belongs, which would otherwise be ignored. */
-export function checkOptions(options: unknown, owner: string, names: string): void {
-  if (typeof options === 'object' && options !== null && !Array.isArray(options)) return;
-  throw invalidArgument(`the options of ${owner} are ${names}, got ${describe(options)}`);
+/** Refuses a misspelt option, or a bare value where the options belong, which would otherwise be ignored. */
+export function checkOptions(options: unknown, owner: string, names: readonly string[]): void {
+  const isObject = typeof options === 'object' && options !== null && !Array.isArray(options);
+  const unknown = isObject ? Object.keys(options).find((key) => !names.includes(key)) : undefined;
+  if (isObject && unknown === undefined) return;
+  throw invalidArgument(
+    `the options of ${owner} are { ${names.join(', ')} }, got ${describe(unknown ?? options)}`,
+  );
 }

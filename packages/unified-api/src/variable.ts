@@ -88,7 +88,7 @@ export class Variable {
   /** @internal */
   constructor(existing: Existing, options?: VariableOptions);
   constructor(source: TensorLike | (() => TensorLike) | Existing, options: VariableOptions = {}) {
-    checkOptions(options, 'a Variable', '{ name, dtype, shape, trainable, device }');
+    checkOptions(options, 'a Variable', ['name', 'dtype', 'shape', 'trainable', 'device']);
     const { trainable = true, device = scope.device } = options;
     const { handle, initializer } =
       source instanceof Existing ? source : within({ device }, () => create(source, options));

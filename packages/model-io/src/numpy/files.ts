@@ -4,7 +4,7 @@ import { replaceFile } from '../save/durable.js';
 import { Files, type ReadOptions } from '../sources/files.js';
 import { locate } from '../sources/locate.js';
 import { type FileContent, GIVEN_BYTES } from '../sources/memory.js';
-import { npyParts, readNpy } from './npy.js';
+import { type ArrayValue, npyParts, readNpy } from './npy.js';
 import { encodeNpz, type NamedTensors, type NpzOptions, readNpz } from './npz.js';
 
 function checkBytesGiven(bytes: ArrayBufferView | ArrayBuffer): Uint8Array {
@@ -53,7 +53,7 @@ export async function loadNpz(
 }
 
 /** Writes a .npy file. A failed save leaves an earlier file as it was. */
-export async function saveNpy(path: string | URL, value: Tensor): Promise<void> {
+export async function saveNpy(path: string | URL, value: ArrayValue): Promise<void> {
   await replaceFile(path, npyParts(value));
 }
 

@@ -6,9 +6,9 @@ import {
   encodeUtf8,
   errorAt,
   invalidArgument,
-  isTensor,
   sizeOf,
   Tensor,
+  tensor,
 } from '@tensorweave/tensor';
 import { concatBytes, viewOf } from '../bytes.js';
 import { elementBytes, pendingTensor } from '../elements.js';
@@ -83,10 +83,12 @@ function padStrings(strings: readonly Uint8Array[]): [data: Uint8Array, width: n
   return [data, width];
 }
 
+/** A tensor, a variable or plain data. */
+export type ArrayValue = Parameters<typeof tensor>[0];
+
 /** The file in pieces, of which the last may be the tensor's own storage. */
-export function npyParts(value: Tensor): Uint8Array[] {
-  if (!isTensor(value))
-    throw invalidArgument(`expected a tensor, got ${String(value)}; a variable's is variable.read()`);
+export function npyParts(given: ArrayValue): Uint8Array[] {
+  const value = tensor(given);
   const { dtype, dims } = value;
   if (dtype !== 'string') return [writeHeader(dtype, dims, dtypeSize(dtype)), elementBytes(value)];
   const [data, width] = padStrings(value.values as Uint8Array[]);
@@ -94,6 +96,6 @@ export function npyParts(value: Tensor): Uint8Array[] {
 }
 
 /** Writes a tensor as `numpy.save` does. Strings become NumPy's fixed-width bytes. */
-export function encodeNpy(value: Tensor): Uint8Array {
+export function encodeNpy(value: ArrayValue): Uint8Array {
   return concatBytes(npyParts(value));
 }

@@ -2,10 +2,10 @@
 import { errorAt, invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
 import { checkBytes } from '../errors.js';
 import { refusePointer } from '../formats/foreign.js';
-import { encodeNpy, readNpy } from './npy.js';
+import { type ArrayValue, encodeNpy, readNpy } from './npy.js';
 import { extract, listZip } from './zip.js';
 
-export type NamedTensors = Readonly<Record<string, Tensor>> | ReadonlyMap<string, Tensor>;
+export type NamedTensors = Readonly<Record<string, ArrayValue>> | ReadonlyMap<string, ArrayValue>;
 
 export interface NpzOptions {
   /** Compresses the arrays, as `numpy.savez_compressed` does. Default: false. */
@@ -44,7 +44,7 @@ export async function encodeNpz(
   if (typeof tensors !== 'object' || tensors === null || isTensor(tensors)) {
     throw invalidArgument('expected tensors by name, such as { x, y }');
   }
-  const entries: [string, Tensor][] = tensors instanceof Map ? [...tensors] : Object.entries(tensors);
+  const entries: [string, ArrayValue][] = tensors instanceof Map ? [...tensors] : Object.entries(tensors);
   const members = entries.map(([name, value]) => [`${name}.npy`, encodeNpy(value)] as const);
   if (
     members.length >= MAX_MEMBERS ||

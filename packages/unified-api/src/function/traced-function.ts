@@ -94,11 +94,7 @@ function bindOnEachInstance(method: AnyFunction, context: ClassMethodDecoratorCo
 }
 
 function define(fn: AnyFunction, options: FunctionOptions): Definition {
-  const names = `{ ${OPTION_NAMES.join(', ')} }`;
-  checkOptions(options, 'function()', names);
-  const unknown = Object.keys(options).find((key) => !OPTION_NAMES.includes(key));
-  if (unknown !== undefined)
-    throw invalidArgument(`the options of function() are ${names}, got "${unknown}"`);
+  checkOptions(options, 'function()', OPTION_NAMES);
   const { inputSignature, reduceRetracing = false, maxTraces = DEFAULT_MAX_TRACES } = options;
   if (!(maxTraces >= 1 && Math.floor(maxTraces) === maxTraces)) {
     throw invalidArgument(`maxTraces must be a whole number of at least 1, got ${maxTraces}`);

@@ -2,7 +2,7 @@
 import type { DType, ShapeLike, Tensor } from '@tensorweave/tensor';
 import { op } from '../execute.js';
 import type { TensorLike } from '../values.js';
-import { listOf, type ShapeArgument, shapeInput } from './support.js';
+import { type Axes, listOf, type ShapeArgument, shapeInput } from './support.js';
 
 /** The dims as a vector, known whenever the function runs. `x.shape` is what is known while it is traced. */
 export function shape(x: TensorLike, dtype: DType = 'int32'): Tensor {
@@ -30,8 +30,8 @@ export function expandDims(x: TensorLike, axis = 0): Tensor {
 }
 
 /** Removes the given axes, which must have size 1; by default, all such axes. */
-export function squeeze(x: TensorLike, axes: number | readonly number[] = []): Tensor {
-  return op('Squeeze', [x], { squeeze_dims: listOf(axes) });
+export function squeeze(x: TensorLike, axes?: Axes): Tensor {
+  return op('Squeeze', [x], { squeeze_dims: listOf(axes ?? []) });
 }
 
 /** Repeats `x` along its axes of size 1, and along new leading axes, to fill a shape. */

@@ -4,7 +4,15 @@ import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
 import { expandDims, squeeze } from './array.js';
 import { asBatch, type ShapeArgument, shapeInput } from './support.js';
-import { type DataFormat, type Padding, type PerAxis, paddingAttrs, windowAttr } from './windows.js';
+import {
+  checkRoundingMode,
+  type DataFormat,
+  type Padding,
+  type PerAxis,
+  paddingAttrs,
+  type RoundingMode,
+  windowAttr,
+} from './windows.js';
 
 function attrsOf(
   strides: PerAxis,
@@ -42,7 +50,9 @@ export function conv2d(
   pad: Padding = 'valid',
   dataFormat: DataFormat = 'NHWC',
   dilations: PerAxis = 1,
+  roundingMode?: RoundingMode,
 ): Tensor {
+  checkRoundingMode(roundingMode);
   return convolve('Conv2D', x, filter, strides, pad, dataFormat, dilations);
 }
 
@@ -54,7 +64,9 @@ export function depthwiseConv2d(
   pad: Padding = 'valid',
   dataFormat: DataFormat = 'NHWC',
   dilations: PerAxis = 1,
+  roundingMode?: RoundingMode,
 ): Tensor {
+  checkRoundingMode(roundingMode);
   return convolve('DepthwiseConv2dNative', x, filter, strides, pad, dataFormat, dilations);
 }
 
@@ -80,7 +92,9 @@ export function conv1d(
   pad: Exclude<Padding, readonly unknown[]> = 'valid',
   dataFormat: 'NWC' | 'NCW' = 'NWC',
   dilation = 1,
+  roundingMode?: RoundingMode,
 ): Tensor {
+  checkRoundingMode(roundingMode);
   const [format, heightAxis] = dataFormat === 'NCW' ? (['NCHW', 2] as const) : (['NHWC', 1] as const);
   const padding =
     typeof pad === 'string'

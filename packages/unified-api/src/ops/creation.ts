@@ -11,10 +11,10 @@ import { argumentError, type ShapeArgument, shapeInput } from './support.js';
 function ofRank(
   rank: number,
   values: TensorValue,
-  shape: readonly number[] | undefined,
+  shape: readonly number[] | null | undefined,
   dtype?: DType,
 ): Tensor {
-  const result = tensor(values, { shape, dtype });
+  const result = tensor(values, { shape: shape ?? undefined, dtype });
   if (result.rank === rank) return result;
   throw argumentError(`expected values or a shape of rank ${rank}, got shape ${result.shape}`);
 }
@@ -30,17 +30,17 @@ export function tensor1d(values: TensorValue, dtype?: DType): Tensor {
 }
 
 /** A matrix, from nested arrays or from flat values and a shape. */
-export function tensor2d(values: TensorValue, shape?: readonly number[], dtype?: DType): Tensor {
+export function tensor2d(values: TensorValue, shape?: readonly number[] | null, dtype?: DType): Tensor {
   return ofRank(2, values, shape, dtype);
 }
 
 /** Like `tensor2d`, of rank 3. */
-export function tensor3d(values: TensorValue, shape?: readonly number[], dtype?: DType): Tensor {
+export function tensor3d(values: TensorValue, shape?: readonly number[] | null, dtype?: DType): Tensor {
   return ofRank(3, values, shape, dtype);
 }
 
 /** Like `tensor2d`, of rank 4. */
-export function tensor4d(values: TensorValue, shape?: readonly number[], dtype?: DType): Tensor {
+export function tensor4d(values: TensorValue, shape?: readonly number[] | null, dtype?: DType): Tensor {
   return ofRank(4, values, shape, dtype);
 }
 
@@ -79,6 +79,7 @@ export function onesLike(x: TensorLike): Tensor {
 
 /** From `start` up to, but without, `stop`. The dtype is that of a tensor among the arguments, or else float32. */
 export function range(start: TensorLike, stop: TensorLike, step?: TensorLike, dtype?: DType): Tensor {
+  if (stop === undefined) throw argumentError('range takes a start and a stop, as in range(0, n)');
   const isFalling = typeof start === 'number' && typeof stop === 'number' && stop < start;
   const bounds = [start, stop, step ?? (isFalling ? -1 : 1)];
   const type = dtype ?? ownDType(bounds) ?? 'float32';

@@ -20,18 +20,23 @@ export function batchNorm(
   x: TensorLike,
   mean: TensorLike,
   variance: TensorLike,
-  offset?: TensorLike,
-  scale?: TensorLike,
+  offset?: TensorLike | null,
+  scale?: TensorLike | null,
   epsilon = 0.001,
 ): Tensor {
   const centred = sub(x, mean);
   const factor = rsqrt(add(convertToTensor(variance, dtypeOf(centred)), epsilon));
-  const scaled = mul(centred, scale === undefined ? factor : mul(factor, scale));
-  return offset === undefined ? scaled : add(scaled, offset);
+  const scaled = mul(centred, scale === undefined || scale === null ? factor : mul(factor, scale));
+  return offset === undefined || offset === null ? scaled : add(scaled, offset);
 }
 
 /** `batchNorm` with the mean and variance of each row along the last axis. */
-export function layerNorm(x: TensorLike, offset?: TensorLike, scale?: TensorLike, epsilon = 0.001): Tensor {
+export function layerNorm(
+  x: TensorLike,
+  offset?: TensorLike | null,
+  scale?: TensorLike | null,
+  epsilon = 0.001,
+): Tensor {
   const { mean, variance } = moments(x, -1, true);
   return batchNorm(x, mean, variance, offset, scale, epsilon);
 }

@@ -3,7 +3,14 @@ import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
 import { asBatch } from './support.js';
-import { type Padding, type PerAxis, paddingAttrs, windowAttr } from './windows.js';
+import {
+  checkRoundingMode,
+  type Padding,
+  type PerAxis,
+  paddingAttrs,
+  type RoundingMode,
+  windowAttr,
+} from './windows.js';
 
 type NamedPadding = Extract<Padding, string>;
 
@@ -29,7 +36,9 @@ export function maxPool(
   size: PerAxis,
   strides: PerAxis = size,
   pad: Padding = 'valid',
+  roundingMode?: RoundingMode,
 ): Tensor {
+  checkRoundingMode(roundingMode);
   return pool('MaxPool', 'NHWC', x, size, strides, pad);
 }
 
@@ -39,7 +48,9 @@ export function avgPool(
   size: PerAxis,
   strides: PerAxis = size,
   pad: NamedPadding = 'valid',
+  roundingMode?: RoundingMode,
 ): Tensor {
+  checkRoundingMode(roundingMode);
   return pool('AvgPool', 'NHWC', x, size, strides, pad);
 }
 
@@ -49,7 +60,9 @@ export function maxPool3d(
   size: PerAxis,
   strides: PerAxis = size,
   pad: NamedPadding = 'valid',
+  roundingMode?: RoundingMode,
 ): Tensor {
+  checkRoundingMode(roundingMode);
   return pool('MaxPool3D', 'NDHWC', x, size, strides, pad);
 }
 
@@ -59,6 +72,8 @@ export function avgPool3d(
   size: PerAxis,
   strides: PerAxis = size,
   pad: NamedPadding = 'valid',
+  roundingMode?: RoundingMode,
 ): Tensor {
+  checkRoundingMode(roundingMode);
   return pool('AvgPool3D', 'NDHWC', x, size, strides, pad);
 }

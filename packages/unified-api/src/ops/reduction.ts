@@ -2,7 +2,7 @@
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
-import { reshape, shape, stopGradient } from './array.js';
+import { reshape, shape, squeeze, stopGradient } from './array.js';
 import { add, pow, squaredDifference, sub } from './elementwise-binary.js';
 import { cast } from './elementwise-cast.js';
 import { where } from './elementwise-logic.js';
@@ -93,13 +93,18 @@ export function moments(x: TensorLike, axes?: Axes, keepDims = false): { mean: T
   return { mean: keepDims ? centre : reshape(centre, shape(variance)), variance };
 }
 
-/** The `order`-norm of the elements along the axes, taken as one vector: for a matrix, by default, Frobenius's. */
+/**
+ * The `order`-norm of the elements along the axes, taken as one vector. Over exactly two axes it is a matrix norm:
+ * Frobenius's by default, the greatest column sum for 1, and the greatest or least row sum for ±Infinity.
+ */
 export function norm(
   x: TensorLike,
-  order: number | 'euclidean' | 'fro' = 2,
+  order: number | 'euclidean' | 'fro' = 'euclidean',
   axes?: Axes,
   keepDims = false,
 ): Tensor {
+  if (typeof order === 'number' && Array.isArray(axes) && axes.length === 2)
+    return matrixNorm(x, order, axes, keepDims);
   if (order === 2 || order === 'euclidean' || order === 'fro')
     return sqrt(sum(square(abs(x)), axes, keepDims));
   if (order === 1) return sum(abs(x), axes, keepDims);
@@ -107,4 +112,14 @@ export function norm(
   if (order === Number.NEGATIVE_INFINITY) return min(abs(x), axes, keepDims);
   if (order > 0) return pow(sum(pow(abs(x), order), axes, keepDims), 1 / order);
   throw argumentError(`the order of a norm must be positive, ±Infinity, 'euclidean' or 'fro', got ${order}`);
+}
+
+function matrixNorm(x: TensorLike, order: number, axes: readonly number[], keepDims: boolean): Tensor {
+  if (order !== 1 && Math.abs(order) !== Number.POSITIVE_INFINITY)
+    throw argumentError(
+      `the order of a matrix norm must be 1, ±Infinity, 'euclidean' or 'fro', got ${order}`,
+    );
+  const [summed, compared] = order === 1 ? axes : [axes[1], axes[0]];
+  const result = (order > 0 ? max : min)(sum(abs(x), summed, true), compared, true);
+  return keepDims ? result : squeeze(result, axes);
 }

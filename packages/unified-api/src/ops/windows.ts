@@ -46,3 +46,13 @@ export function paddingAttrs(
     throw argumentError(`the padding must be 'same', 'valid', a number or pairs, got ${pad}`);
   return { padding: 'EXPLICIT', explicit_paddings: pairs.flat() };
 }
+
+/** TensorFlow.js's `dimRoundingMode`. TensorFlow's ops always round the size of their output down. */
+export type RoundingMode = 'floor';
+
+export function checkRoundingMode(mode: RoundingMode | undefined): void {
+  if (mode && mode !== 'floor')
+    throw argumentError(
+      `output sizes are rounded down, got the rounding mode '${mode}'; add padding instead`,
+    );
+}
