@@ -1,9 +1,11 @@
 // Runs one random graph on the wasm backend, and throws if it differs from the reference.
 import { Session } from '@tensorweave/runtime';
 import type { Tensor } from '@tensorweave/tensor';
-import { supports, WasmEngine } from '@tensorweave/wasm';
+import { type RegionValue, supports, WasmEngine } from '@tensorweave/wasm';
 import { mismatch } from './random-graph.js';
 import { randomGraph } from './random-ops.js';
+
+const isEmpty = ({ dtype, dims }: RegionValue): boolean => dtype !== 'int32' && dims.includes(0);
 
 export function checkRandomGraph(seed: number, threads: number): void {
   const g = randomGraph(seed);
@@ -24,7 +26,9 @@ export function checkRandomGraph(seed: number, threads: number): void {
   );
 
   // A session leaves small work to the plain kernels, so the whole graph is also compiled regardless.
-  if (!g.nodes.every(supports)) return;
+  if (g.nodes.some(({ inputs, outputs }) => [...inputs, outputs[0]].some(isEmpty))) return;
+  const declined = g.nodes.find((node) => !supports(node));
+  if (declined) throw new Error(`graph ${seed}: ${declined.name} is left to a plain kernel\n${g}`);
   const compiled = new WasmEngine({ threads }).compile(g.region(outputs));
   check('as one region', compiled.run(g.feeds.map(({ expected }) => expected)));
 }

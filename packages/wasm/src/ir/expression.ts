@@ -51,9 +51,11 @@ export function viewReplacer(replace: (view: View) => Expr): (expr: Expr) => Exp
   const done = new Map<Expr, Expr>();
   const visit = (expr: Expr): Expr => {
     if (typeof expr === 'number') return expr;
-    const result: Expr =
-      done.get(expr) ?? (isCall(expr) ? [expr[0], ...argumentsOf(expr).map(visit)] : replace(expr));
-    done.set(expr, result);
+    let result = done.get(expr);
+    if (result === undefined) {
+      result = isCall(expr) ? [expr[0], ...argumentsOf(expr).map(visit)] : replace(expr);
+      done.set(expr, result);
+    }
     return result;
   };
   return visit;

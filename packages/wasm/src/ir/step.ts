@@ -71,7 +71,12 @@ export const viewsOf = (body: Body): View[] => [...body.stores.map(({ view }) =>
 /** The same body over other indices: `change` is applied to every view, stored or loaded. */
 export function reindex(body: Body, change: (view: View) => View): Body {
   const replace = viewReplacer(change);
-  return bodyOf(body.stores.map(({ view, value }) => ({ view: change(view), value: replace(value) })));
+  return {
+    stores: body.stores.map(({ view, value }) => ({ view: change(view), value: replace(value) })),
+    loads: body.loads.map((view) => replace(view) as View),
+    instructions: body.instructions,
+    reductions: body.reductions,
+  };
 }
 
 export function readsOf(step: Step): readonly View[] {

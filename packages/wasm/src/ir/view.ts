@@ -36,11 +36,21 @@ export interface Packing {
 export interface View extends Layout {
   readonly buffer: TensorBuffer;
   /** Marks the first operand of a `gather`, which reads elements other than the view's own. */
-  readonly gathered?: boolean;
+  readonly gathered: boolean;
 }
 
 export function viewOf(buffer: TensorBuffer, dims: readonly number[]): View {
-  return { buffer, offset: 0, dims, strides: stridesOf(dims) };
+  return { buffer, offset: 0, dims, strides: stridesOf(dims), gathered: false };
+}
+
+/** Another view of the same buffer. Planning makes thousands, and this is several times faster than a spread. */
+export function restride(
+  view: View,
+  dims: readonly number[],
+  strides: readonly number[],
+  offset = view.offset,
+): View {
+  return { buffer: view.buffer, offset, dims, strides, gathered: view.gathered };
 }
 
 export const newView = (dims: readonly number[]): View => viewOf({ size: sizeOf(dims) }, dims);
@@ -79,11 +89,11 @@ export function sameView(a: View, b: View): boolean {
 
 /** The view with the listed axes, in that order. An axis left out stays at index 0. */
 export function selectAxes(view: View, axes: readonly number[]): View {
-  return {
-    ...view,
-    dims: axes.map((axis) => view.dims[axis]),
-    strides: axes.map((axis) => view.strides[axis]),
-  };
+  return restride(
+    view,
+    axes.map((axis) => view.dims[axis]),
+    axes.map((axis) => view.strides[axis]),
+  );
 }
 
 export function moveAxis(view: View, from: number, to: number): View {
@@ -98,18 +108,20 @@ export function broadcastTo(view: View, dims: readonly number[]): View {
   const strides = dims.map((_, axis) =>
     axis < added || view.dims[axis - added] === 1 ? 0 : view.strides[axis - added],
   );
-  return { ...view, dims, strides };
+  return restride(view, dims, strides);
 }
 
 export const whole = (count: number): SliceRange => ({ start: 0, step: 1, count });
 
 export function slice(view: View, ranges: readonly SliceRange[]): View {
-  return {
-    ...view,
-    offset: ranges.reduce((offset, { start }, axis) => offset + start * view.strides[axis], view.offset),
-    dims: ranges.map(({ count }) => count),
-    strides: ranges.map(({ step }, axis) => step * view.strides[axis]),
-  };
+  const offset = ranges.reduce((sum, { start }, axis) => sum + start * view.strides[axis], view.offset);
+  const strides = ranges.map(({ step }, axis) => step * view.strides[axis]);
+  return restride(
+    view,
+    ranges.map(({ count }) => count),
+    strides,
+    offset,
+  );
 }
 
 export function sliceAxis(view: View, axis: number, start: number, count: number, step = 1): View {
@@ -139,7 +151,9 @@ export function coalesce(dims: readonly number[], layouts: readonly Pick<Layout,
 export function tryReshape(view: View, dims: readonly number[]): View | undefined {
   const strides = dims.map(() => 0);
   // From the last axis backwards: `left` evenly spaced elements, `stride` apart, are not yet handed out.
-  let [source, left, stride] = [view.dims.length - 1, 1, 0];
+  let source = view.dims.length - 1;
+  let left = 1;
+  let stride = 0;
   for (let axis = dims.length - 1; axis >= 0; axis--) {
     if (dims[axis] === 1) continue;
     for (; left % dims[axis] !== 0; source--) {
@@ -152,7 +166,7 @@ export function tryReshape(view: View, dims: readonly number[]): View | undefine
     stride *= dims[axis];
     left /= dims[axis];
   }
-  return { ...view, dims, strides };
+  return restride(view, dims, strides);
 }
 
 /** A reshape that is known to need no copy: one that only splits axes, or goes to dims from `coalesce`. */
@@ -162,7 +176,8 @@ export function regroup(view: View, dims: readonly number[]): View {
 
 /** Where the element at a row-major `index` is. */
 export function offsetOf({ offset, dims, strides }: Layout, index: number): number {
-  let [position, rest] = [offset, index];
+  let position = offset;
+  let rest = index;
   for (let axis = dims.length - 1; axis >= 0; axis--) {
     position += (rest % dims[axis]) * strides[axis];
     rest = Math.floor(rest / dims[axis]);

@@ -1,7 +1,7 @@
 // Arranges the axes of a loop for its kernel: which one the vectors run along, and what a task is.
 import { sizeOf } from '@tensorweave/tensor';
 import { type Loop, viewsOf } from '../ir/step.js';
-import { coalesce, range, regroup, selectAxes, type View } from '../ir/view.js';
+import { coalesce, range, regroup, restride, selectAxes, type View } from '../ir/view.js';
 import { formulaOf } from './formula.js';
 import { bindKernel, type Launch } from './kernel.js';
 import { LANES } from './kernel-builder.js';
@@ -51,8 +51,8 @@ export function loopLaunch(step: Loop): Launch {
   const lane = vectorAxis === sweep ? ABSENT : vectorAxis;
   const outer = range(dims.length).filter((axis) => axis !== lane && axis !== sweep);
   const row = outer.pop() ?? ABSENT;
-  const sizeAlong = (axis: number): number => dims[axis] ?? 1;
-  const strideAlong = (view: View, axis: number): number => view.strides[axis] ?? 0;
+  const sizeAlong = (axis: number): number => (axis === ABSENT ? 1 : dims[axis]);
+  const strideAlong = (view: View, axis: number): number => (axis === ABSENT ? 0 : view.strides[axis]);
   const operands = views.map((view) => ({
     lane: strideKind(strideAlong(view, lane)),
     sweep: strideKind(strideAlong(view, sweep)),
@@ -69,15 +69,12 @@ export function loopLaunch(step: Loop): Launch {
     groupRank: groups.length,
     vectorAxis: sweep !== ABSENT && vectorAxis === sweep ? 'sweep' : 'lane',
   };
-  const arranged = views.map((view) => ({
-    ...view,
-    dims: [...groups, ...[row, lane, sweep].map(sizeAlong)],
-    strides: [
-      ...outer.map((axis) => view.strides[axis]),
-      blockLanes * strideAlong(view, lane),
-      ...[row, lane, sweep].map((axis) => strideAlong(view, axis)),
-    ],
-  }));
+  const arrangedDims = [...groups, ...[row, lane, sweep].map(sizeAlong)];
+  const arranged = views.map((view) => {
+    const strides = [...outer, lane, row, lane, sweep].map((axis) => strideAlong(view, axis));
+    strides[outer.length] *= blockLanes;
+    return restride(view, arrangedDims, strides);
+  });
   return {
     ...bindKernel(LOOP, spec, { operands: arranged, blockLanes }),
     tasks: sizeOf(groups) * sizeAlong(row),

@@ -4,7 +4,7 @@ import { sameDims, sizeOf } from '@tensorweave/tensor';
 import type { Expr } from '../ir/expression.js';
 import { WINDOW_COMBINERS, type Window } from '../ir/step.js';
 import type { Padding, StepBuilder } from '../ir/step-builder.js';
-import { moveAxis, newView, range, slice, type View, whole } from '../ir/view.js';
+import { moveAxis, newView, range, restride, slice, type View, whole } from '../ir/view.js';
 import { only } from './lowering.js';
 
 /** The window kernel has code for each tap of a row and for each tile at an edge, so both are limited. */
@@ -58,22 +58,12 @@ function withBorder(
 export function patchesOf(b: StepBuilder, image: View, windows: readonly WindowAxis[], fill: Expr = 0): View {
   const [padded, axes] = withBorder(b, image, windows, fill);
   const [batchStride, ...strides] = padded.strides;
-  return {
-    buffer: padded.buffer,
-    offset: axes.reduce((offset, { padBefore }, i) => offset - padBefore * strides[i], padded.offset),
-    dims: [
-      image.dims[0],
-      ...axes.map(({ output }) => output),
-      ...axes.map(({ taps }) => taps),
-      image.dims[axes.length + 1],
-    ],
-    strides: [
-      batchStride,
-      ...axes.map(({ stride }, i) => stride * strides[i]),
-      ...axes.map(({ dilation }, i) => dilation * strides[i]),
-      strides[axes.length],
-    ],
-  };
+  const offset = axes.reduce((sum, { padBefore }, i) => sum - padBefore * strides[i], padded.offset);
+  const outputs = axes.map(({ output }) => output);
+  const dims = [image.dims[0], ...outputs, ...axes.map(({ taps }) => taps), image.dims[axes.length + 1]];
+  const outputStrides = axes.map(({ stride }, i) => stride * strides[i]);
+  const tapStrides = axes.map(({ dilation }, i) => dilation * strides[i]);
+  return restride(padded, dims, [batchStride, ...outputStrides, ...tapStrides, strides[axes.length]], offset);
 }
 
 export const canSlide = (axes: readonly WindowAxis[]): boolean =>

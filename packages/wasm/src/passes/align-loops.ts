@@ -1,16 +1,7 @@
 // Rewrites two loops over one set of indices, so that each index of the second reads what the first wrote at it.
 import { sizeOf } from '@tensorweave/tensor';
 import { type Loop, reindex, viewsOf } from '../ir/step.js';
-import {
-  broadcastTo,
-  coalesce,
-  isWhole,
-  range,
-  regroup,
-  sameView,
-  selectAxes,
-  type View,
-} from '../ir/view.js';
+import { coalesce, isWhole, range, regroup, restride, sameView, selectAxes, type View } from '../ir/view.js';
 
 /**
  * The order of axes in which `link` goes through its whole buffer from start to end,
@@ -36,9 +27,8 @@ interface Flattened {
 
 /** `repeats` adds a last axis, along which nothing varies. */
 function flatten(loop: Loop, order: readonly number[], repeats: number): Flattened {
-  const ordered = order.map((axis) => loop.dims[axis]);
-  const dims = [...ordered, repeats];
-  const arrange = (view: View): View => broadcastTo(regroup(selectAxes(view, order), [...ordered, 1]), dims);
+  const dims = [...order.map((axis) => loop.dims[axis]), repeats];
+  const arrange = (view: View): View => restride(view, dims, [...order.map((axis) => view.strides[axis]), 0]);
   const merged = coalesce(dims, viewsOf(loop).map(arrange));
   const cuts = merged.map((_, axis) => sizeOf(merged.slice(axis)));
   if (loop.sweep === undefined) return { arrange, cuts };

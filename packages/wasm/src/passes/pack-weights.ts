@@ -8,6 +8,7 @@ import {
   moveAxis,
   newView,
   regroup,
+  restride,
   sliceAxis,
   tryReshape,
   type View,
@@ -27,16 +28,21 @@ function pack(step: Product): Step[] {
   const panels = Math.ceil(columns / width);
   // A matrix that the batch shares is packed once.
   const batch = step.dims.slice(0, batchRank).map((dim, axis) => (step.right.strides[axis] === 0 ? 1 : dim));
-  const source: View = { ...step.right, dims: [...batch, ...depthDims, columns] };
+  const source: View = restride(step.right, [...batch, ...depthDims, columns], step.right.strides);
   const dims = [...batch, panels, depth, width];
   const using = (packed: View): Product => ({
     ...step,
     right: broadcastTo(packed, [...step.dims.slice(0, batchRank), panels, depth, width]),
   });
 
-  const { buffer, ...layout } = source;
+  const { buffer } = source;
   if (buffer.constant) {
-    const packing = { source: layout, depth, width, scale: step.scale };
+    const packing = {
+      source: { offset: source.offset, dims: source.dims, strides: source.strides },
+      depth,
+      width,
+      scale: step.scale,
+    };
     return [using(viewOf({ size: sizeOf(dims), constant: buffer.constant, packing }, dims))];
   }
 
@@ -44,13 +50,8 @@ function pack(step: Product): Step[] {
   const isCheap =
     rows <= READ_IN_PLACE.maxRows || depth * columns <= READ_IN_PLACE.maxSize || columns === width;
   if (matrices && isCheap && (columns === 1 || matrices.strides.at(-1) === 1)) {
-    return [
-      using({
-        ...matrices,
-        dims,
-        strides: [...matrices.strides.slice(0, batchRank), width, matrices.strides[batchRank], 1],
-      }),
-    ];
+    const strides = [...matrices.strides.slice(0, batchRank), width, matrices.strides[batchRank], 1];
+    return [using(restride(matrices, dims, strides))];
   }
 
   const b = new StepBuilder();
