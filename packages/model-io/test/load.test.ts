@@ -280,3 +280,12 @@ describe('an op with no kernel', () => {
     expect(model.signatures.lookup(['red']).ids.array()).toEqual([0n]);
   });
 });
+
+test('a frozen graph that ends in unknown ops lists them when its signature is called', async () => {
+  const text = `
+    node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } } }
+    node { name: "a" op: "First" input: "x" }
+    node { name: "b" op: "Last" input: "a" }`;
+  const model = await loadModel(new TextEncoder().encode(text));
+  expect(() => model.signatures.serving_default({ x: 1 })).toThrow('no kernel for 2 ops: First, Last');
+});

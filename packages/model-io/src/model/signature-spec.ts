@@ -125,15 +125,17 @@ export function inferSignatureSpec(name: string, graph: Graph): SignatureSpec | 
     for (const output of op.outputs) for (const reader of output.consumers) dependent.add(reader);
   const isResult = (op: Operation): boolean =>
     !read.has(op) && !isInput(op) && op.outputs.length > 0 && !/_ref$|^resource$/.test(op.outputs[0].dtype);
-  const results = [...dependent].filter(isResult);
+  const known = [...dependent].filter(isResult);
+  // An op with no signature shows no output if nothing reads it. Calling the signature then lists the missing ops.
+  const results = known.length > 0 ? known : [...dependent].filter((op) => !read.has(op) && !op.def);
   if (results.length === 0) return undefined;
   const describe = (op: Operation): [string, ValueSpec] => [
     op.name,
     {
       kind: 'dense',
-      dtype: baseDType(op.outputs[0].dtype),
-      shape: knownShape(op.outputs[0]),
-      tensorNames: [op.outputs[0].name],
+      dtype: baseDType(op.outputs[0]?.dtype ?? 'unknown'),
+      shape: op.outputCount > 0 ? knownShape(op.outputs[0]) : new TensorShape(null),
+      tensorNames: [`${op.name}:0`],
       isOptional: op.type === 'PlaceholderWithDefault',
     },
   ];
