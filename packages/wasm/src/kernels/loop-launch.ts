@@ -8,8 +8,9 @@ import { LANES } from './kernel-builder.js';
 import { strideKind } from './lanes.js';
 import { LOOP, type LoopSpec } from './loop.js';
 
-/** Lanes per task. Strided access and sweeps take few, so that the cache lines that they touch get used again. */
-const BLOCK_LANES = { streaming: 4096, revisiting: 64 };
+const BLOCK_LANES = { streaming: 4096, revisiting: 64, fewest: 8 };
+/** Elements in a first-level cache. */
+const CACHE_SIZE = 8192;
 /** Enough independent work to hide latency, and a whole cache line. */
 const INTERLEAVED_VECTORS = 4;
 /** The processor overlaps shorter formulas by itself. */
@@ -24,6 +25,15 @@ function costAlong(views: readonly View[], axis: number, arithmetic: number, per
   const perElement = arithmetic + views.length;
   const perVector = perElement + strided * 2 * LANES;
   return (Math.floor(length / LANES) * perVector + (length % LANES) * perElement + perRun) / length;
+}
+
+/** Strided access and sweeps take few lanes, so that the cache lines that they touch are still there for the next row. */
+function lanesPerTask(strides: readonly number[], hasSweep: boolean): number {
+  const gaps = strides.filter((stride) => strideKind(stride) === 'any');
+  if (gaps.length === 0 && !hasSweep) return BLOCK_LANES.streaming;
+  // Addresses that are a large power of two apart can use only a small part of the cache.
+  const alignment = Math.max(1, ...gaps.map((stride) => stride & -stride));
+  return Math.max(BLOCK_LANES.fewest, Math.min(BLOCK_LANES.revisiting, CACHE_SIZE / alignment));
 }
 
 /** The views with the fewest axes, in the order in which the first store is laid out, and with the sweep last. */
@@ -58,8 +68,10 @@ export function loopLaunch(step: Loop): Launch {
     sweep: strideKind(strideAlong(view, sweep)),
     isScalar: view.strides.every((stride) => stride === 0),
   }));
-  const revisits = sweep !== ABSENT || operands.some((operand) => operand.lane === 'any');
-  const blockLanes = revisits ? BLOCK_LANES.revisiting : BLOCK_LANES.streaming;
+  const blockLanes = lanesPerTask(
+    views.map((view) => strideAlong(view, lane)),
+    sweep !== ABSENT,
+  );
   const groups = [...outer.map(sizeAlong), Math.ceil(sizeAlong(lane) / blockLanes)];
 
   const spec: LoopSpec = {
