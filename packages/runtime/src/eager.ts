@@ -41,11 +41,11 @@ function fits({ dtypes, given }: CachedOp, inputs: readonly Tensor[], attrs: Att
   return given === attrs || sameAttrs(given, attrs);
 }
 
+const copyLists = (value: unknown): unknown => (Array.isArray(value) ? value.map(copyLists) : value);
+
 /** A copy that later changes to the caller's arrays do not reach. */
 const snapshot = (attrs: AttrsLike): AttrsLike =>
-  Object.fromEntries(
-    Object.entries(attrs).map(([name, value]) => [name, Array.isArray(value) ? [...value] : value]),
-  );
+  Object.fromEntries(Object.entries(attrs).map(([name, value]) => [name, copyLists(value)]));
 
 /** Calls, conditionals and loops need a function's body, and so run through a `FunctionRunner` instead. */
 export class EagerExecutor {

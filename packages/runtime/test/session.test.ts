@@ -169,3 +169,10 @@ test('fetching from an op with no signature lists every missing op', () => {
   expect(findMissingOps(graph, { fetches: ['b:0'] })).toEqual(['First', 'Last']);
   expect(() => new Session(graph).run(['b:0'])).toThrow('no kernel for 2 ops: First, Last');
 });
+
+test('an eager op is not misled by an earlier call that left another attr undefined', () => {
+  const executor = new EagerExecutor();
+  const x = tensor([[1, 2]]);
+  executor.execute('MatMul', [x, tensor([[1], [1]])], { transpose_a: undefined });
+  expect(arrays(executor.execute('MatMul', [x, x], { transpose_b: true }))).toEqual([[[5]]]);
+});
