@@ -15,7 +15,7 @@ export interface Value {
 /** How far a node is more than a function of its inputs. Each level includes those before it. */
 export const Effect = {
   None: 0,
-  /** Runs even if nobody reads its outputs, since it may fail: a target, or a control input. */
+  /** Runs even if nobody reads its outputs, and before later effects, since it may fail: a target, or a control input. */
   Required: 1,
   /** Has or changes state, and keeps its place among other such nodes. */
   Ordered: 2,

@@ -67,6 +67,20 @@ describe.each(['wasm', 'reference'])('a session on %s', (backend) => {
     expect(arrays(session.run([read(handle)]))).toEqual([3]);
   });
 
+  test.each([
+    ['arithmetic', (op, x) => op('Exp', [x])],
+    ['a size that depends on data', (op, x) => op('Exp', [op('GatherNd', [x, op('Where', [x])])])],
+  ])('makes no assignment whose control input fails after %s', (_, compute) => {
+    const { graph, op, input, variable, read } = builder();
+    const v = variable('v');
+    const check = op('EnsureShape', [compute(op, input('x'))], { shape: [3] });
+    const assign = op('AssignVariableOp', [v, 2], {}, { controlInputs: [check] });
+    const session = open(graph);
+    session.run([], { targets: [op('AssignVariableOp', [v, 1])] });
+    expect(() => session.run([], { feeds: { x: [1, 2] }, targets: [assign] })).toThrow('EnsureShape');
+    expect(arrays(session.run([read(v)]))).toEqual([1]);
+  });
+
   test('gives the right result for ever more input shapes', () => {
     const { graph, op, input } = builder();
     const total = op('Sum', [op('Square', [input('x')]), int(0)]);

@@ -37,7 +37,7 @@ export function deferUnsized(program: Program): Program {
       readsOf(node).some((value) => deferred.has(value));
     (waits ? later : now).push(node);
     if (waits) for (const output of node.outputs) deferred.add(output);
-    hasDeferredEffect ||= waits && isOrdered;
+    hasDeferredEffect ||= waits && node.effect >= Effect.Required;
   }
   if (later.length === 0) return program;
 

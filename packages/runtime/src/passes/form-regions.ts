@@ -29,7 +29,8 @@ export function formRegions(nodes: readonly Node[], isBuiltIn: (op: string) => b
     while (phases.length <= phase) phases.push([]);
     phases[phase].push(node);
     for (const output of node.outputs) phaseOf.set(output, phase);
-    if (isOrdered) lastEffect = phase;
+    // A control input that fails must keep the effects after it from happening.
+    if (node.effect >= Effect.Required && !isCompiled) lastEffect = Math.max(lastEffect, phase);
     if (isOrdered && (node.op === 'Assert' || node.bodies)) lastAssertion = phase;
   }
 
