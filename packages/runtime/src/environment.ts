@@ -1,4 +1,5 @@
 // What the plans of one session, function or eager executor share.
+import type { Operation } from '@tensorweave/graph-core';
 import {
   isBuiltInKernel,
   type KernelContext,
@@ -9,12 +10,15 @@ import {
 import { isWasmAvailable, WasmEngine } from '@tensorweave/wasm';
 import { type RuntimeOptions, withDefaults } from './configuration.js';
 import { checkDeadline } from './execute/run-state.js';
+import type { Folding } from './passes/fold-constants.js';
 
 export class Environment {
   readonly kernels: KernelRegistry;
   readonly resources = new ResourceManager();
   /** Undefined on the reference backend. */
   readonly engine: WasmEngine | undefined;
+  /** Plans for other shapes share what was folded, and so share its packed form in WebAssembly memory. */
+  lastFolded = new WeakMap<Operation, Folding>();
   private readonly states = new WeakMap<object, unknown>();
 
   constructor(options: RuntimeOptions) {
@@ -45,6 +49,7 @@ export class Environment {
 
   dispose(): void {
     this.resources.clear();
+    this.lastFolded = new WeakMap();
     this.engine?.dispose();
   }
 }

@@ -1,11 +1,12 @@
 import { tensor } from '@tensorweave/tensor';
 import { expect, test } from 'vitest';
 import { Environment } from '../src/environment.js';
+import { withTimeout } from '../src/execute/run-state.js';
 import { Lowerer } from '../src/lower/lower.js';
 import { deferUnsized } from '../src/passes/defer-unsized.js';
 import { ChangingVariables } from '../src/passes/promote-variables.js';
 import { specialize } from '../src/passes/specialize.js';
-import { builder, int } from './build.js';
+import { builder, int, withCode } from './build.js';
 
 /** The program that computes `build(x)` for a 2×3 `x`, where the variable "v" holds a 2×3 value. */
 function planned(build) {
@@ -96,4 +97,21 @@ test('arithmetic on sizes that depend on data waits for a later stage', () => {
   );
   expect(opsOf(program)).toEqual(['Where', 'Neg', '$LaterStage']);
   expect(opsOf(program.nodes[2].bodies[0])).toEqual(['GatherNd', 'Exp']);
+});
+
+/** Negates a constant of `size` elements, `steps` times over. */
+const negations =
+  (size, steps) =>
+  (_, { op }) =>
+    Array.from({ length: steps }).reduce((y) => op('Neg', [y]), tensor(new Float32Array(size)));
+
+test('a long chain on a large constant is not folded whole, which would hold every step of it', () => {
+  expect(opsOf(planned(negations(2 ** 18, 8)))).toEqual([]);
+  expect(opsOf(planned(negations(2 ** 18, 100))).length).toBeGreaterThan(50);
+});
+
+test('the time limit ends the folding of large constants, and lets a plan with small ones finish', () => {
+  const late = (build) => withTimeout(1e-6, () => planned(build));
+  expect(() => late(negations(4096, 2))).toThrow(withCode('DEADLINE_EXCEEDED'));
+  expect(opsOf(late(negations(4, 2)))).toEqual([]);
 });

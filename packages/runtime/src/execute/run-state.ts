@@ -3,7 +3,7 @@ import { invalidArgument, limits, TensorweaveError } from '@tensorweave/tensor';
 import { callDepthError } from '../errors.js';
 
 export interface RunOptions {
-  /** Ends the run with `DEADLINE_EXCEEDED` after this long. It is checked between steps and loop iterations. */
+  /** Ends the run with `DEADLINE_EXCEEDED` after this long. It is checked between steps, and in long kernels. */
   readonly timeoutMs?: number | undefined;
 }
 

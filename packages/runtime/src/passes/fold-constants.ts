@@ -1,16 +1,21 @@
 // Computes ahead of time what depends only on constants and on shapes.
-import type { Operation } from '@tensorweave/graph-core';
 import { ANONYMOUS_NAME } from '@tensorweave/kernels';
 import type { Attrs } from '@tensorweave/op-defs';
 import { type DType, sizeOf, type Tensor, tensor } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
 import { dispatch } from '../execute/dispatch.js';
+import { checkDeadline } from '../execute/run-state.js';
 import { constantValue, Effect, hasSizedInputs, type Node } from '../program.js';
 import { sameConstant } from './merge-duplicates.js';
 import type { Rule } from './rule.js';
 
 /** A constant lives as long as its plan, so one that is much larger than its inputs is made on each run instead. */
 const MAX_GROWTH_ELEMENTS = 2 ** 16;
+/** Work on this few elements, such as the arithmetic of shapes, is always folded. */
+const SMALL_ELEMENTS = 1024;
+/** A plan may fold several steps on each of its constants, as weights need, and some elements more. */
+const STEPS_PER_CONSTANT = 8;
+const SPARE_ELEMENTS = 2 ** 22;
 
 const FROM_DIMS: Readonly<Record<string, (dims: readonly number[]) => number | readonly number[]>> = {
   Shape: (dims) => dims,
@@ -26,26 +31,59 @@ function givesNamedVariable({ op, attrs }: Node): boolean {
   );
 }
 
-/** Each op's last result. Plans for other shapes then share it, and so share its packed form in WebAssembly memory. */
-const lastFolded = new WeakMap<
-  Operation,
-  { op: string; attrs: Attrs; inputs: readonly Tensor[]; outputs: readonly Tensor[] }
->();
+/** An op's result for some constant inputs. */
+export interface Folding {
+  readonly op: string;
+  readonly attrs: Attrs;
+  readonly inputs: readonly Tensor[];
+  readonly outputs: readonly Tensor[];
+}
+
+/** Bounds the elements that one plan folds, since all steps of a folded chain are held at once. */
+class FoldingBudget {
+  private left = SPARE_ELEMENTS;
+  private readonly seen = new Set<Tensor>();
+
+  allows(inputs: readonly Tensor[], elements: number): boolean {
+    for (const input of inputs) {
+      if (!this.seen.has(input)) this.left += STEPS_PER_CONSTANT * input.size;
+      this.seen.add(input);
+    }
+    return elements <= Math.max(this.left, SMALL_ELEMENTS);
+  }
+
+  spend(outputs: readonly Tensor[]): void {
+    for (const output of outputs) {
+      this.left -= output.size;
+      this.seen.add(output);
+    }
+  }
+}
 
 export function foldConstants(environment: Environment): Rule {
-  function evaluate(node: Node, inputs: readonly Tensor[]): readonly Tensor[] {
+  const budget = new FoldingBudget();
+
+  function evaluate(node: Node, inputs: readonly Tensor[], isSmall: boolean): readonly Tensor[] | undefined {
     const { op, attrs, source } = node;
-    const last = lastFolded.get(source);
+    const last = environment.lastFolded.get(source);
     if (
       last?.op === op &&
       last.attrs === attrs &&
       last.inputs.every((input, i) => sameConstant(input, inputs[i]))
     )
       return last.outputs;
-    const outputs = dispatch(node, environment)(inputs);
-    if (outputs[0]?.dtype === 'float32' && environment.engine)
-      lastFolded.set(source, { op, attrs, inputs, outputs });
-    return outputs;
+    if (!isSmall) checkDeadline();
+    try {
+      const outputs = dispatch(node, environment)(inputs);
+      if (outputs[0]?.dtype === 'float32' && environment.engine)
+        environment.lastFolded.set(source, { op, attrs, inputs, outputs });
+      return outputs;
+    } catch {
+      // Running out of time must not leave a worse plan for later runs.
+      checkDeadline();
+      // The node fails when its turn comes, after the effects that precede it.
+      return undefined;
+    }
   }
 
   return (node) => {
@@ -59,17 +97,15 @@ export function foldConstants(environment: Environment): Rule {
     }
     const constants = inputs.map(({ constant }) => constant);
     if (!constants.every((constant) => constant !== undefined)) return undefined;
-    const growth =
-      outputs.reduce((sum, { dims = [] }) => sum + sizeOf(dims), 0) -
-      constants.reduce((sum, { size }) => sum + size, 0);
     // A list shares storage with the lists made from it, and a constant one would keep them all alive.
-    if ((op !== 'Const' && growth > MAX_GROWTH_ELEMENTS) || outputs.some(({ dtype }) => dtype === 'variant'))
-      return undefined;
-    try {
-      return evaluate(node, constants).map(constantValue);
-    } catch {
-      // The node then fails when its turn comes, after the effects that precede it.
-      return undefined;
-    }
+    if (outputs.some(({ dtype }) => dtype === 'variant')) return undefined;
+    if (op === 'Const') return evaluate(node, constants, true)?.map(constantValue);
+
+    const read = constants.reduce((sum, { size }) => sum + size, 0);
+    const made = outputs.reduce((sum, { dims = [] }) => sum + sizeOf(dims), 0);
+    if (made - read > MAX_GROWTH_ELEMENTS || !budget.allows(constants, made)) return undefined;
+    const folded = evaluate(node, constants, read + made <= SMALL_ELEMENTS);
+    if (folded) budget.spend(folded);
+    return folded?.map(constantValue);
   };
 }
