@@ -10,7 +10,6 @@ import {
 import { type MessageInit, type RunStepRequest, type RunStepResponse, toInt64 } from '@tensorweave/protos';
 import {
   checkFeed,
-  checkList,
   resolveRequest,
   type SessionRunOptions,
   type TensorRef,
@@ -36,8 +35,6 @@ export class Step {
 
   /** Checks the names and the values as a local session does. */
   constructor(graph: Graph, fetches: readonly TensorRef[], { feeds = {}, targets = [] }: SessionRunOptions) {
-    checkList(fetches, 'fetches');
-    checkList(targets, 'targets');
     const given = feeds instanceof Map ? [...feeds] : Object.entries(feeds);
     const request = resolveRequest(graph, { feeds: given.map(([ref]) => ref), fetches, targets });
     const tensors = request.feeds.concat(request.fetches);

@@ -1,6 +1,7 @@
 // Which backend runs ops, and on how many threads.
 import type { KernelRegistry } from '@tensorweave/kernels';
 import { invalidArgument } from '@tensorweave/tensor';
+import { checkObject } from './errors.js';
 
 /** `wasm` generates SIMD code for the hot float32 ops and runs the rest as `reference` does: on plain kernels. */
 export type Backend = 'wasm' | 'reference';
@@ -38,6 +39,7 @@ export function withDefaults({
  * Returns the previous defaults; passing them back restores them.
  */
 export function configure(changes: Configuration): Configuration {
+  checkObject(changes, 'the settings');
   const unknown = Object.keys(changes).find((key) => !Object.hasOwn(defaults, key));
   if (unknown)
     throw invalidArgument(`there is no setting "${unknown}"; the settings are backend and threads`);

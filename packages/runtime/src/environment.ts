@@ -7,8 +7,10 @@ import {
   ResourceManager,
   standardKernels,
 } from '@tensorweave/kernels';
+import { invalidArgument } from '@tensorweave/tensor';
 import { isWasmAvailable, WasmEngine } from '@tensorweave/wasm';
 import { type RuntimeOptions, withDefaults } from './configuration.js';
+import { checkObject } from './errors.js';
 import { checkDeadline } from './execute/run-state.js';
 import type { Folding } from './passes/fold-constants.js';
 
@@ -22,8 +24,11 @@ export class Environment {
   private readonly states = new WeakMap<object, unknown>();
 
   constructor(options: RuntimeOptions) {
+    checkObject(options, 'the options');
     const { backend, threads } = withDefaults(options);
     this.kernels = options.kernels ?? standardKernels;
+    if (typeof this.kernels.has !== 'function')
+      throw invalidArgument('"kernels" must be a KernelRegistry, such as standardKernels.extend()');
     this.engine =
       backend === 'wasm' && isWasmAvailable() ? new WasmEngine({ threads, checkDeadline }) : undefined;
   }

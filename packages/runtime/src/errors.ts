@@ -1,6 +1,6 @@
-// The one form of an error in a running node.
+// The runtime's errors: the one form of a running node's, and those for arguments of the wrong kind.
 import type { Operation } from '@tensorweave/graph-core';
-import { errorAt, limits, type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import { errorAt, invalidArgument, limits, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 
 /** Where an error happened. An eager op has no name and no source. */
 export interface Site {
@@ -30,4 +30,13 @@ export function callDepthError(): TensorweaveError {
     'RESOURCE_EXHAUSTED',
     `functions call each other deeper than the limit of ${limits.maxCallDepth}; setLimits({ maxCallDepth }) raises it`,
   );
+}
+
+export function checkList(list: unknown, what: string): void {
+  if (!Array.isArray(list)) throw invalidArgument(`${what} must be an array, got ${String(list)}`);
+}
+
+export function checkObject(value: unknown, what: string): void {
+  if (typeof value === 'object' && value !== null && !Array.isArray(value)) return;
+  throw invalidArgument(`${what} must be an object, got ${Array.isArray(value) ? 'an array' : String(value)}`);
 }

@@ -16,7 +16,6 @@ export { type NodeTiming, type OpTiming, type Profile, profile } from './profile
 export {
   type CallableSpec,
   checkFeed,
-  checkList,
   type FeedValue,
   findMissingOps,
   resolveRequest,

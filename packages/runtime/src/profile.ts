@@ -50,6 +50,7 @@ const slowestFirst = <Timing extends OpTiming>(totals: Map<string, Timing>): Tim
  * @example console.table(profile(() => model.signatures.serving_default({ x })).ops)
  */
 export function profile<Result>(run: () => Result): Profile<Result> {
+  if (typeof run !== 'function') throw invalidArgument(`profile() takes a function, got ${String(run)}`);
   const nodes = new Map<string, NodeTiming>();
   const ops = new Map<string, OpTiming>();
   const outer = recorder;

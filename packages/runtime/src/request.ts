@@ -2,6 +2,7 @@
 import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
 import { type KernelRegistry, standardKernels } from '@tensorweave/kernels';
 import { baseDType, errorAt, invalidArgument, isTensor, type Tensor, tensor } from '@tensorweave/tensor';
+import { checkList, checkObject } from './errors.js';
 import { Lowerer, type Request } from './lower/lower.js';
 import { missingOps } from './lower/missing-ops.js';
 
@@ -27,14 +28,12 @@ export function nameIn(graph: Graph, ref: TargetRef): string {
   return ref.name;
 }
 
-export function checkList(list: unknown, what: string): void {
-  if (!Array.isArray(list)) throw invalidArgument(`${what} must be an array, got ${String(list)}`);
-}
-
-export function resolveRequest(
-  graph: Graph,
-  { feeds = [], fetches = [], targets = [] }: CallableSpec,
-): Request {
+export function resolveRequest(graph: Graph, spec: CallableSpec): Request {
+  checkObject(spec, 'what to run');
+  const { feeds = [], fetches = [], targets = [] } = spec;
+  checkList(feeds, 'feeds');
+  checkList(fetches, 'fetches');
+  checkList(targets, 'targets');
   const toTensor = (ref: TensorRef): GraphTensor => graph.getTensor(nameIn(graph, ref));
   const toOp = (name: string): Operation =>
     name.includes(':') ? graph.getTensor(name).op : graph.getOperation(name);

@@ -4,13 +4,13 @@ import type { ResourceManager } from '@tensorweave/kernels';
 import { invalidArgument, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import type { RuntimeOptions } from './configuration.js';
 import { Environment } from './environment.js';
+import { checkList, checkObject } from './errors.js';
 import type { RunOptions } from './execute/run-state.js';
 import { missingOpsError } from './lower/missing-ops.js';
 import { DEAD } from './program.js';
 import {
   type CallableSpec,
   checkFeed,
-  checkList,
   type FeedValue,
   findMissingOps,
   nameIn,
@@ -71,7 +71,9 @@ export class Session {
    * @example const [y] = session.run(['y:0'], { feeds: { 'x:0': x }, targets: ['update'] });
    */
   run(fetches: readonly TensorRef[], options: SessionRunOptions = {}): Tensor[] {
+    checkObject(options, 'the options');
     const { feeds = {}, targets = [] } = options;
+    checkObject(feeds, 'feeds');
     checkList(fetches, 'fetches');
     checkList(targets, 'targets');
     const [fed, values] =
@@ -106,6 +108,7 @@ export class Session {
         runner.reset();
         throw new TensorweaveError('FAILED_PRECONDITION', 'the session has been disposed');
       }
+      checkList(values, 'the values to feed');
       if (values.length !== feeds.length)
         throw invalidArgument(`expected ${feeds.length} values to feed, got ${values.length}`);
       const results = runner.run(
@@ -132,7 +135,7 @@ export class Session {
   }
 
   private cachedCallable(spec: Lists): Callable {
-    const key = `${this.keyOf(spec.feeds)}\n${this.keyOf(spec.fetches)}\n${this.keyOf(spec.targets)}`;
+    const key = JSON.stringify([spec.feeds, spec.fetches, spec.targets].map((refs) => refs.map((ref) => nameIn(this.graph, ref))));
     let callable = this.callables.get(key);
     if (!callable) {
       callable = this.makeCallable(spec);
@@ -141,11 +144,5 @@ export class Session {
       this.callables.set(key, callable);
     }
     return callable;
-  }
-
-  private keyOf(refs: readonly TargetRef[]): string {
-    return refs.length === 1
-      ? nameIn(this.graph, refs[0])
-      : refs.map((ref) => nameIn(this.graph, ref)).join(' ');
   }
 }

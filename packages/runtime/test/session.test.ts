@@ -137,6 +137,19 @@ describe('errors', () => {
     [{ 'c:0': 1 }, '"c'],
   ])('tell what is wrong with the feeds %j', (feeds, message) => expect(run(feeds)).toThrow(message));
 
+  test.each([
+    [() => new Session(graph, null), 'the options must be an object, got null'],
+    [() => new Session(graph, { kernels: {} }), 'must be a KernelRegistry'],
+    [() => new Session(graph).run([y], null), 'the options must be an object, got null'],
+    [() => new Session(graph).run([y], { feeds: [1] }), 'feeds must be an object, got an array'],
+    [() => new Session(graph).makeCallable({ fetches: 'a:0' }), 'fetches must be an array, got a:0'],
+    [() => new Session(graph).makeCallable({ feeds: ['a:0'] })(), 'the values to feed must be an array'],
+    [() => configure('reference'), 'the settings must be an object, got reference'],
+    [() => profile(), 'profile() takes a function'],
+  ])('refuse an argument of the wrong kind (%#)', (attempt, message) =>
+    expect(attempt).toThrow(withCode('INVALID_ARGUMENT', message)),
+  );
+
   test('refuse a tensor of another graph', () =>
     expect(run({}, [builder().input('a')])).toThrow('another graph'));
 

@@ -34,7 +34,7 @@ export type InputLike =
 
 function toInputFacts(input: InputLike): InputFacts {
   if (isTensor(input)) return { dtype: input.dtype, shape: input.shape, value: () => input };
-  if (input === null || !('shape' in input)) return { dtype: 'unknown', shape: TensorShape.from(input) };
+  if (typeof input !== 'object' || input === null || !('shape' in input)) return { dtype: 'unknown', shape: TensorShape.from(input) };
   return {
     dtype: input.dtype ?? 'unknown',
     shape: TensorShape.from(input.shape),
@@ -93,6 +93,8 @@ export class ShapeRegistry extends Registry<ShapeFunction> {
     inputs: readonly InputLike[],
     { attrs: given = {}, ops = standardOps }: { attrs?: AttrsLike; ops?: OpRegistry } = {},
   ): TensorFacts[] {
+    if (!Array.isArray(inputs))
+      throw invalidArgument(`${op}: the inputs must be an array of shapes, got ${String(inputs)}`);
     const facts = inputs.map(toInputFacts);
     const def = ops.get(op);
     try {
