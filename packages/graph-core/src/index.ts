@@ -14,7 +14,7 @@ export { type GraphElements, type ImportOptions, importGraphDef } from './import
 export { importMetaGraph } from './import/meta-graph.js';
 export { type ConstantEvaluator, setConstantEvaluator } from './inference/values.js';
 export { Operation } from './operation.js';
-export { isBackEdge, topologicalOrder } from './order.js';
+export { dependenciesFirst, isBackEdge, topologicalOrder } from './order.js';
 export type { MessageSource } from './proto/bytes.js';
 export { shapeFromProto, shapeToProto } from './proto/shape.js';
 export { tensorFromProto, tensorToProto } from './proto/tensor.js';

@@ -24,24 +24,35 @@ export function cycleError(names: readonly string[]): Error {
 }
 
 /**
- * These ops and all that they need, each after its inputs and control inputs. The NextIteration of a TF1 loop
- * comes after the Merge that it feeds. Any other cycle is an error.
+ * `roots` and all that they need, each after what it needs. `dependenciesOf` may add to `roots` as it goes.
+ * A cycle is an error.
  */
-export function topologicalOrder(ops: Iterable<Operation>): Operation[] {
-  const ordered = new Set<Operation>();
-  const roots = [...ops];
-  const walk: Walk<Operation> = {
-    dependencies(op) {
-      const needed = [...op.controlInputs];
-      for (const input of op.inputs) (isBackEdge(input.op.type, op.type) ? roots : needed).push(input.op);
-      return needed;
-    },
-    isDone: (op) => ordered.has(op),
-    visit: (op) => ordered.add(op),
+export function dependenciesFirst<Item extends { readonly name: string }>(
+  roots: readonly Item[],
+  dependenciesOf: (item: Item) => readonly Item[],
+): Item[] {
+  const ordered = new Set<Item>();
+  const walk: Walk<Item> = {
+    dependencies: dependenciesOf,
+    isDone: (item) => ordered.has(item),
+    visit: (item) => ordered.add(item),
     breakCycle(cycle) {
-      throw cycleError(cycle.map((op) => op.name));
+      throw cycleError(cycle.map((item) => item.name));
     },
   };
   for (const root of roots) walkFrom(root, walk);
   return [...ordered];
+}
+
+/**
+ * These ops and all that they need, each after its inputs and control inputs. The NextIteration of a TF1 loop
+ * comes after the Merge that it feeds. Any other cycle is an error.
+ */
+export function topologicalOrder(ops: Iterable<Operation>): Operation[] {
+  const roots = [...ops];
+  return dependenciesFirst(roots, (op) => {
+    const needed = [...op.controlInputs];
+    for (const input of op.inputs) (isBackEdge(input.op.type, op.type) ? roots : needed).push(input.op);
+    return needed;
+  });
 }

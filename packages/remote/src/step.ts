@@ -8,12 +8,7 @@ import {
   tensorToProto,
 } from '@tensorweave/graph-core';
 import { type MessageInit, type RunStepRequest, type RunStepResponse, toInt64 } from '@tensorweave/protos';
-import {
-  checkFeed,
-  resolveRequest,
-  type SessionRunOptions,
-  type TensorRef,
-} from '@tensorweave/runtime';
+import { checkFeed, resolveRequest, type SessionRunOptions, type TensorRef } from '@tensorweave/runtime';
 import { errorAt, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 
 function checkTransferable({ name, dtype }: GraphTensor): void {

@@ -38,5 +38,7 @@ export function checkList(list: unknown, what: string): void {
 
 export function checkObject(value: unknown, what: string): void {
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) return;
-  throw invalidArgument(`${what} must be an object, got ${Array.isArray(value) ? 'an array' : String(value)}`);
+  throw invalidArgument(
+    `${what} must be an object, got ${Array.isArray(value) ? 'an array' : String(value)}`,
+  );
 }

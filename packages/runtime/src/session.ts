@@ -135,7 +135,9 @@ export class Session {
   }
 
   private cachedCallable(spec: Lists): Callable {
-    const key = JSON.stringify([spec.feeds, spec.fetches, spec.targets].map((refs) => refs.map((ref) => nameIn(this.graph, ref))));
+    const key = JSON.stringify(
+      [spec.feeds, spec.fetches, spec.targets].map((refs) => refs.map((ref) => nameIn(this.graph, ref))),
+    );
     let callable = this.callables.get(key);
     if (!callable) {
       callable = this.makeCallable(spec);

@@ -153,6 +153,13 @@ describe('errors', () => {
   test('refuse a tensor of another graph', () =>
     expect(run({}, [builder().input('a')])).toThrow('another graph'));
 
+  test('name the ops of an illegal cycle', () => {
+    const first = op('Neg', [1], {}, { name: 'first' });
+    const second = op('Abs', [first], {}, { name: 'second' });
+    first.op.updateInput(0, second);
+    expect(run({}, [second])).toThrow(withCode('INVALID_ARGUMENT', '"second" needs "first" needs "second"'));
+  });
+
   test('list all missing ops at once', () => {
     const matrix = op('Const', [], { value: tensor([[1]]) });
     const fetches = [

@@ -34,7 +34,8 @@ export type InputLike =
 
 function toInputFacts(input: InputLike): InputFacts {
   if (isTensor(input)) return { dtype: input.dtype, shape: input.shape, value: () => input };
-  if (typeof input !== 'object' || input === null || !('shape' in input)) return { dtype: 'unknown', shape: TensorShape.from(input) };
+  if (typeof input !== 'object' || input === null || !('shape' in input))
+    return { dtype: 'unknown', shape: TensorShape.from(input) };
   return {
     dtype: input.dtype ?? 'unknown',
     shape: TensorShape.from(input.shape),

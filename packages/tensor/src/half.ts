@@ -9,7 +9,7 @@ const FLOAT16_NAN = 0x7e00;
 const FLOAT16_OVERFLOW = 65520;
 const FLOAT16_MIN_EXPONENT = -14;
 
-export function float16ToBits(value: number): number {
+function float16ToBits(value: number): number {
   if (Number.isNaN(value)) return FLOAT16_NAN;
   const sign = value < 0 || Object.is(value, -0) ? 0x8000 : 0;
   const magnitude = Math.abs(value);
@@ -22,7 +22,7 @@ export function float16ToBits(value: number): number {
   return sign | (((exponent - FLOAT16_MIN_EXPONENT) << 10) + significand);
 }
 
-export function float16FromBits(half: number): number {
+function float16FromBits(half: number): number {
   const sign = half & 0x8000 ? -1 : 1;
   const exponent = (half >> 10) & 0x1f;
   const fraction = half & 0x3ff;
@@ -30,13 +30,13 @@ export function float16FromBits(half: number): number {
   return exponent === 0 ? sign * fraction * 2 ** -24 : sign * (fraction + 0x400) * 2 ** (exponent - 25);
 }
 
-export function bfloat16ToBits(value: number): number {
+function bfloat16ToBits(value: number): number {
   if (Number.isNaN(value)) return 0x7fc0;
   float[0] = value;
   return (bits[0] + 0x7fff + ((bits[0] >>> 16) & 1)) >>> 16;
 }
 
-export function bfloat16FromBits(half: number): number {
+function bfloat16FromBits(half: number): number {
   bits[0] = half << 16;
   return float[0];
 }

@@ -102,7 +102,7 @@ function guessKind(name: string, items: readonly unknown[]): AttrKind {
   throw invalidArgument(`an attr cannot hold ${items.map(String).join(', ')}`);
 }
 
-export function attrToProto(name: string, value: AttrValue, def?: AttrDef): MessageInit<AttrProto> {
+function attrToProto(name: string, value: AttrValue, def?: AttrDef): MessageInit<AttrProto> {
   try {
     const [field, write] = WRITERS[def?.kind ?? guessKind(name, Array.isArray(value) ? value : [value])];
     return Array.isArray(value)

@@ -35,12 +35,7 @@ export function isChannelsFirst({ data_format }: { readonly data_format?: string
 }
 
 /** The spatial items of a list that has one per input axis, such as `strides` or `ksize`. The others must be 1. */
-export function spatialItems(
-  name: string,
-  list: readonly number[],
-  rank: number,
-  channelsFirst: boolean,
-): number[] {
+function spatialItems(name: string, list: readonly number[], rank: number, channelsFirst: boolean): number[] {
   if (list.length !== rank) throw invalidArgument(`${name} must have ${rank} items, got ${formatDims(list)}`);
   if (list.some((item) => item < 1))
     throw invalidArgument(`${name} must be positive, got ${formatDims(list)}`);

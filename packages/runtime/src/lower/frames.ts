@@ -1,7 +1,7 @@
 // Finds the while loops of a TF1 graph. Each is a frame: the ops between its `Enter`s and its `Exit`s.
-import type { Operation } from '@tensorweave/graph-core';
+import { dependenciesFirst, type Operation } from '@tensorweave/graph-core';
 import { invalidArgument, limits, TensorweaveError } from '@tensorweave/tensor';
-import { dependenciesFirst, type IsFed, plainType, prerequisites } from './order.js';
+import { type IsFed, plainType, prerequisites } from './order.js';
 
 export class Frame {
   /** Its own ops and its inner loops, each loop as one item, in running order. */

@@ -25,7 +25,10 @@ export function sameAttrs(a: unknown, b: unknown): boolean {
   if (a instanceof TensorShape) return b instanceof TensorShape && a.equals(b);
   if (!isRecord(a) || !isRecord(b)) return false;
   const names = Object.keys(a);
-  return names.length === Object.keys(b).length && names.every((name) => Object.hasOwn(b, name) && sameAttrs(a[name], b[name]));
+  return (
+    names.length === Object.keys(b).length &&
+    names.every((name) => Object.hasOwn(b, name) && sameAttrs(a[name], b[name]))
+  );
 }
 
 function isRecord(value: unknown): value is Record<string, unknown> {
