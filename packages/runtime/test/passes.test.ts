@@ -115,3 +115,12 @@ test('the time limit ends the folding of large constants, and lets a plan with s
   expect(() => late(negations(4096, 2))).toThrow(withCode('DEADLINE_EXCEEDED'));
   expect(opsOf(late(negations(4, 2)))).toEqual([]);
 });
+
+test('what is repeated on a constant, as in an unrolled loop, is folded once', () => {
+  const { outputs } = planned((_, { op }) => {
+    const weights = op('Const', [], { value: tensor(new Float32Array(100)) });
+    return [op('Neg', [weights]), op('Neg', [weights])];
+  });
+  expect(outputs[0].constant.size).toBe(100);
+  expect(outputs[1].constant).toBe(outputs[0].constant);
+});

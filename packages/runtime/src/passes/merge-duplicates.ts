@@ -1,6 +1,7 @@
 // Runs once what the program computes twice.
 import { bytesOf, sameDims, type Tensor, TensorShape } from '@tensorweave/tensor';
 import { Effect, type Node, type Value } from '../program.js';
+import type { Rule } from './rule.js';
 
 /** Constants up to this size are compared by content, and larger ones by identity. */
 const MAX_COMPARED_SIZE = 16;
@@ -49,16 +50,18 @@ export class DuplicateFinder {
     return first;
   }
 
-  /** The rule: the outputs of an earlier node with the same op, inputs and attrs. */
-  merge(node: Node): readonly Value[] | undefined {
-    if (node.effect >= Effect.Ordered || node.guards.length > 0 || node.inputs.length === 0) return undefined;
+  /** The rule: the outputs of an earlier node with the same op, inputs and attrs, or else what `otherwise` gives. */
+  merge(node: Node, otherwise: Rule): readonly Value[] | undefined {
+    if (node.effect >= Effect.Ordered || node.guards.length > 0 || node.inputs.length === 0)
+      return otherwise(node);
     const key = `${node.op} ${node.inputs.map((input) => this.idOf(input))}`;
     const alike = this.nodes.get(key) ?? [];
     const twin = alike.find((other) => other.effect >= node.effect && sameAttrs(other.attrs, node.attrs));
     if (twin) return twin.outputs;
-    alike.push(node);
+    const outputs = otherwise(node);
+    alike.push(outputs ? { ...node, outputs } : node);
     this.nodes.set(key, alike);
-    return undefined;
+    return outputs;
   }
 
   private idOf(value: Value): number {

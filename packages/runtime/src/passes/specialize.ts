@@ -62,12 +62,12 @@ export function specialize(
       add,
       keep: (node) => nodes.push(node),
     });
+  const fold = foldConstants(environment);
   const builtInRules: Rule[] = [
     (node) => promoter?.promote(node),
     inferDims,
     dropNoOps,
-    foldConstants(environment),
-    (node) => duplicates.merge(node),
+    (node) => duplicates.merge(node, fold),
   ];
 
   function add(candidate: Node): readonly Value[] {
