@@ -90,7 +90,7 @@ export class TracingContext {
     const prototype = Object.getPrototypeOf(object);
     // These tests leave out subclasses, which have behaviour of their own, and let in other realms' built-ins.
     if (Array.isArray(object) && Array.isArray(prototype)) return this.#visitArray(object, trail);
-    if (typeof object === 'object' && isPlainPrototype(prototype)) {
+    if (typeof object === 'object' && isPlainPrototype(prototype) && !isValueObject(object)) {
       const layout = layoutOf(prototype, enumerableKeys(object));
       return new ObjectType(this.#visitFields(object, layout, trail), layout);
     }

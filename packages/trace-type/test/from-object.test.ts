@@ -126,6 +126,11 @@ describe('other objects', () => {
     ]);
   });
 
+  test('so is an object literal with both, whose methods are new closures each time', () => {
+    const money = (cents) => ({ cents, equals: (other) => other.cents === cents, hashCode: () => 0 });
+    expect([sameType(money(1), money(1)), sameType(money(1), money(2))]).toEqual([true, false]);
+  });
+
   test('identity comes first, and an equals that throws passes its error on', () => {
     const money = new Money(1);
     money.equals = vi.fn(() => {
