@@ -82,3 +82,7 @@ test('returning the wrong number of shapes is an error naming the op, the functi
     'shape function "twoShapes" returned 2 shapes, but op Neg has 1 outputs',
   );
 });
+
+test.each([[undefined], [[3]]])('inputs that are no list of shapes are refused: %j', (inputs) =>
+  expect(() => standardShapes.infer('Neg', inputs)).toThrow(withCode('INVALID_ARGUMENT', 'must be an array')),
+);
