@@ -28,12 +28,24 @@ export function nameIn(graph: Graph, ref: TargetRef): string {
   return ref.name;
 }
 
-export function resolveRequest(graph: Graph, spec: CallableSpec): Request {
+export interface Lists {
+  readonly feeds: readonly TensorRef[];
+  readonly fetches: readonly TensorRef[];
+  readonly targets: readonly TargetRef[];
+}
+
+/** A spec's lists, checked, and empty where they are left out. */
+export function listsOf(spec: CallableSpec): Lists {
   checkObject(spec, 'what to run');
   const { feeds = [], fetches = [], targets = [] } = spec;
   checkList(feeds, 'feeds');
   checkList(fetches, 'fetches');
   checkList(targets, 'targets');
+  return { feeds, fetches, targets };
+}
+
+export function resolveRequest(graph: Graph, spec: CallableSpec): Request {
+  const { feeds, fetches, targets } = listsOf(spec);
   const toTensor = (ref: TensorRef): GraphTensor => graph.getTensor(nameIn(graph, ref));
   const toOp = (name: string): Operation =>
     name.includes(':') ? graph.getTensor(name).op : graph.getOperation(name);
@@ -82,7 +94,7 @@ export function findMissingOps(
   spec: CallableSpec,
   kernels: KernelRegistry = standardKernels,
 ): string[] {
-  const { feeds, fetches = [], targets = [] } = spec;
+  const { feeds, fetches, targets } = listsOf(spec);
   const request = resolveRequest(graph, {
     feeds,
     fetches: fetches.filter((ref) => !unknownOpOf(graph, ref)),

@@ -13,6 +13,8 @@ import {
   checkFeed,
   type FeedValue,
   findMissingOps,
+  type Lists,
+  listsOf,
   nameIn,
   resolveRequest,
   type TargetRef,
@@ -30,12 +32,6 @@ export interface SessionRunOptions extends RunOptions {
 
 /** Takes a value for each feed of its spec, and gives one for each fetch. */
 export type Callable = (values: readonly FeedValue[], options?: RunOptions) => Tensor[];
-
-interface Lists {
-  readonly feeds: readonly TensorRef[];
-  readonly fetches: readonly TensorRef[];
-  readonly targets: readonly TargetRef[];
-}
 
 const MAX_CACHED_CALLABLES = 64;
 
@@ -96,7 +92,7 @@ export class Session {
 
   /** Looks the names up once, for a run that will be repeated. */
   makeCallable(spec: CallableSpec): Callable {
-    if (spec.fetches?.some((ref) => unknownOpOf(this.graph, ref))) {
+    if (listsOf(spec).fetches.some((ref) => unknownOpOf(this.graph, ref))) {
       const missing = findMissingOps(this.graph, spec, this.environment.kernels);
       if (missing.length > 0) throw missingOpsError(missing);
     }
