@@ -25,11 +25,6 @@ export class Runner {
     return this.current.executable.run(inputs) as Tensor[];
   }
 
-  /** Drops the plans, and the constants that they hold. */
-  reset(): void {
-    this.current = undefined;
-  }
-
   private prepare(): Executable {
     const { kernels } = this.environment;
     const program = this.lower(new Lowerer(kernels));

@@ -6,6 +6,7 @@ import type { RuntimeOptions } from './configuration.js';
 import { Environment } from './environment.js';
 import { checkList, checkObject } from './errors.js';
 import type { RunOptions } from './execute/run-state.js';
+import type { Request } from './lower/lower.js';
 import { missingOpsError } from './lower/missing-ops.js';
 import { DEAD } from './program.js';
 import {
@@ -45,7 +46,8 @@ export class Session {
   private readonly callables = new Map<string, Callable>();
   /** Most runs ask for what the last one did, and comparing lists is faster than building a key. */
   private latest: (Lists & { readonly callable: Callable }) | undefined;
-  private isDisposed = false;
+  /** Callables reach their plans through this, so that `dispose` frees those of one that is still held. */
+  private runners: WeakMap<Request, Runner> | undefined = new WeakMap();
 
   constructor(
     readonly graph: Graph,
@@ -98,12 +100,10 @@ export class Session {
     }
     const request = resolveRequest(this.graph, spec);
     const { feeds, fetches } = request;
-    const runner = new Runner(this.graph, this.environment, (lowerer) => lowerer.lower(request));
+    this.runners?.set(request, new Runner(this.graph, this.environment, (lowerer) => lowerer.lower(request)));
     return (values, options) => {
-      if (this.isDisposed) {
-        runner.reset();
-        throw new TensorweaveError('FAILED_PRECONDITION', 'the session has been disposed');
-      }
+      const runner = this.runners?.get(request);
+      if (!runner) throw new TensorweaveError('FAILED_PRECONDITION', 'the session has been disposed');
       checkList(values, 'the values to feed');
       if (values.length !== feeds.length)
         throw invalidArgument(`expected ${feeds.length} values to feed, got ${values.length}`);
@@ -120,7 +120,7 @@ export class Session {
 
   /** Frees the session's memory now, without waiting for the garbage collector. It cannot run afterwards. */
   dispose(): void {
-    this.isDisposed = true;
+    this.runners = undefined;
     this.callables.clear();
     this.latest = undefined;
     this.environment.dispose();

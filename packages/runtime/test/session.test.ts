@@ -188,6 +188,21 @@ test('an eager op is not misled by attrs that its caller changed', () => {
   expect(squeeze()).toEqual([1, 2]);
 });
 
+test('dispose frees the weights, even while the graph and a callable are held', async () => {
+  const { graph, op, input, variable, read } = builder();
+  const session = new Session(graph);
+  const assign = op('AssignVariableOp', [variable('v'), input('w')]);
+  const callable = session.makeCallable({ fetches: [op('Neg', [read(variable('v'))])] });
+  const weights = new WeakRef(tensor([1, 2]));
+  session.run([], { feeds: { w: weights.deref() }, targets: [assign] });
+  const folded = new WeakRef(callable([])[0]);
+  session.dispose();
+  await new Promise((resolve) => setTimeout(resolve));
+  globalThis.gc();
+  expect([weights.deref(), folded.deref()]).toEqual([undefined, undefined]);
+  expect(() => callable([])).toThrow(withCode('FAILED_PRECONDITION', 'disposed'));
+});
+
 test('a profile counts the calls of each node and op', () => {
   const { graph, op, input } = builder();
   const y = op('Neg', [op('Neg', [input('x')], {}, { name: 'first' })], {}, { name: 'second' });
