@@ -81,6 +81,13 @@ describe.each(['wasm', 'reference'])('a session on %s', (backend) => {
     expect(arrays(session.run([read(v)]))).toEqual([1]);
   });
 
+  test('runs the input of an Identity that is a target or a control input', () => {
+    const { graph, op, input } = builder();
+    const checked = op('Identity', [op('EnsureShape', [input('x')], { shape: [3] })]);
+    for (const target of [checked, op('NoOp', [], {}, { controlInputs: [checked] })])
+      expect(() => open(graph).run([], { feeds: { x: [1] }, targets: [target] })).toThrow('EnsureShape');
+  });
+
   test('gives the right result for ever more input shapes', () => {
     const { graph, op, input } = builder();
     const total = op('Sum', [op('Square', [input('x')]), int(0)]);

@@ -32,7 +32,7 @@ export interface Surroundings {
 }
 
 const TF1_IDENTITIES = new Set(['Enter', 'Exit', 'NextIteration', 'LoopCond']);
-const IDENTITIES = new Set(['Identity', 'IdentityN', 'Snapshot', 'StopGradient', 'PreventGradient']);
+export const IDENTITIES = new Set(['Identity', 'IdentityN', 'Snapshot', 'StopGradient', 'PreventGradient']);
 const FORWARDS_HANDLES = new Set(['Identity', 'Switch', 'Merge']);
 
 /** Calls that nest can double a program at each level, so inlining stops here. */

@@ -5,7 +5,7 @@ import type { FunctionRef } from '@tensorweave/op-defs';
 import { baseDType, invalidArgument, limits, TensorweaveError } from '@tensorweave/tensor';
 import { callDepthError } from '../errors.js';
 import { Effect, newValue, type Program } from '../program.js';
-import { ProgramBuilder, type Surroundings } from './builder.js';
+import { IDENTITIES, ProgramBuilder, type Surroundings } from './builder.js';
 import { findFrames } from './frames.js';
 import { isReplaced, neededOps } from './order.js';
 
@@ -27,6 +27,14 @@ function requestOf({ graph, inputs, outputs, controlOutputs }: GraphFunction): R
   return { feeds: inputs, fetches: outputs, targets };
 }
 
+/** The ops that must run even if nothing reads them. An identity leaves no node, so it passes that on to its inputs. */
+function requiredOps(ops: readonly Operation[], targets: readonly Operation[]): Set<Operation> {
+  const required = new Set([...targets, ...ops.flatMap((op) => op.controlInputs)]);
+  for (const { type, inputs } of required)
+    if (IDENTITIES.has(type)) for (const input of inputs) required.add(input.op);
+  return required;
+}
+
 /** Lowers graphs and the functions that they call, each function once. Use a new one after any of them is edited. */
 export class Lowerer {
   private readonly programs = new Map<GraphFunction, Program>();
@@ -45,7 +53,7 @@ export class Lowerer {
       isFed,
     );
     const surroundings: Surroundings = {
-      required: new Set([...targets, ...ops.flatMap((op) => op.controlInputs)]),
+      required: requiredOps(ops, targets),
       isBuiltIn: (op) => isBuiltInKernel(op, this.kernels.get(op)),
       callee: (caller, ref) => this.callee(caller, ref),
     };
