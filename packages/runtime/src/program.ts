@@ -53,6 +53,8 @@ export interface Program {
 export const CALL = '$Call';
 /** A whole TF1 while loop. Its body is one iteration. */
 export const FRAME = '$Frame';
+/** Passes on the output of an op with no signature, once it is seen to have the dtype that its reader needs. */
+export const CHECK_DTYPE = '$CheckDType';
 /** The part of a program that is planned only when the sizes of its inputs are known. */
 export const LATER_STAGE = '$LaterStage';
 

@@ -88,6 +88,17 @@ describe.each(['wasm', 'reference'])('a session on %s', (backend) => {
       expect(() => open(graph).run([], { feeds: { x: [1] }, targets: [target] })).toThrow('EnsureShape');
   });
 
+  test('checks the dtype of what an op with no signature gives, or is fed', () => {
+    const graph = importGraphDef(`
+      node { name: "m" op: "Mystery" }
+      node { name: "y" op: "Neg" input: "m" attr { key: "T" value { type: DT_FLOAT } } }`);
+    const session = open(graph, { kernels: standardKernels.extend().register('Mystery', () => int([1])) });
+    const refusal = withCode('INVALID_ARGUMENT', 'Neg "y": an input must be float32, got int32');
+    expect(arrays(session.run(['y'], { feeds: { m: [1] } }))).toEqual([[-1]]);
+    expect(() => session.run(['y'], { feeds: { m: int([1]) } })).toThrow(refusal);
+    expect(() => session.run(['y'])).toThrow(refusal);
+  });
+
   test('gives the right result for ever more input shapes', () => {
     const { graph, op, input } = builder();
     const total = op('Sum', [op('Square', [input('x')]), int(0)]);

@@ -1,10 +1,11 @@
 // Decides how each node of a specialized program runs.
-import { formatDims, sameDims, TensorweaveError } from '@tensorweave/tensor';
+import { formatDims, invalidArgument, sameDims, TensorweaveError } from '@tensorweave/tensor';
 import type { RegionNode, RegionValue } from '@tensorweave/wasm';
 import type { Environment } from '../environment.js';
 import { nodeError } from '../errors.js';
 import { formRegions } from '../passes/form-regions.js';
 import {
+  CHECK_DTYPE,
   Effect,
   freeValues,
   hasDims,
@@ -39,6 +40,7 @@ export function stepsOf(
       );
     if (node.op === 'Switch') return switchCall(node);
     if (node.op === 'Merge') return mergeCall;
+    if (node.op === CHECK_DTYPE) return dtypeCheck(node);
     if (isSized(node) || node.effect >= Effect.Ordered) return kernelCall(node, environment);
     return dispatch(
       node,
@@ -82,6 +84,14 @@ export function stepsOf(
     return run ? { inputs, outputs, run } : nodes.map(nodeStep);
   });
   return { steps, hasRegions };
+}
+
+function dtypeCheck(node: Node): Computation {
+  const [{ dtype }] = node.outputs;
+  return (inputs) => {
+    if (inputs[0].dtype === dtype) return inputs;
+    throw nodeError(node, inputs, invalidArgument(`an input must be ${dtype}, got ${inputs[0].dtype}`));
+  };
 }
 
 /** Later steps were compiled for the planned dims, so a shape function at odds with its kernel must not pass unseen. */

@@ -5,6 +5,7 @@ import { baseDType, type DType, invalidArgument, isRefDType, type Tensor } from 
 import { nodeError } from '../errors.js';
 import {
   CALL,
+  CHECK_DTYPE,
   constantValue,
   Effect,
   FRAME,
@@ -91,12 +92,22 @@ export class ProgramBuilder {
     throw invalidArgument(`"${tensor.name}" is inside a while loop, and has no value outside it`);
   }
 
+  /** The values of an op's inputs, in the form and of the dtypes that its signature asks for. */
+  private inputsOf(op: Operation): Value[] {
+    const isPlain = (input: GraphTensor): boolean => this.valueOf(input).dtype === input.dtype;
+    if (!op.def || op.inputs.every(isPlain)) return op.inputs.map((input) => this.read(input));
+    const dtypes = argDTypes(op.def.inputs, op.attrs);
+    return op.inputs.map((input, i) => {
+      const dtype = dtypes[i];
+      if (isRefDType(dtype)) return this.valueOf(input);
+      const value = this.read(input);
+      if (value.dtype === dtype || dtype === 'unknown') return value;
+      return this.emit(op, CHECK_DTYPE, [value], [dtype], { effect: Effect.None })[0];
+    });
+  }
+
   private addOp(op: Operation): void {
-    const takesRef =
-      op.def && op.inputs.some(({ dtype }) => isRefDType(dtype))
-        ? argDTypes(op.def.inputs, op.attrs).map(isRefDType)
-        : [];
-    const inputs = op.inputs.map((input, i) => (takesRef[i] ? this.valueOf(input) : this.read(input)));
+    const inputs = this.inputsOf(op);
     // A Merge waits for its control inputs, but does not die with them.
     const guards =
       this.maybeDead.size === 0 || plainType(op) === 'Merge'

@@ -1,7 +1,9 @@
 // Ops that a program needs and has no kernel for.
 import type { KernelRegistry } from '@tensorweave/kernels';
 import { TensorweaveError } from '@tensorweave/tensor';
-import type { Program } from '../program.js';
+import { CHECK_DTYPE, type Program } from '../program.js';
+
+const NEEDS_NO_KERNEL = new Set(['Switch', 'Merge', CHECK_DTYPE]);
 
 /** The names of all such ops, in the program or in anything that it calls, sorted. */
 export function missingOps(program: Program, kernels: KernelRegistry): string[] {
@@ -13,7 +15,7 @@ export function missingOps(program: Program, kernels: KernelRegistry): string[] 
       else ops.add(op);
     }
   }
-  return [...ops].filter((op) => op !== 'Switch' && op !== 'Merge' && !kernels.has(op)).sort();
+  return [...ops].filter((op) => !NEEDS_NO_KERNEL.has(op) && !kernels.has(op)).sort();
 }
 
 export function missingOpsError(ops: readonly string[]): TensorweaveError {
