@@ -12,6 +12,7 @@ export * from './geometry/optimizer.js';
 export * from './geometry/quantization.js';
 export * from './geometry/ragged.js';
 export * from './geometry/range.js';
+export * from './geometry/resize.js';
 export * from './geometry/signal.js';
 export * from './geometry/strided-slice.js';
 export * from './geometry/template.js';

@@ -1,30 +1,9 @@
-// Resizes images one axis at a time. Coordinates are worked out in float32, step by step as TensorFlow does,
-// since a last-bit difference would pick another pixel.
+// Resizes images, one axis at a time.
+import { nearestPixel, type ResizeAxis, resizeSource } from '@tensorweave/op-defs';
 import { allocate, type NumberArray } from '@tensorweave/tensor';
 import { roundHalfToEven } from '../support/rounding.js';
 
 const { fround } = Math;
-
-export interface ResizeAttrs {
-  readonly align_corners: boolean;
-  readonly half_pixel_centers?: boolean;
-}
-
-/** One axis of a resize. */
-export interface ResizeAxis extends ResizeAttrs {
-  readonly input: number;
-  readonly output: number;
-  /** Input pixels per output pixel. */
-  readonly scale: number;
-}
-
-export function resizeAxis(input: number, output: number, attrs: ResizeAttrs): ResizeAxis {
-  const { align_corners, half_pixel_centers = false } = attrs;
-  const scale = fround(
-    align_corners && input > 1 && output > 1 ? (input - 1) / (output - 1) : input / output,
-  );
-  return { input, output, scale, align_corners, half_pixel_centers };
-}
 
 /** Says which input pixels an output pixel is the weighted sum of. Pixels past an edge stand for the edge. */
 export type Interpolation = (
@@ -33,19 +12,10 @@ export type Interpolation = (
   use: (pixel: number, weight: number) => void,
 ) => void;
 
-function sourceOf({ scale, half_pixel_centers }: ResizeAxis, output: number): number {
-  return half_pixel_centers ? fround((output + 0.5) * scale - 0.5) : fround(output * scale);
-}
-
-export function nearestPixel(axis: ResizeAxis, output: number): number {
-  const source = fround((axis.half_pixel_centers ? output + 0.5 : output) * axis.scale);
-  return Math.min(axis.align_corners ? Math.round(source) : Math.floor(source), axis.input - 1);
-}
-
 export const nearest: Interpolation = (axis, output, use) => use(nearestPixel(axis, output), 1);
 
 export const linear: Interpolation = (axis, output, use) => {
-  const source = sourceOf(axis, output);
+  const source = resizeSource(axis, output);
   const fraction = source - Math.floor(source);
   use(Math.floor(source), 1 - fraction);
   if (fraction > 0) use(Math.ceil(source), fraction);
@@ -63,7 +33,7 @@ function cubicWeight(distance: number, a: number): number {
 
 /** With half-pixel centers, pixels past an edge are left out and the others are weighted up. */
 export const cubic: Interpolation = (axis, output, use) => {
-  const source = sourceOf(axis, output);
+  const source = resizeSource(axis, output);
   const base = Math.floor(source);
   const fraction = roundHalfToEven(fround(source - base) * CUBIC_STEPS) / CUBIC_STEPS;
   const pixels = [base - 1, base, base + 1, base + 2].filter(
@@ -149,7 +119,7 @@ export function interpolateImages(
   if (rows.output === rows.input && columns.output === columns.input) return Float64Array.from(images);
   const [ys, xs] = [rows, columns].map((axis) =>
     Array.from({ length: axis.output }, (_, output) => {
-      const source = sourceOf(axis, output);
+      const source = resizeSource(axis, output);
       const clamp = (pixel: number): number => Math.max(0, Math.min(pixel, axis.input - 1));
       return {
         low: clamp(Math.floor(source)),

@@ -1,4 +1,5 @@
 // Resizing a batch of images, and its gradients.
+import { nearestPixel, type ResizeAttrs, type ResizeAxis, resizeAxis } from '@tensorweave/op-defs';
 import {
   allocate,
   checkTensorSize,
@@ -16,12 +17,8 @@ import {
   interpolateImages,
   linear,
   nearest,
-  nearestPixel,
-  type ResizeAttrs,
-  type ResizeAxis,
   resampleImages,
   resampling,
-  resizeAxis,
   reversed,
 } from '../algorithms/resample.js';
 import type { Kernel, KernelTable } from '../kernel.js';
