@@ -52,6 +52,15 @@ test.each([1, 2])('a deadline ends a run on %i thread(s) midway, and the next ru
   expect(bytesOf(compiled.run(inputs)).equals(bytesOf(run(region, inputs, 1)))).toBe(true);
 });
 
+test('an input that is a view at an odd offset reaches shared memory whole', () => {
+  const [{ values }] = inputs;
+  const shifted = new Float32Array(values.length + 1).subarray(1);
+  shifted.set(values);
+  expect(
+    bytesOf(run(region, [new Tensor('float32', DIMS, shifted)], 2)).equals(bytesOf(run(region, inputs, 1))),
+  ).toBe(true);
+});
+
 test('where threads cannot be had, it runs on one, and says why only if more were asked for', () => {
   const support = threadSupport();
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});

@@ -5,6 +5,7 @@ import { ELEMENT_BYTES, isContiguous, type Layout, offsetOf, type Packing } from
 import { bindKernel } from '../kernels/kernel.js';
 import { PACK } from '../kernels/pack.js';
 import { alignedBytes, type Heap } from './heap.js';
+import { writeFloats } from './transfer.js';
 
 /** Elements per piece: few enough to stay in the cache. */
 const PIECE_SIZE = 2 ** 16;
@@ -22,19 +23,19 @@ export function stagingBytes({ source }: Packing): number {
   );
 }
 
-/** Fills `piece` with the elements of `source`, from the start of a row on. */
-function readRows(values: Float32Array, source: Layout, firstRow: number, piece: Float32Array): void {
+/** The elements of some rows of `source`. */
+function readRows(values: Float32Array, source: Layout, firstRow: number, rows: number): Float32Array {
   const columns = columnsOf(source);
   const start = firstRow * columns;
-  if (isContiguous(source)) {
-    piece.set(values.subarray(source.offset + start, source.offset + start + piece.length));
-    return;
-  }
+  if (isContiguous(source))
+    return values.subarray(source.offset + start, source.offset + start + rows * columns);
+  const piece = new Float32Array(rows * columns);
   const step = source.strides[source.dims.length - 1];
   for (let to = 0; to < piece.length; ) {
     const from = offsetOf(source, start + to);
     for (let column = 0; column < columns; column++) piece[to++] = values[from + column * step];
   }
+  return piece;
 }
 
 export function writePacked(
@@ -50,16 +51,12 @@ export function writePacked(
   const panelBytes = depth * width * ELEMENT_BYTES;
   const scale = arena + ARGUMENTS_BYTES;
   const staging = scale + alignedBytes(columns);
-  const floatsAt = (start: number, size: number): Float32Array =>
-    heap.floats.subarray(start / ELEMENT_BYTES, start / ELEMENT_BYTES + size);
-  floatsAt(scale, columns)
-    .fill(1)
-    .set(packing.scale ?? []);
+  writeFloats(heap, scale, packing.scale ?? new Float32Array(columns).fill(1));
 
   for (let row = 0, rows = 0; row * columns < sizeOf(source.dims); row += rows) {
     const [matrix, k] = [Math.floor(row / depth), row % depth];
     rows = Math.min(depth - k, Math.max(1, Math.floor(PIECE_SIZE / columns)));
-    readRows(tensor.values as Float32Array, source, row, floatsAt(staging, rows * columns));
+    writeFloats(heap, staging, readRows(tensor.values as Float32Array, source, row, rows));
     const target = address + matrix * panels * panelBytes + k * width * ELEMENT_BYTES;
     const launch = bindKernel(
       PACK,

@@ -9,10 +9,23 @@ const LARGE_SIZE = 2 ** 16;
 const LARGE_RESULTS_IN_A_STREAM = 8;
 let largeResults = 0;
 
-export function writeTensor({ floats, ints }: Heap, address: number, { dtype, values }: Tensor): void {
+/** Copies into a cache-aligned address. */
+export function writeFloats({ floats, shared }: Heap, address: number, values: Float32Array): void {
+  const start = address / ELEMENT_BYTES;
+  if (!shared || values.byteOffset % 8 === 0) {
+    floats.set(values, start);
+    return;
+  }
+  // V8 copies into shared memory byte by byte unless both sides are aligned to 8, as a fresh array is.
+  for (let done = 0; done < values.length; done += LARGE_SIZE)
+    floats.set(values.slice(done, done + LARGE_SIZE), start + done);
+}
+
+export function writeTensor(heap: Heap, address: number, { dtype, values }: Tensor): void {
   const start = address / ELEMENT_BYTES;
   const elements = values as NumberArray;
-  if (dtype === 'float32') floats.set(elements, start);
+  const { ints } = heap;
+  if (dtype === 'float32') writeFloats(heap, address, values as Float32Array);
   else if (dtype !== 'bool') ints.set(elements, start);
   else for (let i = 0; i < elements.length; i++) ints[start + i] = elements[i] ? -1 : 0;
 }
