@@ -23,19 +23,27 @@ export function stagingBytes({ source }: Packing): number {
   );
 }
 
-/** The elements of some rows of `source`. */
-function readRows(values: Float32Array, source: Layout, firstRow: number, rows: number): Float32Array {
+/** Copies some rows of `source` to an address, one after another. */
+function writeRows(
+  heap: Heap,
+  address: number,
+  values: Float32Array,
+  source: Layout,
+  firstRow: number,
+  rows: number,
+): void {
   const columns = columnsOf(source);
   const start = firstRow * columns;
-  if (isContiguous(source))
-    return values.subarray(source.offset + start, source.offset + start + rows * columns);
-  const piece = new Float32Array(rows * columns);
+  if (isContiguous(source)) {
+    writeFloats(heap, address, values.subarray(source.offset + start).subarray(0, rows * columns));
+    return;
+  }
+  const piece = heap.floats.subarray(address / ELEMENT_BYTES);
   const step = source.strides[source.dims.length - 1];
-  for (let to = 0; to < piece.length; ) {
+  for (let to = 0; to < rows * columns; ) {
     const from = offsetOf(source, start + to);
     for (let column = 0; column < columns; column++) piece[to++] = values[from + column * step];
   }
-  return piece;
 }
 
 export function writePacked(
@@ -56,7 +64,7 @@ export function writePacked(
   for (let row = 0, rows = 0; row * columns < sizeOf(source.dims); row += rows) {
     const [matrix, k] = [Math.floor(row / depth), row % depth];
     rows = Math.min(depth - k, Math.max(1, Math.floor(PIECE_SIZE / columns)));
-    writeFloats(heap, staging, readRows(tensor.values as Float32Array, source, row, rows));
+    writeRows(heap, staging, tensor.values as Float32Array, source, row, rows);
     const target = address + matrix * panels * panelBytes + k * width * ELEMENT_BYTES;
     const launch = bindKernel(
       PACK,

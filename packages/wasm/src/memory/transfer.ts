@@ -8,6 +8,7 @@ const TINY_SIZE = 16;
 const LARGE_SIZE = 2 ** 16;
 const LARGE_RESULTS_IN_A_STREAM = 8;
 let largeResults = 0;
+let aligned: Float32Array | undefined;
 
 /** Copies into a cache-aligned address. */
 export function writeFloats({ floats, shared }: Heap, address: number, values: Float32Array): void {
@@ -16,9 +17,13 @@ export function writeFloats({ floats, shared }: Heap, address: number, values: F
     floats.set(values, start);
     return;
   }
-  // V8 copies into shared memory byte by byte unless both sides are aligned to 8, as a fresh array is.
-  for (let done = 0; done < values.length; done += LARGE_SIZE)
-    floats.set(values.slice(done, done + LARGE_SIZE), start + done);
+  // V8 copies into shared memory byte by byte unless both sides are aligned to 8.
+  aligned ??= new Float32Array(LARGE_SIZE);
+  for (let done = 0; done < values.length; done += LARGE_SIZE) {
+    const piece = values.subarray(done, done + LARGE_SIZE);
+    aligned.set(piece);
+    floats.set(aligned.subarray(0, piece.length), start + done);
+  }
 }
 
 export function writeTensor(heap: Heap, address: number, { dtype, values }: Tensor): void {
