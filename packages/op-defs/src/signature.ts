@@ -36,13 +36,10 @@ export function parseSignature(signature: string): OpDef {
     const attrs = clauses.filter((clause) => clause.trim()).map(parseAttr);
     const parseArgs = (list: string): ArgDef[] =>
       list ? list.split(',').map((arg) => parseArg(arg, attrs)) : [];
-    return {
-      name,
-      inputs: parseArgs(inputs),
-      outputs: parseArgs(outputs),
-      attrs,
-      isStateful: stateful !== undefined,
-    };
+    const def = { name, inputs: parseArgs(inputs), outputs: parseArgs(outputs), attrs };
+    // As in TensorFlow, an op on a resource is stateful whether or not it says so.
+    const hasResource = [...def.inputs, ...def.outputs].some(({ dtype }) => dtype === 'resource');
+    return { ...def, isStateful: stateful !== undefined || hasResource };
   } catch (cause) {
     throw errorAt(`signature "${head.trim()}"`, cause, { fallback: 'INVALID_ARGUMENT' });
   }

@@ -51,3 +51,11 @@ test('an extension holds its own ops and leaves the standard registry alone', ()
   expect(() => ops.register('Neg(x: bool) -> ()')).toThrow('already has a signature');
   expect(() => ops.register('Odd(x: U) -> ()')).toThrow('must be a dtype or a type attr, got "U"');
 });
+
+test('an op on a resource is stateful whether or not its signature says so', () => {
+  const ops = standardOps
+    .extend()
+    .register('Bump(v: resource) -> ()')
+    .register('Halve(x: float32) -> (y: float32)');
+  expect([ops.get('Bump').isStateful, ops.get('Halve').isStateful]).toEqual([true, false]);
+});
