@@ -100,6 +100,17 @@ describe.each(['wasm', 'reference'])('on %s', (backend) => {
     expect(() => runner(graph, ifTrue)({ 'x:0': [0] })).toThrow('on a branch that was not taken');
   });
 
+  test('a time limit ends an endless TF1 loop', () => {
+    const b = builder();
+    const isPositive = (x, enter) => b.op('Greater', [x, enter(0)]);
+    const run = runner(
+      b.graph,
+      tf1Loop(b, 'loop', b.input('x'), isPositive, (x) => x),
+    );
+    expect(() => run({ 'x:0': 1 }, { timeoutMs: 20 })).toThrow(withCode('DEADLINE_EXCEEDED'));
+    expect(run({ 'x:0': -1 })).toBe(-1);
+  });
+
   test('TF1 loops nest, may run no iteration, and may be on a dead branch', () => {
     const b = builder();
     const { graph, op, all, input } = b;
