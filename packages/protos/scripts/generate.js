@@ -31,6 +31,15 @@ const SHARED_STEPS = [
     /if \(!\((message\.\w+) && \1\.length\)\)\s+\1 = \[\];\s+\1\.push\((.*)\);/g,
     '$1 = $steps.append($1, $2);',
   ],
+  [
+    /if \((message\.\w+) === \$util\.emptyObject\)(?:.*\n){6}\s+key = "";\s+value = null;[\s\S]*?\|\| new ([\w.]+)\(\);/g,
+    '$1 = $steps.readEntry(reader, $1, $2, _depth);',
+  ],
+  [
+    /const valuesById = .*([\s\S]*?)return values;/g,
+    (_, members) =>
+      `return $steps.enumOf({${members.replace(/values\[.* = ("\w+")\] = (-?\d+);/g, '$1: $2,')}});`,
+  ],
   // No message of ours is a group, which is all that has an end tag.
   [/if \(tag === _end\) \{[^}]*\}/g, ''],
 ];
@@ -65,6 +74,7 @@ async function writeMessages() {
       /if \((message\.\w+) != null && \1\.length\)\s+for \(let i = 0; i < \1\.length; \+\+i\)\s+(.*)\1\[i\]/g,
       'if ($1) for (const item of $1) $2item',
     ],
+    [/if \((message\.\w+) != null && \1 !== (?:""|0|false)\)/g, 'if ($1)'],
     // Map entries are written in key order, so equal messages give equal bytes.
     [/\$Object\.keys\(message\.\w+\)/g, '$&.sort()'],
   ]);

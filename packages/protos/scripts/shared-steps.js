@@ -1,6 +1,9 @@
 // The steps that pbjs repeats in every message. generate.js calls these in their place, to keep bundles small.
 import protobuf from 'protobufjs/minimal.js';
 
+/** Fields 1 and 2 of a map's entry, both with a length. */
+const [KEY_TAG, VALUE_TAG] = [10, 18];
+
 export function copyFields(message, properties) {
   for (const key of Object.keys(properties)) {
     if (properties[key] != null && key !== '__proto__') message[key] = properties[key];
@@ -49,4 +52,28 @@ export function append(list, item) {
   if (!list?.length) return [item];
   list.push(item);
   return list;
+}
+
+/** Reads one entry of a map from strings to messages of `type`, and gives the map. */
+export function readEntry(reader, entries, type, depth) {
+  const outerEnd = startDecoding(reader, reader.size(), depth);
+  let key = '';
+  let value;
+  while (reader.pos < reader.len) {
+    const tag = reader.tag();
+    if (tag === KEY_TAG) key = reader.stringVerify();
+    else if (tag === VALUE_TAG) value = type.decode(reader, reader.size(), undefined, depth + 1, value);
+    else reader.skipType(tag & 7, depth, tag >>> 3);
+  }
+  const map = entries === protobuf.util.emptyObject ? {} : entries;
+  if (key === '__proto__') protobuf.util.makeProp(map, key);
+  map[key] = value ?? new type();
+  return finishDecoding(reader, map, outerEnd);
+}
+
+/** Numbers by name, with the names by number behind them. */
+export function enumOf(numbers) {
+  const names = Object.create(null);
+  for (const name in numbers) names[numbers[name]] = name;
+  return Object.assign(Object.create(names), numbers);
 }
