@@ -25,13 +25,13 @@ interface Element {
   wasRead?: boolean;
 }
 
-export class TensorArray {
+export class TensorArrayResource {
   readonly dtype: DType;
   private elementShape: TensorShape;
   private canGrow: boolean;
   private hasSums = false;
   private readonly elements = new Map<number, Element>();
-  private readonly gradients = new Map<string, TensorArray>();
+  private readonly gradients = new Map<string, TensorArrayResource>();
   isClosed = false;
 
   constructor(
@@ -95,7 +95,7 @@ export class TensorArray {
   }
 
   /** The array that collects this one's gradients for one `source`, the name of a call of `gradients`. */
-  gradient(source: string, add: ElementwiseKernel): TensorArray {
+  gradient(source: string, add: ElementwiseKernel): TensorArrayResource {
     if (this.hasSums) throw invalidArgument('an array in which several writes were summed has no gradient');
     this.canGrow = false;
     let gradient = this.gradients.get(source);
@@ -106,7 +106,7 @@ export class TensorArray {
         dynamic_size: false,
         clear_after_read: true,
       };
-      gradient = new TensorArray(this.size, options, add);
+      gradient = new TensorArrayResource(this.size, options, add);
       for (const [index, { dims }] of this.elements) gradient.elements.set(index, { dims });
       this.gradients.set(source, gradient);
     }

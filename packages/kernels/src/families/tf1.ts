@@ -1,6 +1,6 @@
 // The tensor arrays and stacks of TensorFlow 1's loops. A `flow` is a scalar whose only job is to order ops.
 import { type DType, invalidArgument, Tensor, type TensorShape, TensorweaveError } from '@tensorweave/tensor';
-import { TensorArray } from '../containers/tensor-array.js';
+import { TensorArrayResource } from '../containers/tensor-array.js';
 import type { KernelTable } from '../kernel.js';
 import { intsOf, requireDims, requireMinRank, requireRank, scalarOf } from '../support/operands.js';
 import { scalar, vector, zeros } from '../support/results.js';
@@ -20,9 +20,10 @@ class Stack {
 }
 
 /** These handles have shape [2], from when they were a container and a name. */
-const pairHandle = (target: TensorArray | Stack): Tensor => new Tensor('resource', [2], [target, target]);
+const pairHandle = (target: TensorArrayResource | Stack): Tensor =>
+  new Tensor('resource', [2], [target, target]);
 
-function opened<Target extends TensorArray | Stack>(
+function opened<Target extends TensorArrayResource | Stack>(
   handle: Tensor,
   type: new (...args: never[]) => Target,
   what: string,
@@ -36,8 +37,8 @@ function opened<Target extends TensorArray | Stack>(
   return target;
 }
 
-const arrayOf = (handle: Tensor, dtype?: DType): TensorArray =>
-  opened(handle, TensorArray, 'TensorArray', dtype);
+const arrayOf = (handle: Tensor, dtype?: DType): TensorArrayResource =>
+  opened(handle, TensorArrayResource, 'TensorArray', dtype);
 const stackOf = (handle: Tensor, dtype?: DType): Stack => opened(handle, Stack, 'stack', dtype);
 
 /** What joining no elements gives. */
@@ -53,7 +54,7 @@ export const tf1Kernels: KernelTable = {
   TensorArrayV3([count], attrs) {
     const size = scalarOf(count, 'size');
     if (size < 0) throw invalidArgument(`size must not be negative, got ${size}`);
-    return [pairHandle(new TensorArray(size, attrs)), scalar('float32', 0)];
+    return [pairHandle(new TensorArrayResource(size, attrs)), scalar('float32', 0)];
   },
 
   TensorArrayGradV3: ([handle, flow], { source }) => [
