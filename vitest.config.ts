@@ -20,6 +20,8 @@ export default defineConfig({
     execArgv: ['--expose-gc'],
     // Test files share workers, so the sources load once; a test restores any default it changes.
     isolate: false,
+    // The default leaves a core free, which on two cores is half of them.
+    maxWorkers: '100%',
     testTimeout: 60_000,
     projects: [
       // `npm test` runs these, which need only Node.
