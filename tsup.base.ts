@@ -5,7 +5,7 @@ import type { Options } from 'tsup';
  * Its own `keepNames` mends that by wrapping every function, at a cost to each import and closure.
  */
 const keepClassNames = (code: string): string =>
-  code.replace(/^( *)var (\w+) = class (_\2|\2\d+)\b[\s\S]*?^\1\};/gm, (text, _indent, name, alias) =>
+  code.replace(/^( *)(?:var )?(\w+) = class (_\2|\2\d+)\b[\s\S]*?^\1\};/gm, (text, _indent, name, alias) =>
     text.replace(new RegExp(`\\b${alias}\\b`, 'g'), name),
   );
 

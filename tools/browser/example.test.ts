@@ -1,16 +1,20 @@
 // examples/browser, as its own command serves it, and again in a page that is cross-origin isolated.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { root } from '../build/workspace.js';
 import { DIGITS_MODEL } from '../install/digits.js';
+import { scratchFolder } from '../install/project.js';
 import { screenshot, useChromium } from './chromium.js';
 import { ISOLATED, readSite, serve } from './server.js';
 
 const example = join(root, 'examples/browser');
 const open = useChromium();
+const notes = scratchFolder();
+for (const file of ['a.csv', 'b.csv']) writeFileSync(join(notes, file), '1,2');
 const PATIENT = { timeout: 20_000 };
 
 let server: ReturnType<typeof spawn>;
@@ -105,7 +109,7 @@ describe.each([false, true])('isolated: %s', (isolated) => {
     const { page } = await visit();
     await page.locator('#picker').setInputFiles(DIGITS_MODEL);
     await expectSignature(page);
-    await drop(page, join(root, 'examples/digits/data'));
+    await drop(page, notes);
     expect(await page.locator('#signatures .problem').innerText()).toContain('saved_model.pb');
   });
 });
