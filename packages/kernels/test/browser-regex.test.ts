@@ -44,14 +44,14 @@ test.each([
   ...ATOMS,
   ...ASSERTIONS,
   ...String.raw`(?i)aé (?i)[a-b]+ (?s).+ (?m)^.$ (?U)a+ (?U)a+? (?s:.)(.) (?s)(?-s).+ (a(?s)).+ (?P<x>a)(?<y>b)? a{2}
-    a{1,} a{,2} a{01} ^* a|| (a)|b \Qa`.split(/\s+/),
+    (a*)* (a*)+b (a|ab)(b?) ((a)|b)+ (|a)+ (?:a?){2,}? a(?i)ab?|b (a{0,2}?)b a{0} a{1,} a{,2} a{01} ^* a|| (a)|b \Qa`.split(/\s+/),
 ])('%s matches as in RE2', (pattern) => {
   expect(behaviour(browser, pattern)).not.toBe('refused');
   expectSame(pattern);
 });
 
 test.each(
-  String.raw`( ) [ [a [b-a] a** a*?? * (*) (?=a) (?!a) (?<=a) (a)\1 \q \ \x{110000} a{1001} a{2,1} \p{Nope} [[:nope:]] (?z)`.split(
+  String.raw`( ) [ [a [b-a] a** a*?? * (*) (?=a) (?!a) (?<=a) (a)\1 \q \ \x{110000} a{1001} a{2,1} (a{1000}){1000} \p{Nope} [[:nope:]] (?z)`.split(
     ' ',
   ),
 )('%s is refused, as in RE2', (pattern) => {
@@ -69,4 +69,8 @@ test('patterns made of such parts match as in RE2', () => {
     .tuple(fc.constantFrom('', '(?s)', '(?m)', '(?U)'), sequence, sequence, sequence)
     .map(([flags, left, right, tail]) => `${flags}(${left}|${right})${tail}`);
   fc.assert(fc.property(pattern, expectSame), { seed: 1, numRuns: 300 });
+});
+
+test('a pattern that makes a backtracking engine take exponential time is answered', () => {
+  expect(browser.compile('(a+)+b').testExact(utf8('a'.repeat(5000)))).toBe(false);
 });

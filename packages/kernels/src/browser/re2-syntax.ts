@@ -1,4 +1,6 @@
-// Rewrites a pattern from RE2's syntax to JavaScript's, for the `v` flag. What RE2 refuses is refused here too.
+// Reads a pattern in RE2's syntax into an automaton. What RE2 refuses is refused here too.
+// A RegExp stands only for the set of characters that one state takes.
+import type { State } from './automaton.js';
 
 const PERL_CLASSES: Readonly<Record<string, string>> = { d: '0-9', s: '\\t\\n\\f\\r ', w: '0-9A-Za-z_' };
 const POSIX_CLASSES = new Map(
@@ -20,30 +22,37 @@ const POSIX_CLASSES = new Map(
   }),
 );
 const CONTROL_CODES: Readonly<Record<string, number>> = { a: 7, t: 9, n: 10, v: 11, f: 12, r: 13 };
-const ASSERTIONS: Readonly<Record<string, string>> = { A: '^', z: '$', b: '\\b', B: '\\B' };
-const ANY = '[\\s\\S]';
+const isWord = (byte = 0): boolean => /\w/.test(String.fromCharCode(byte));
+const NEWLINE = 10;
+/** By the letter after the backslash; `^` and `$` are those of multi-line mode. */
+const ASSERTIONS: Readonly<Record<string, State['holds']>> = {
+  A: (before) => before === undefined,
+  z: (_, after) => after === undefined,
+  b: (before, after) => isWord(before) !== isWord(after),
+  B: (before, after) => isWord(before) === isWord(after),
+  '^': (before = NEWLINE) => before === NEWLINE,
+  $: (_, after = NEWLINE) => after === NEWLINE,
+};
 const MAX_REPEAT = 1000;
+const MAX_NESTING = 1000;
+const MAX_PIECES = 100_000;
 
 const literal = (code: number): string => `\\u{${code.toString(16)}}`;
 const codeOf = (character: string): number => character.codePointAt(0) as number;
 const set = (members: string, isNegated: unknown): string => `[${isNegated ? '^' : ''}${members}]`;
 
-export interface Translation {
-  readonly source: string;
-  readonly ignoresCase: boolean;
-  readonly groupCount: number;
-}
+/** Builds the states of a part of the pattern, given the state that follows it. A repeat builds it many times. */
+type Piece = (next: State) => State;
 
-export function translate(pattern: string): Translation {
+const step = (action: Omit<State, 'next'>): Piece => (next) => ({ ...action, next: [next] });
+const captured = (piece: Piece, group: number): Piece => (next) => ({ slot: 2 * group, next: [piece({ slot: 2 * group + 1, next: [next] })] });
+
+export function parse(pattern: string): { start: State; groupCount: number } {
   let at = 0;
   let groupCount = 0;
-  /** The letters of RE2's flags in force, and of those around each open group. */
+  let built = 0;
+  /** The letters of RE2's flags in force. */
   let flags = '';
-  const outerFlags: string[] = [];
-  /** `folds` is given for the pieces that match a character: whether they ignore its case. */
-  const pieces: { text: string; folds?: boolean }[] = [];
-  const add = (text: string): unknown => pieces.push({ text });
-  const addAtom = (text: string): unknown => pieces.push({ text, folds: flags.includes('i') });
 
   function take(sticky: RegExp): RegExpExecArray | null {
     sticky.lastIndex = at;
@@ -92,49 +101,69 @@ export function translate(pattern: string): Translation {
     return set(members, isNegated);
   }
 
-  function openGroup(): void {
+  const build = (piece: Piece, next: State): State => (++built > MAX_PIECES ? fail('the pattern is too large') : piece(next));
+  const oneOf = (members: string): Piece => step({ takes: new RegExp(members, flags.includes('i') ? 'iv' : 'v') });
+
+  /** What follows an opening parenthesis: a group, or nothing for `(?i)`, whose flags last to the end of the outer group. */
+  function group(depth: number): Piece[] {
+    const outerFlags = flags;
     const change = take(/\?([imsU]*)(?:-([imsU]+))?([:)])/y);
-    if (change?.[3] !== ')') {
-      if (!change && !take(/\?P?<\w+>|(?!\?)/y)) fail('unsupported group');
-      if (!change) groupCount++;
-      outerFlags.push(flags);
-      add(change ? '(?:' : '(');
+    if (change) flags = [...new Set(flags + change[1])].filter((flag) => !change[2]?.includes(flag)).join('');
+    if (change?.[3] === ')') return [];
+    if (!change && !take(/\?P?<\w+>|(?!\?)/y)) fail('unsupported group');
+    const index = change ? 0 : ++groupCount;
+    const inside = depth < MAX_NESTING ? alternatives(depth + 1) : fail('groups nest too deeply');
+    if (!take(/\)/y)) fail('missing )');
+    flags = outerFlags;
+    return [index ? captured(inside, index) : inside];
+  }
+
+  function atoms(depth: number): Piece[] {
+    const [token, assertion, quoted] = take(/[([.^$]|\\([AzbB])|\\Q(.*?)(?:\\E|$)/sy) ?? [];
+    if (token === '(') return group(depth);
+    if (token === '[') return [oneOf(bracketClass())];
+    if (token === '.') return [oneOf(flags.includes('s') ? '[\\s\\S]' : '[^\\n]')];
+    if (quoted !== undefined) return [...quoted].map((each) => oneOf(literal(codeOf(each))));
+    if (!token) return [oneOf(namedClass() ?? literal(character()))];
+    return [step({ holds: ASSERTIONS[assertion ?? (flags.includes('m') ? token : token === '^' ? 'A' : 'z')] })];
+  }
+
+  function repeated(piece: Piece, [, sign, from, comma, to, lazy]: RegExpExecArray): Piece {
+    const least = Number(from ?? sign === '+');
+    const most = sign === '?' ? 1 : sign || (comma && !to) ? undefined : Number(to ?? from);
+    if (least > (most ?? MAX_REPEAT) || (most ?? 0) > MAX_REPEAT) fail('invalid repeat count');
+    const isGreedy = flags.includes('U') === (lazy === '?');
+    const choice = (more: State, done: State): State[] => (isGreedy ? [more, done] : [done, more]);
+    return (next) => {
+      let state = next;
+      if (most === undefined) {
+        // As in RE2, `x*` is `(x+)?`, and `x{3,}` is `xxx+`.
+        const again: State = { next: [] };
+        state = build(piece, again);
+        again.next.push(...choice(state, next));
+        if (least === 0) state = { next: choice(state, next) };
+      }
+      for (let count = most ?? least - 1; count > 0; count--) {
+        state = count > least ? { next: choice(build(piece, state), next) } : build(piece, state);
+      }
+      return state;
+    };
+  }
+
+  function alternatives(depth: number): Piece {
+    const branches: Piece[][] = [[]];
+    for (let wasRepeat = false; at < pattern.length && pattern[at] !== ')'; ) {
+      const pieces = branches[branches.length - 1];
+      const repeat = take(/(?:([*+?])|\{(0|[1-9]\d*)(,(0|[1-9]\d*)?)?\})(\??)/y);
+      if (repeat) pieces.push(repeated((!wasRepeat && pieces.pop()) || fail('nothing to repeat'), repeat));
+      else if (take(/\|/y)) branches.push([]);
+      else for (const atom of atoms(depth)) pieces.push(atom);
+      wasRepeat = repeat !== null;
     }
-    if (change) flags = [...(flags + change[1])].filter((flag) => !change[2]?.includes(flag)).join('');
+    return (next) => ({ next: branches.map((pieces) => pieces.reduceRight((state, piece) => build(piece, state), next)) });
   }
 
-  function repetition(): boolean {
-    const match = take(/([*+?]|\{(0|[1-9]\d*)(?:,(0|[1-9]\d*)?)?\})(\??)/y);
-    if (!match) return false;
-    const [, operator, least, most = least, lazy] = match;
-    if (Number(most) > MAX_REPEAT) fail(`more than ${MAX_REPEAT} repeats`);
-    // Here `a*` and then `?` would pass for one operator; the engine finds the other misplaced ones.
-    if (/^[*+?{]|^\($/.test(pieces.at(-1)?.text ?? '')) fail('nothing to repeat');
-    add(operator + (flags.includes('U') === (lazy === '') ? '?' : ''));
-    return true;
-  }
-
-  while (at < pattern.length) {
-    if (repetition()) continue;
-    const [token, assertion, quoted] = take(/[()[|.^$]|\\([AzbB])|\\Q(.*?)(?:\\E|$)/sy) ?? [];
-    const isMultiline = flags.includes('m');
-    if (token === '(') openGroup();
-    else if (token === ')') {
-      flags = outerFlags.pop() ?? fail('unexpected )');
-      add(')');
-    } else if (token === '|') add('|');
-    else if (token === '[') addAtom(bracketClass());
-    else if (token === '.') add(flags.includes('s') ? ANY : '[^\\n]');
-    else if (token === '^') add(isMultiline ? '(?:^|(?<=\\n))' : '(?:^)');
-    else if (token === '$') add(isMultiline ? '(?:$|(?=\\n))' : '(?:$)');
-    else if (assertion) add(`(?:${ASSERTIONS[assertion]})`);
-    else if (quoted !== undefined) for (const each of quoted) addAtom(literal(codeOf(each)));
-    else addAtom(namedClass() ?? literal(character()));
-  }
-  if (outerFlags.length > 0) fail('missing )');
-
-  // Only newer engines can ignore case in a part of a pattern, so they are asked to only if it is needed.
-  const ignoresCase = pieces.some(({ folds }) => folds) && pieces.every(({ folds }) => folds !== false);
-  const source = pieces.map(({ text, folds }) => (folds && !ignoresCase ? `(?i:${text})` : text)).join('');
-  return { source, ignoresCase, groupCount };
+  const whole = alternatives(0);
+  if (at < pattern.length) fail('unexpected )');
+  return { start: captured(whole, 0)({ next: [] }), groupCount };
 }
