@@ -44,7 +44,9 @@ test.each([
   ...ATOMS,
   ...ASSERTIONS,
   ...String.raw`(?i)aé (?i)[a-b]+ (?s).+ (?m)^.$ (?U)a+ (?U)a+? (?s:.)(.) (?s)(?-s).+ (a(?s)).+ (?P<x>a)(?<y>b)? a{2}
-    (a*)* (a*)+b (a|ab)(b?) ((a)|b)+ (|a)+ (?:a?){2,}? a(?i)ab?|b (a{0,2}?)b a{0} a{1,} a{,2} a{01} ^* a|| (a)|b \Qa`.split(/\s+/),
+    (a*)* (a*)+b (a|ab)(b?) ((a)|b)+ (|a)+ (?:a?){2,}? a(?i)ab?|b (a{0,2}?)b a{0} a{1,} a{,2} a{01} ^* a|| (a)|b \Qa`.split(
+    /\s+/,
+  ),
 ])('%s matches as in RE2', (pattern) => {
   expect(behaviour(browser, pattern)).not.toBe('refused');
   expectSame(pattern);

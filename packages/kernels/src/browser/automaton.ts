@@ -17,7 +17,12 @@ export interface State {
 type Path = [state: State, positions: readonly number[]];
 
 /** The byte positions of each group in the leftmost match from `from` on or, if `isWhole`, in a match of all the text. */
-export function search(start: State, text: Uint8Array, from: number, isWhole = false): readonly number[] | undefined {
+export function search(
+  start: State,
+  text: Uint8Array,
+  from: number,
+  isWhole = false,
+): readonly number[] | undefined {
   let found: readonly number[] | undefined;
   let paths: Path[] = [];
   for (let at = from; at <= text.length; ) {

@@ -44,8 +44,12 @@ const set = (members: string, isNegated: unknown): string => `[${isNegated ? '^'
 /** Builds the states of a part of the pattern, given the state that follows it. A repeat builds it many times. */
 type Piece = (next: State) => State;
 
-const step = (action: Omit<State, 'next'>): Piece => (next) => ({ ...action, next: [next] });
-const captured = (piece: Piece, group: number): Piece => (next) => ({ slot: 2 * group, next: [piece({ slot: 2 * group + 1, next: [next] })] });
+const step =
+  (action: Omit<State, 'next'>): Piece =>
+  (next) => ({ ...action, next: [next] });
+const captured =
+  (piece: Piece, group: number): Piece =>
+  (next) => ({ slot: 2 * group, next: [piece({ slot: 2 * group + 1, next: [next] })] });
 
 export function parse(pattern: string): { start: State; groupCount: number } {
   let at = 0;
@@ -101,8 +105,10 @@ export function parse(pattern: string): { start: State; groupCount: number } {
     return set(members, isNegated);
   }
 
-  const build = (piece: Piece, next: State): State => (++built > MAX_PIECES ? fail('the pattern is too large') : piece(next));
-  const oneOf = (members: string): Piece => step({ takes: new RegExp(members, flags.includes('i') ? 'iv' : 'v') });
+  const build = (piece: Piece, next: State): State =>
+    ++built > MAX_PIECES ? fail('the pattern is too large') : piece(next);
+  const oneOf = (members: string): Piece =>
+    step({ takes: new RegExp(members, flags.includes('i') ? 'iv' : 'v') });
 
   /** What follows an opening parenthesis: a group, or nothing for `(?i)`, whose flags last to the end of the outer group. */
   function group(depth: number): Piece[] {
@@ -125,7 +131,9 @@ export function parse(pattern: string): { start: State; groupCount: number } {
     if (token === '.') return [oneOf(flags.includes('s') ? '[\\s\\S]' : '[^\\n]')];
     if (quoted !== undefined) return [...quoted].map((each) => oneOf(literal(codeOf(each))));
     if (!token) return [oneOf(namedClass() ?? literal(character()))];
-    return [step({ holds: ASSERTIONS[assertion ?? (flags.includes('m') ? token : token === '^' ? 'A' : 'z')] })];
+    return [
+      step({ holds: ASSERTIONS[assertion ?? (flags.includes('m') ? token : token === '^' ? 'A' : 'z')] }),
+    ];
   }
 
   function repeated(piece: Piece, [, sign, from, comma, to, lazy]: RegExpExecArray): Piece {
@@ -160,7 +168,9 @@ export function parse(pattern: string): { start: State; groupCount: number } {
       else for (const atom of atoms(depth)) pieces.push(atom);
       wasRepeat = repeat !== null;
     }
-    return (next) => ({ next: branches.map((pieces) => pieces.reduceRight((state, piece) => build(piece, state), next)) });
+    return (next) => ({
+      next: branches.map((pieces) => pieces.reduceRight((state, piece) => build(piece, state), next)),
+    });
   }
 
   const whole = alternatives(0);
