@@ -6,7 +6,7 @@ export default packageBuild({
     {
       name: 'pack-signatures',
       setup(build) {
-        build.onLoad({ filter: /signatures\.generated\.ts$/ }, () => ({ contents: packedSignatures() }));
+        build.onLoad({ filter: /signature-table\.ts$/ }, () => ({ contents: packedSignatures() }));
       },
     },
   ],

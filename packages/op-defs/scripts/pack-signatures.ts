@@ -18,7 +18,7 @@ function commonClauses(rows: readonly string[][]): string[] {
   return [...common.slice(0, SHORTEST_NUMBERS), ...common.slice(SHORTEST_NUMBERS).sort()];
 }
 
-/** The source of a module that exports what signatures.generated.ts does. */
+/** The source of a module that exports what signature-table.ts does. */
 export function packedSignatures(): string {
   const rows = Object.values(SIGNATURES).map((signature) => signature.split(PUNCTUATION));
   const common = commonClauses(rows);
@@ -31,7 +31,11 @@ export function packedSignatures(): string {
     common.join('\n'),
     rows.map((parts) => parts.map((part) => codes.get(part) ?? part).join('')).join('\n'),
   ] as const;
-  deepStrictEqual({ ...unpack(...columns) }, SIGNATURES);
+  const table = unpack(...columns);
+  deepStrictEqual(
+    [...table.keys()].map((op) => [op, table.get(op)]),
+    Object.entries(SIGNATURES),
+  );
   return `import { unpack } from '../scripts/unpack-signatures.js';
-    export const SIGNATURES = /* @__PURE__ */ unpack(${columns.map((text) => JSON.stringify(text))});`;
+    export const signatureTable = /* @__PURE__ */ unpack(${columns.map((text) => JSON.stringify(text))});`;
 }

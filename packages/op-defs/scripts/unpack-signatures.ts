@@ -1,17 +1,21 @@
 // What the built package runs to read the signatures that pack-signatures.ts packed.
+import type { SignatureTable } from '../src/signature-table.js';
 
 /** The punctuation of a signature, by the one character that stands for it. */
 export const MARKS = { '~': ', ', '^': '; ', '@': ') -> (', '#': '); ', '(': '(', ')': ')' };
 
 /** `names` and `rows` have a line for each op. In a row, a number in base 36 stands for that line of `common`. */
-export function unpack(names: string, common: string, rows: string): Readonly<Record<string, string>> {
+export function unpack(names: string, common: string, rows: string): SignatureTable {
   const [clauses, packed] = [common, rows].map((text) => text.split('\n'));
   const expand = (part: string): string =>
     MARKS[part as keyof typeof MARKS] ?? (/^\w+$/.test(part) ? clauses[Number.parseInt(part, 36)] : part);
-  const signatures = {};
+  const rowOf = new Map<string, string>();
   names.split('\n').forEach((name, index) => {
-    const get = (): string => packed[index].replace(/[~^@#()]|[^~^@#()]+/g, expand);
-    Object.defineProperty(signatures, name, { get, enumerable: true });
+    rowOf.set(name, packed[index]);
   });
-  return signatures;
+  return {
+    get: (op) => rowOf.get(op)?.replace(/[~^@#()]|[^~^@#()]+/g, expand),
+    has: (op) => rowOf.has(op),
+    keys: () => rowOf.keys(),
+  };
 }

@@ -2,7 +2,7 @@
 import type { OpDef } from './op-def.js';
 import { type RegisterOptions, Registry } from './registry.js';
 import { parseSignature } from './signature.js';
-import { SIGNATURES } from './signatures.generated.js';
+import { signatureTable } from './signature-table.js';
 
 export class OpRegistry extends Registry<OpDef> {
   constructor(parent?: OpRegistry) {
@@ -26,15 +26,16 @@ class BuiltInOps extends OpRegistry {
 
   override get(op: string): OpDef | undefined {
     let def = this.parsed.get(op);
-    if (def === undefined && Object.hasOwn(SIGNATURES, op)) {
-      def = parseSignature(SIGNATURES[op].replace('(', `${op}(`));
+    const signature = def ? undefined : signatureTable.get(op);
+    if (signature !== undefined) {
+      def = parseSignature(signature.replace('(', `${op}(`));
       this.parsed.set(op, def);
     }
     return def;
   }
 
   override list(): string[] {
-    return Object.keys(SIGNATURES);
+    return [...signatureTable.keys()];
   }
 }
 

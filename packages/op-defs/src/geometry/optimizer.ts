@@ -1,6 +1,6 @@
 // The training ops. Each algorithm has up to four: for resource or TF1 variables, with a dense or a sparse gradient.
 import { standardOps } from '../op-registry.js';
-import { SIGNATURES } from '../signatures.generated.js';
+import { signatureTable } from '../signature-table.js';
 
 const ALGORITHMS = [
   'AdaMax',
@@ -58,7 +58,7 @@ export function optimizerTable<Entry>(
     for (const form of ['Apply', 'SparseApply', 'ResourceApply', 'ResourceSparseApply']) {
       const op = form + algorithm;
       let inputs: OptimizerInputs | undefined;
-      if (op in SIGNATURES) table[op] = entry(algorithm, () => (inputs ??= inputsOf(op)));
+      if (signatureTable.has(op)) table[op] = entry(algorithm, () => (inputs ??= inputsOf(op)));
     }
   }
   return table;
