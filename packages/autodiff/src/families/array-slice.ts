@@ -5,7 +5,7 @@ import { castTo, dtypeOf, knownInts, run, runAll } from '../support/ops.js';
 import { dimOf, positiveAxes, shapeOf } from '../support/shapes.js';
 
 /** Cuts `dy` into the parts that were joined along `axis`. */
-export function unconcat(
+function unconcat(
   dy: TensorHandle,
   parts: readonly TensorHandle[],
   axis: TensorHandle,

@@ -6,7 +6,7 @@ import { run } from '../support/ops.js';
 import { shapeOf } from '../support/shapes.js';
 
 /** The gradients of these three ops, under their names. */
-export function convolutionTrio(forward: OpName, byInput: OpName, byFilter: OpName): GradientTable {
+function convolutionTrio(forward: OpName, byInput: OpName, byFilter: OpName): GradientTable {
   const inputGradient = (x: TensorHandle, filter: TensorHandle, dy: TensorHandle, attrs: AttrsLike) => () =>
     run(byInput, [shapeOf(x), filter, dy], attrs);
   const filterGradient = (x: TensorHandle, filter: TensorHandle, dy: TensorHandle, attrs: AttrsLike) => () =>

@@ -26,7 +26,7 @@ const matMul: Product = (a, b, transpose_a, transpose_b) =>
 const batchMatMul: Product = (a, b, adj_x, adj_y) => run('BatchMatMulV2', [a, b], { adj_x, adj_y });
 
 /** BatchMatMulV3 may give another dtype than it takes. */
-export const batchMatMulGradient: Gradient<{ adj_x: boolean; adj_y: boolean }> = ({ dy, inputs, attrs }) => {
+const batchMatMulGradient: Gradient<{ adj_x: boolean; adj_y: boolean }> = ({ dy, inputs, attrs }) => {
   const operands = inputs.map((x) => castTo(x, dtypeOf(dy)));
   return productGradients(batchMatMul, dy, operands, attrs.adj_x, attrs.adj_y).map(
     (gradient, i) => () => castTo(unbroadcast(gradient(), inputs[i]), dtypeOf(inputs[i])),

@@ -67,7 +67,7 @@ export const subtract: ElementwiseKernel = binary({
   complex: complex.subtract,
 });
 
-export const multiply: ElementwiseKernel = binary({
+const multiply: ElementwiseKernel = binary({
   float32(out, start, end, x, i, xStep, y, j, yStep) {
     for (let k = start; k < end; k++, i += xStep, j += yStep) out[k] = x[i] * y[j];
   },

@@ -56,10 +56,10 @@ export function fieldsOf(message: string): Index<Field> {
   return fields;
 }
 
-export const VARINT = 0;
-export const FIXED64 = 1;
+const VARINT = 0;
+const FIXED64 = 1;
 export const DELIMITED = 2;
-export const FIXED32 = 5;
+const FIXED32 = 5;
 
 export function wireTypeOf(type: string): number {
   if (type === 'float' || type === 'fixed32') return FIXED32;
