@@ -1,7 +1,7 @@
 // Joins the built umbrella and its siblings in the root's dist/, which is what installing from a git URL gives.
 // A git URL can name only the root, so the root's package.json stands in for the umbrella's.
 import { copyFileSync } from 'node:fs';
-import { isAbsolute, join } from 'node:path';
+import { basename, isAbsolute, join } from 'node:path';
 import { build } from 'tsup';
 import { packageBuild } from '../../tsup.base.js';
 import { joinTypes } from './join-types.js';
@@ -25,13 +25,14 @@ await build({
     },
     outDir,
     // The command's optional peer stays optional.
-    external: ['#re2js', '@tensorweave/remote'],
+    external: ['#protobufjs', '#re2js', '@tensorweave/remote'],
   }),
   config: false,
   tsconfig: join(root, 'tsconfig.base.json'),
   silent: true,
 });
-copyFileSync(inPackages('kernels/re2js-on-demand.cjs'), join(outDir, 're2js-on-demand.cjs'));
+for (const path of ['kernels/re2js-on-demand.cjs', 'protos/protobufjs-on-demand.cjs'])
+  copyFileSync(inPackages(path), join(outDir, basename(path)));
 
 const typesOf = (name: string): string | undefined =>
   inlined.has(name) ? `${inlined.get(name)}/dist/index.d.ts` : undefined;

@@ -9,7 +9,7 @@ import {
   type ShapeAndType,
 } from './handle-data.js';
 import { decodeEntry, decodeShape, type EntryFields, encodeEntry, writeShape } from './part-codecs.js';
-import { decoding, delimited, Long, readFields, varint, writeFields } from './wire.js';
+import { decoding, delimited, longClass, readFields, varint, writeFields } from './wire.js';
 
 const HANDLE_DATA_ENTRY: EntryFields = { shape: 1, dtype: 2, type: 4 };
 const RESOURCE_HANDLE_ENTRY: EntryFields = { dtype: 1, shape: 2 };
@@ -92,7 +92,7 @@ export function decodeResourceHandle(bytes: Uint8Array): ResourceHandle {
       [delimited(1)]: (reader) => (handle.device = reader.stringVerify()),
       [delimited(2)]: (reader) => (handle.container = reader.stringVerify()),
       [delimited(3)]: (reader) => (handle.name = reader.stringVerify()),
-      [varint(4)]: (reader) => (handle.hashCode = Long.fromValue(reader.uint64()).toBigInt()),
+      [varint(4)]: (reader) => (handle.hashCode = longClass().fromValue(reader.uint64()).toBigInt()),
       [delimited(5)]: (reader) => (handle.maybeTypeName = reader.stringVerify()),
       [delimited(6)]: (reader) => dtypesAndShapes.push(decodeEntry(reader.bytes(), RESOURCE_HANDLE_ENTRY)),
     });
@@ -106,7 +106,7 @@ export function encodeResourceHandle(handle: Partial<ResourceHandle>): Uint8Arra
     if (handle.device) writer.uint32(delimited(1)).string(handle.device);
     if (handle.container) writer.uint32(delimited(2)).string(handle.container);
     if (handle.name) writer.uint32(delimited(3)).string(handle.name);
-    if (handle.hashCode) writer.uint32(varint(4)).uint64(Long.fromBigInt(handle.hashCode, true));
+    if (handle.hashCode) writer.uint32(varint(4)).uint64(longClass().fromBigInt(handle.hashCode, true));
     if (handle.maybeTypeName) writer.uint32(delimited(5)).string(handle.maybeTypeName);
     for (const entry of handle.dtypesAndShapes?.map(checkEntry) ?? []) {
       writer.uint32(delimited(6)).bytes(encodeEntry(entry, RESOURCE_HANDLE_ENTRY));

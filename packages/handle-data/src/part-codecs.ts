@@ -3,7 +3,7 @@ import { type Dim, dtypeFromNumber, dtypeToNumber, invalidArgument, TensorShape 
 
 import { FULL_TYPE_IDS, type FullType, type FullTypeId } from './full-type.js';
 import type { ShapeAndType } from './handle-data.js';
-import { delimited, Long, readFields, varint, type Writer, writeFields } from './wire.js';
+import { delimited, longClass, readFields, varint, type Writer, writeFields } from './wire.js';
 
 const MAX_TYPE_DEPTH = 100;
 
@@ -25,7 +25,7 @@ export function decodeShape(bytes: Uint8Array | null): TensorShape {
 
 function decodeDim(bytes: Uint8Array): Dim {
   let size = 0;
-  readFields(bytes, { [varint(1)]: (reader) => (size = Long.fromValue(reader.int64()).toNumber()) });
+  readFields(bytes, { [varint(1)]: (reader) => (size = longClass().fromValue(reader.int64()).toNumber()) });
   return size;
 }
 
@@ -54,7 +54,7 @@ function decodeType(bytes: Uint8Array, depth: number): FullType {
     [varint(1)]: (reader) => (id = reader.int32()),
     [delimited(2)]: (reader) => args.push(decodeType(reader.bytes(), depth + 1)),
     [delimited(3)]: (reader) => (attr = reader.stringVerify()),
-    [varint(4)]: (reader) => (attr = Long.fromValue(reader.int64()).toBigInt()),
+    [varint(4)]: (reader) => (attr = longClass().fromValue(reader.int64()).toBigInt()),
   });
   const typeId =
     (Object.keys(FULL_TYPE_IDS) as FullTypeId[]).find((name) => FULL_TYPE_IDS[name] === id) ?? id;
@@ -69,7 +69,7 @@ function encodeType({ typeId, args = [], attr, unknownFields }: FullType): Uint8
     if (id) writer.uint32(varint(1)).int32(id);
     for (const arg of args) writer.uint32(delimited(2)).bytes(encodeType(arg));
     if (typeof attr === 'string') writer.uint32(delimited(3)).string(attr);
-    else if (attr !== undefined) writer.uint32(varint(4)).int64(Long.fromBigInt(attr));
+    else if (attr !== undefined) writer.uint32(varint(4)).int64(longClass().fromBigInt(attr));
   });
 }
 

@@ -1,10 +1,10 @@
 // Reads and writes the fields of small messages on protobufjs's reader and writer, with no schema to load.
 import { errorAt, invalidArgument } from '@tensorweave/tensor';
 import type LongClass from 'long';
-import protobuf from 'protobufjs/minimal.js';
+import protobuf from '#protobufjs';
 
 /** The class that protobufjs has loaded. Importing `long` would load and bundle a second copy. */
-export const Long = protobuf.util.Long as typeof LongClass;
+export const longClass = (): typeof LongClass => protobuf.util.Long as typeof LongClass;
 
 export type Reader = protobuf.Reader;
 export type Writer = protobuf.Writer;

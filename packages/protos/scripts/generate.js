@@ -10,40 +10,6 @@ const sources = readdirSync(path('proto'))
   .sort()
   .map((file) => path(`proto/${file}`));
 
-/** What pbjs writes for each step of shared-steps.js, and the call that takes its place. */
-const SHARED_STEPS = [
-  [/^import \$protobuf .*$/m, `$&\nimport * as $steps from '../../scripts/shared-steps.js';`],
-  [/for \(let keys = \$Object\.keys\(properties\).*\n.*\n.*/g, '$steps.copyFields(this, properties);'],
-  [/if \(!writer\)[\s\S]*?throw .*/g, 'writer = $steps.startEncoding(writer, _depth ??= 0);'],
-  [
-    /if \(message\.\$unknowns != null[\s\S]*?return writer;/g,
-    'return $steps.finishEncoding(writer, message);',
-  ],
-  [
-    /if \(!\(reader instanceof[\s\S]*?(let end, .*)[\s\S]*?reader\.len = end;\s+\}/g,
-    '$1 const outerEnd = $steps.startDecoding(reader = $steps.readerOf(reader), length, _depth ??= 0); end = reader.len;',
-  ],
-  [
-    /reader\.skipType\((wireType|tag & 7), _depth, tag\);[\s\S]*?return message;/g,
-    '$steps.readUnknown(reader, message, start, $1, _depth, tag); } return $steps.finishDecoding(reader, message, outerEnd);',
-  ],
-  [
-    /if \(!\((message\.\w+) && \1\.length\)\)\s+\1 = \[\];\s+\1\.push\((.*)\);/g,
-    '$1 = $steps.append($1, $2);',
-  ],
-  [
-    /if \((message\.\w+) === \$util\.emptyObject\)(?:.*\n){6}\s+key = "";\s+value = null;[\s\S]*?\|\| new ([\w.]+)\(\);/g,
-    '$1 = $steps.readEntry(reader, $1, $2, _depth);',
-  ],
-  [
-    /const valuesById = .*([\s\S]*?)return values;/g,
-    (_, members) =>
-      `return $steps.enumOf({${members.replace(/values\[.* = ("\w+")\] = (-?\d+);/g, '$1: $2,')}});`,
-  ],
-  // No message of ours is a group, which is all that has an end tag.
-  [/if \(tag === _end\) \{[^}]*\}/g, ''],
-];
-
 function rewrite(file, replacements) {
   let text = readFileSync(file, 'utf8');
   for (const [pattern, replacement] of replacements) {
@@ -53,30 +19,22 @@ function rewrite(file, replacements) {
   writeFileSync(file, text);
 }
 
-async function writeMessages() {
-  const file = path('src/generated/messages.js');
+/** pbjs declares the types. The code that it writes beside them is replaced by `writeTables`. */
+async function writeTypes() {
   const omitted = ['verify', 'convert', 'delimited', 'typeurl', 'create', 'service'];
   await promisify(pbjs.main)([
-    ...['-t', 'static-module', '-w', 'esm', '--dts', '--force-message', '-o', file],
+    ...[
+      '-t',
+      'static-module',
+      '-w',
+      'esm',
+      '--dts',
+      '--force-message',
+      '-o',
+      path('src/generated/messages.js'),
+    ],
     ...omitted.map((feature) => `--no-${feature}`),
     ...sources,
-  ]);
-  rewrite(file, [
-    [/^ *\/\*\*[\s\S]*?\*\/\n/gm, ''],
-    // Messages name each other directly and not through a global root, so bundlers drop the unused ones.
-    [/ = \$root\.\w+ = \(/g, ' = /* @__PURE__ */ ('],
-    [/^const \$root = .*$|^export \{\s+\$root as default\s+\};/gm, ''],
-    [/\$root\./g, ''],
-    ...SHARED_STEPS,
-    // A field that is not a message's own has its default value, which is not written anyway.
-    [/ && \$Object\.hasOwnProperty\.call\(message, "\w+"\)/g, ''],
-    [
-      /if \((message\.\w+) != null && \1\.length\)\s+for \(let i = 0; i < \1\.length; \+\+i\)\s+(.*)\1\[i\]/g,
-      'if ($1) for (const item of $1) $2item',
-    ],
-    [/if \((message\.\w+) != null && \1 !== (?:""|0|false)\)/g, 'if ($1)'],
-    // Map entries are written in key order, so equal messages give equal bytes.
-    [/\$Object\.keys\(message\.\w+\)/g, '$&.sort()'],
   ]);
   rewrite(path('src/generated/messages.d.ts'), [
     [/^import Long = .*$/m, "import type Long from 'long';"],
@@ -85,11 +43,39 @@ async function writeMessages() {
   ]);
 }
 
+const nameOf = (type) => type.fullName.slice(1);
+
+/** A field as `defineMessage` takes it. */
+function rowOf({ id, name, type, resolvedType, keyType, map, repeated, partOf }) {
+  const value =
+    resolvedType instanceof protobuf.Type ? nameOf(resolvedType) : `'${resolvedType ? 'int32' : type}'`;
+  if (map) return `[${id}, '${name}', defineEntry('${keyType}', ${value}), 'map']`;
+  if (repeated) return `[${id}, '${name}', ${value}, 'list']`;
+  return `[${id}, '${name}', ${value}${partOf ? `, 'single', '${partOf.name}'` : ''}]`;
+}
+
+/** The mark lets bundlers drop what is not used. */
+function definitionOf(type) {
+  if (type instanceof protobuf.Enum) return `/* @__PURE__ */ defineEnum(${JSON.stringify(type.values)})`;
+  const rows = type.fieldsArray.toSorted((a, b) => a.id - b.id).map(rowOf);
+  const nested = type.nestedArray.map((inner) => `${inner.name}: ${definitionOf(inner)}`);
+  const members = nested.length > 0 ? `, { ${nested.join(', ')} }` : '';
+  return `/* @__PURE__ */ defineMessage('${type.name}', () => [${rows.join(', ')}]${members})`;
+}
+
+function writeTables() {
+  const root = new protobuf.Root().loadSync(sources).resolveAll();
+  const lines = [
+    "import { defineEntry, defineEnum, defineMessage } from '../codec/define.js';",
+    ...root.nestedArray.map((type) => `export const ${type.name} = ${definitionOf(type)};`),
+  ];
+  writeFileSync(path('src/generated/messages.js'), `${lines.join('\n')}\n`);
+}
+
 function writeTextSchema() {
   // The schema is one string that no bundler can trim, so it leaves out the messages that are never files.
   const stored = sources.filter((file) => !file.endsWith('master.proto'));
   const root = new protobuf.Root().loadSync(stored, { keepCase: true }).resolveAll();
-  const nameOf = (type) => type.fullName.slice(1);
   const messages = {};
   const enums = {};
   const describe = (field) => {
@@ -119,5 +105,6 @@ function writeTextSchema() {
 }
 
 mkdirSync(path('src/generated'), { recursive: true });
-await writeMessages();
+await writeTypes();
+writeTables();
 writeTextSchema();

@@ -1,6 +1,7 @@
 // The binary format: decoding that keeps unknown fields, and encoding with stable bytes.
 import type Long from 'long';
-import protobuf from 'protobufjs/minimal.js';
+import type { Reader, Writer } from 'protobufjs/minimal.js';
+import protobuf from '#protobufjs';
 
 /** The fields of a message as a plain object, at any depth: all optional. A message is one too. */
 export type MessageInit<T> = T extends Uint8Array | Long | string | number | boolean | null | undefined
@@ -14,8 +15,8 @@ export type MessageInit<T> = T extends Uint8Array | Long | string | number | boo
 /** A message class, such as `GraphDef`. */
 export interface MessageType<T> {
   new (): T;
-  decode(reader: protobuf.Reader): NoInfer<T>;
-  encode(message: never): protobuf.Writer;
+  decode(reader: Reader): NoInfer<T>;
+  encode(message: never): Writer;
 }
 
 /**
@@ -34,7 +35,7 @@ export function encodeMessage<T>(type: MessageType<T>, message: NoInfer<MessageI
 }
 
 /** A writer's bytes as a plain array that owns its buffer, where protobufjs may give a slice of a pool. */
-export function finish(writer: protobuf.Writer): Uint8Array {
+export function finish(writer: Writer): Uint8Array {
   const bytes = writer.finish();
   return bytes.byteLength === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes);
 }

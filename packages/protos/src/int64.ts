@@ -1,16 +1,16 @@
 // Conversions for 64-bit fields, which protobufjs decodes to `Long` and would encode as 0 from a bigint.
 import type LongClass from 'long';
-import protobuf from 'protobufjs/minimal.js';
+import protobuf from '#protobufjs';
 
 /** The class that protobufjs has loaded. Importing `long` would load and bundle a second copy. */
-const Long = protobuf.util.Long as typeof LongClass;
+const longClass = (): typeof LongClass => protobuf.util.Long as typeof LongClass;
 
 /** The value of a 64-bit field. */
 export type Int64 = number | LongClass;
 
 /** What to put in a signed or unsigned 64-bit field. */
 export function toInt64(value: number | bigint): Int64 {
-  return typeof value === 'number' ? value : Long.fromBigInt(value, value >= 2n ** 63n);
+  return typeof value === 'number' ? value : longClass().fromBigInt(value, value >= 2n ** 63n);
 }
 
 /** A 64-bit field's exact value. */

@@ -1,4 +1,5 @@
 // Finds and parses the file that holds a source's graph.
+import { GraphDef } from '@tensorweave/protos';
 import { isTensorweaveError } from '@tensorweave/tensor';
 import { listNames, notFound } from '../errors.js';
 import { SAVED_MODEL_FILES } from '../names.js';
@@ -29,6 +30,8 @@ export async function findModel(source: Source, options: ReadOptions): Promise<F
     files: new Files(folder, options),
     file,
   }));
+  // Node loads protobufjs for the first message, which it has time for while a large file is read.
+  globalThis.setImmediate?.(() => new GraphDef());
   let refusal: unknown;
   for (const { files, file } of places) {
     for (const path of file === undefined ? candidatesIn(files) : [file]) {

@@ -21,7 +21,7 @@ export interface ReadOptions extends HttpOptions {
 }
 
 /** The most that is read between two looks at the signal. */
-const STEP_BYTES = 1 << 23;
+const STEP_BYTES = 1 << 24;
 const STREAM_STEP_BYTES = 1 << 18;
 /** A pointer that stands in for a large file is smaller than this. */
 const POINTER_BYTES = 1024;

@@ -1,7 +1,8 @@
 // Writes the text format by walking a message's binary form.
-import protobuf from 'protobufjs/minimal.js';
+import protobuf from '#protobufjs';
+import { DELIMITED } from '../codec/layout.js';
 import type { MessageName } from '../generated/text-schema.js';
-import { DELIMITED, fieldsOf, schema, wireTypeOf } from './schema.js';
+import { fieldsOf, schema, wireTypeOf } from './schema.js';
 
 const NAMED_ESCAPES: Readonly<Record<number, string>> = {
   9: 't',

@@ -1,4 +1,5 @@
 // The field names and types that the text format needs, unpacked on first use.
+import { DELIMITED, scalarWireType } from '../codec/layout.js';
 import { TEXT_SCHEMA } from '../generated/text-schema.js';
 
 export interface Field {
@@ -56,13 +57,6 @@ export function fieldsOf(message: string): Index<Field> {
   return fields;
 }
 
-const VARINT = 0;
-const FIXED64 = 1;
-export const DELIMITED = 2;
-const FIXED32 = 5;
-
 export function wireTypeOf(type: string): number {
-  if (type === 'float' || type === 'fixed32') return FIXED32;
-  if (type === 'double' || type === 'fixed64') return FIXED64;
-  return type === 'string' || type === 'bytes' || schema().messages.has(type) ? DELIMITED : VARINT;
+  return schema().messages.has(type) ? DELIMITED : scalarWireType(type);
 }
