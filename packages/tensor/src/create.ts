@@ -7,6 +7,7 @@ import { formatDims, type ShapeLike, sizeOf, TensorShape } from './shape.js';
 import {
   allocate,
   checkTensorSize,
+  copyOfFloats,
   type NumberArray,
   type Storage,
   slotsPerElement,
@@ -131,7 +132,7 @@ function fromFloats(value: unknown, asked: DType = 'float32'): Tensor | undefine
   }
   if (!(value instanceof Float32Array)) return undefined;
   checkTensorSize(asked, value.length);
-  return new Tensor(asked, [value.length], new Float32Array(value));
+  return new Tensor(asked, [value.length], copyOfFloats(value));
 }
 
 /** While a function is traced, a graph tensor stands in for a tensor, and so is given back as one would be. */

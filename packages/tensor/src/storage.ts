@@ -2,6 +2,7 @@
 import { type DType, dtypeKind } from './dtype.js';
 import { TensorweaveError } from './errors.js';
 import { limits } from './limits.js';
+import { paceCollector } from './pacing.js';
 
 /** A typed array of JavaScript numbers. */
 export type NumberArray =
@@ -90,15 +91,23 @@ export function checkTensorSize(dtype: DType, size: number): void {
   );
 }
 
+/** Unlike `slice`, the constructor does not clear the new memory before it fills it. */
+export function copyOfFloats(values: Float32Array): Float32Array<ArrayBuffer> {
+  paceCollector(values.length * Float32Array.BYTES_PER_ELEMENT);
+  return new Float32Array(values);
+}
+
 /** Storage for `size` elements, each zero, false or the empty string. */
 export function allocate<D extends DType>(dtype: D, size: number): StorageOf<D>;
 export function allocate(dtype: DType, size: number): Storage {
   checkTensorSize(dtype, size);
   try {
-    if (dtype === 'float32') return new Float32Array(size);
-    if (holdsObjects(dtype))
+    if (dtype !== 'float32' && holdsObjects(dtype))
       return new Array<object>(size).fill(dtype === 'string' ? EMPTY_STRING : EMPTY_HANDLE);
-    return new (arrayTypeOf(dtype))(size * slotsPerElement(dtype));
+    const values =
+      dtype === 'float32' ? new Float32Array(size) : new (arrayTypeOf(dtype))(size * slotsPerElement(dtype));
+    paceCollector(size * values.BYTES_PER_ELEMENT);
+    return values;
   } catch (cause) {
     if (!(cause instanceof RangeError)) throw cause;
     throw new TensorweaveError('RESOURCE_EXHAUSTED', `cannot allocate ${size} elements of ${dtype}`, {

@@ -6,6 +6,7 @@ import { formatTensor } from './format.js';
 import { formatDims, sizeOf, TensorShape } from './shape.js';
 import { type LeafCollector, specOfDims, type TensorSpec, TRACE_TYPE } from './spec.js';
 import {
+  copyOfFloats,
   type NumberArray,
   type Storage,
   type StorageOf,
@@ -75,8 +76,7 @@ export class Tensor {
   data(dtype: DType = this.dtype): Storage | string[] {
     if (dtype !== this.dtype) throw invalidArgument(`expected a ${dtype} tensor, got ${this.dtype}`);
     if (dtype === 'string') return (this.values as Uint8Array[]).map(decodeUtf8);
-    // Unlike `slice`, the constructor does not clear the new memory before it fills it.
-    return dtype === 'float32' ? new Float32Array(this.values as Float32Array) : this.values.slice();
+    return dtype === 'float32' ? copyOfFloats(this.values as Float32Array) : this.values.slice();
   }
 
   /** The elements as nested arrays; for a scalar, its one element. */

@@ -13,6 +13,8 @@ const BLOCK_LANES = { streaming: 4096, revisiting: 64, fewest: 8 };
 const CACHE_SIZE = 8192;
 /** Enough independent work to hide latency, and a whole cache line. */
 const INTERLEAVED_VECTORS = 4;
+/** More hide more of it, and leave more to be done a vector at a time, so they are for long runs. */
+const LONG_RUN = { vectors: 6, minLanes: 512 };
 /** The processor overlaps shorter formulas by itself. */
 const MIN_INTERLEAVED_INSTRUCTIONS = 12;
 /** Stands for an axis that the loop does not have: one index, and no stride. */
@@ -34,6 +36,12 @@ function lanesPerTask(strides: readonly number[], hasSweep: boolean): number {
   // Addresses that are a large power of two apart can use only a small part of the cache.
   const alignment = Math.max(1, ...gaps.map((stride) => stride & -stride));
   return Math.max(BLOCK_LANES.fewest, Math.min(BLOCK_LANES.revisiting, CACHE_SIZE / alignment));
+}
+
+function vectorsInFlight({ sweep, instructions }: Loop, lanes: number): number {
+  if (sweep !== undefined) return INTERLEAVED_VECTORS;
+  if (instructions < MIN_INTERLEAVED_INSTRUCTIONS) return 1;
+  return lanes >= LONG_RUN.minLanes ? LONG_RUN.vectors : INTERLEAVED_VECTORS;
 }
 
 /** The views with the fewest axes, in the order in which the first store is laid out, and with the sweep last. */
@@ -77,7 +85,7 @@ export function loopLaunch(step: Loop): Launch {
   const spec: LoopSpec = {
     formula: formulaOf(step),
     operands,
-    vectors: sweep !== ABSENT || step.instructions >= MIN_INTERLEAVED_INSTRUCTIONS ? INTERLEAVED_VECTORS : 1,
+    vectors: vectorsInFlight(step, Math.min(blockLanes, sizeAlong(lane))),
     groupRank: groups.length,
     vectorAxis: sweep !== ABSENT && vectorAxis === sweep ? 'sweep' : 'lane',
   };

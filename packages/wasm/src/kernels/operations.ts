@@ -17,13 +17,16 @@ function withNaN(pick: (a: Vec, b: Vec) => Vec): Emitter {
   return (_, a, b) => v128.or(pick(a, b), f32x4.ne(b, b));
 }
 
+const ALL_BUT_SIGN = 0x7fffffff;
+
 const OPERATIONS = {
   add: instruction(f32x4.add),
   sub: instruction(f32x4.sub),
   mul: instruction(f32x4.mul),
   div: instruction(f32x4.div),
   neg: instruction(f32x4.neg),
-  abs: instruction(f32x4.abs),
+  // V8 before version 12 builds the mask anew for each `f32x4.abs`.
+  abs: (k, x) => v128.and(x, k.bits(ALL_BUT_SIGN)),
   sqrt: instruction(f32x4.sqrt),
   floor: instruction(f32x4.floor),
   ceil: instruction(f32x4.ceil),

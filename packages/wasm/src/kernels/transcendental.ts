@@ -16,8 +16,9 @@ const EXPONENT_BIAS = 127;
 const SMALLEST_NORMAL = 2 ** -126;
 
 function polynomial(k: FunctionBuilder, x: Vec, coefficients: readonly number[]): Vec {
-  const [highest, ...rest] = coefficients.toReversed();
-  return rest.reduce((sum, coefficient) => k.let(multiplyAdd(k, sum, x, coefficient)), k.float(highest));
+  const [highest, next, ...rest] = coefficients.toReversed();
+  const start = highest === 1 ? add(x, k.float(next)) : multiplyAdd(k, k.float(highest), x, next);
+  return rest.reduce((sum, coefficient) => k.let(multiplyAdd(k, sum, x, coefficient)), k.let(start));
 }
 
 function clamp(k: FunctionBuilder, x: Vec, low: number, high: number): Vec {
@@ -97,10 +98,12 @@ function saturating(
   p: readonly number[],
   q: readonly number[],
 ): (k: FunctionBuilder, x: Vec) => Vec {
+  // With 1 as its highest coefficient, Q takes one multiplication less.
+  const [scaledP, scaledQ] = [p, q].map((list) => list.map((coefficient) => coefficient / q[q.length - 1]));
   return (k, x) => {
     // Past the limit the ratio stays put and x carries the product over 1.
     const square = k.let(pmin(mul(x, x), k.float(limit * limit)));
-    return clamp(k, mul(x, div(polynomial(k, square, p), polynomial(k, square, q))), -1, 1);
+    return clamp(k, mul(x, div(polynomial(k, square, scaledP), polynomial(k, square, scaledQ))), -1, 1);
   };
 }
 
