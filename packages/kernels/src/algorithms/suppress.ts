@@ -40,18 +40,21 @@ export interface Candidate {
   compared: number;
 }
 
-/** Puts the best last: the highest score, and of equals the lowest index. */
-const byRisingMerit = (a: Candidate, b: Candidate): number =>
-  a.score === b.score ? b.index - a.index : a.score - b.score;
+/** The higher score wins, and of equals the lower index. */
+const isBetter = (a: Candidate, b: Candidate): boolean =>
+  a.score === b.score ? a.index < b.index : a.score > b.score;
 
-function requeue(queue: Candidate[], candidate: Candidate): void {
-  let [low, high] = [0, queue.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (byRisingMerit(queue[middle], candidate) < 0) low = middle + 1;
-    else high = middle;
+/** Moves an item of a heap down to its place. Few of thousands of boxes are ever looked at, so sorting is waste. */
+function sink(heap: Candidate[], start: number): void {
+  const item = heap[start];
+  let slot = start;
+  for (let child = 2 * slot + 1; child < heap.length; child = 2 * slot + 1) {
+    if (child + 1 < heap.length && isBetter(heap[child + 1], heap[child])) child++;
+    if (!isBetter(heap[child], item)) break;
+    heap[slot] = heap[child];
+    slot = child;
   }
-  queue.splice(low, 0, candidate);
+  heap[slot] = item;
 }
 
 /** The selected boxes, best first. */
@@ -65,7 +68,7 @@ export function suppress(
   for (let index = 0; index < scores.length; index++) {
     if (scores[index] > scoreThreshold) queue.push({ index, score: scores[index], compared: 0 });
   }
-  queue.sort(byRisingMerit);
+  for (let slot = (queue.length >> 1) - 1; slot >= 0; slot--) sink(queue, slot);
   const decay = fround(-0.5 / softSigma);
   const selected: Candidate[] = [];
 
@@ -84,12 +87,18 @@ export function suppress(
     return true;
   }
 
-  for (let next = queue.pop(); next && selected.length < maxCount; next = queue.pop()) {
+  while (queue.length > 0 && selected.length < maxCount) {
     context.checkDeadline();
-    const { score } = next;
-    if (!survives(next)) continue;
-    if (next.score === score) selected.push(next);
-    else requeue(queue, next);
+    const best = queue[0];
+    const { score } = best;
+    const stays = survives(best);
+    if (stays && best.score === score) selected.push(best);
+    // One that only lost some of its score waits for another turn.
+    if (!stays || best.score === score) {
+      queue[0] = queue[queue.length - 1];
+      queue.pop();
+    }
+    if (queue.length > 0) sink(queue, 0);
   }
   return selected;
 }

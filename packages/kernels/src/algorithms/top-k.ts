@@ -1,5 +1,12 @@
 // Finds the greatest few of many values with a heap, in O(n log k).
 
+/** Nearly all the time goes here. Gives the length if there is no such position. */
+function firstNotAtMost(values: ArrayLike<number | bigint>, start: number, bound: number | bigint): number {
+  let position = start;
+  while (position < values.length && values[position] <= bound) position++;
+  return position;
+}
+
 /** The positions of the `k` greatest values, greatest first; of equal ones, the first. NaN is the least. */
 export function greatestPositions(values: ArrayLike<number | bigint>, k: number): Int32Array {
   function isWorse(a: number, b: number): boolean {
@@ -23,8 +30,11 @@ export function greatestPositions(values: ArrayLike<number | bigint>, k: number)
   }
 
   for (let slot = (k >> 1) - 1; slot >= 0; slot--) sink(heap[slot], slot, k);
-  for (let position = k; position < values.length; position++)
+  for (let position = k; k > 0; position++) {
+    position = firstNotAtMost(values, position, values[heap[0]]);
+    if (position >= values.length) break;
     if (isWorse(heap[0], position)) sink(position, 0, k);
+  }
   for (let size = k - 1; size > 0; size--) {
     const worst = heap[0];
     sink(heap[size], 0, size);
