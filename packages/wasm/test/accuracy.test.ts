@@ -34,6 +34,9 @@ const FUNCTIONS = {
   Log: Math.log,
   Log1p: Math.log1p,
   Tanh: Math.tanh,
+  Sin: Math.sin,
+  Cos: Math.cos,
+  Tan: Math.tan,
   Erf: erf,
   Erfc: erfc,
   Sigmoid: (x) => 1 / (1 + Math.exp(-x)),
@@ -65,6 +68,8 @@ test.each([
   ['Log', [nan, inf, nan, -inf]],
   ['Log1p', [nan, inf, nan, 0]],
   ['Tanh', [nan, 1, -1, 0]],
+  ['Sin', [nan, nan, nan, 0]],
+  ['Cos', [nan, nan, nan, 1]],
   ['Erf', [nan, 1, -1, 0]],
   ['Erfc', [nan, 0, 2, 1]],
   ['Sigmoid', [nan, 1, 0, 0.5]],
@@ -72,6 +77,53 @@ test.each([
   ['Relu6', [nan, 6, 0, 0]],
 ])('%s of NaN, the infinities and zero', (op, expected) => {
   expect(apply(op, [nan, inf, -inf, 0])).toEqual(expected);
+});
+
+test('Sin keeps the sign of zero', () => {
+  expect(apply('Sin', [-0])).toEqual([-0]);
+});
+
+/** `Pow` of every base to every exponent, each as `[base, exponent, result]`. */
+function powers(bases, exponents) {
+  const [rows, columns] = [bases.length, exponents.length];
+  const region = sketch((s) => s.op('Pow', [s.input([rows, 1]), s.input([columns])], [rows, columns]));
+  const [x, y] = [tensor(bases, { shape: [rows, 1] }), tensor(exponents)];
+  const [{ values }] = run(region, [x, y]);
+  return Array.from(values, (result, i) => [
+    x.values[Math.floor(i / columns)],
+    y.values[i % columns],
+    result,
+  ]);
+}
+
+test('Pow is within a unit in the last place, up to the ends of the range', () => {
+  const bases = SAMPLES.filter((x, i) => x > 0 && i % 11 === 0);
+  const wrong = powers(bases, [0.01, 1 / 2.2, 2.4, -7.3, 19.5, 250, -1e5, 3e6]).filter(([x, y, result]) => {
+    const expected = Math.fround(x ** y);
+    return result !== expected && !(Math.abs(result - expected) <= Math.max(expected * 2 ** -23, 2 ** -149));
+  });
+  expect(wrong).toEqual([]);
+});
+
+test("Pow has C's special cases, and is exact where the result can be", () => {
+  const bothSigns = (values) => values.flatMap((x) => [x, -x]);
+  const bases = bothSigns([0, 1, 0.25, 4, 9, 10, inf, nan]);
+  const exponents = bothSigns([0, 0.5, 1, 2, 3, 7, 2 ** 24 - 1, 2 ** 30, inf, nan]);
+  const cPow = (x, y) => (x === 1 || (x === -1 && Math.abs(y) === inf) ? 1 : x ** y);
+  const results = powers(bases, exponents);
+  expect(results).toEqual(results.map(([x, y]) => [x, y, Math.fround(cPow(x, y))]));
+});
+
+test.each(['uint8', 'int32'])('ResizeBilinear reads an image of %s as its floats', (dtype) => {
+  const resize = (T, size) => {
+    const image = tensor([0, 255, 7, 130, 200, 1], { dtype: T, shape: [1, 2, 3, 1] });
+    const region = sketch((s) =>
+      s.op('ResizeBilinear', [s.input(image.dims, T), ints(size)], [1, ...size, 1]),
+    );
+    return run(region, [image])[0].values;
+  };
+  expect(resize(dtype, [3, 7])).toEqual(resize('float32', [3, 7]));
+  expect(resize(dtype, [2, 3])).toEqual(Float32Array.of(0, 255, 7, 130, 200, 1));
 });
 
 test.each(['Maximum', 'Minimum'])('%s passes on a NaN from either operand', (op) => {

@@ -68,6 +68,7 @@ const ELEMENTWISE: Move[] = [
     g.op(g.pick(['Abs', 'Neg', 'Relu', 'Relu6', 'Square', 'LeakyRelu', 'Identity', 'ZerosLike']), [x]),
   (g, x) =>
     g.op(g.pick(['Tanh', 'Sigmoid', 'Erf', 'Erfc', 'Elu', 'Selu', 'Softplus', 'Softsign']), [x], {}, true),
+  (g, x) => g.op(g.pick(['Sin', 'Cos']), [x], {}, true),
   (g, x) => (x.magnitude < 6 ? g.op(g.pick(['Exp', 'Expm1']), [x], {}, true) : undefined),
   (g, x) => (x.isExact ? g.op(g.pick(['Floor', 'Ceil', 'Round', 'Sign']), [x]) : undefined),
   (g, x) =>
@@ -83,7 +84,12 @@ const ELEMENTWISE: Move[] = [
   (g, x) => g.op('RealDiv', [x, positive(g, channelsOf(x))], {}, true),
   (g, x) =>
     x.isExact
-      ? g.op('Pow', [g.op('Abs', [x]), g.constant(tensor(g.pick([-2, -0.5, 0.5, 1.5, 3])))], {}, true)
+      ? g.op(
+          'Pow',
+          [g.op('Abs', [x]), g.constant(tensor(g.pick([-2, -0.5, 0, 0.3, 0.5, 1.5, 2.2, 3])))],
+          {},
+          true,
+        )
       : undefined,
   (g, x) => g.op('AddN', [x, g.like(x.dims), g.like(x.dims)]),
   (g, x) =>

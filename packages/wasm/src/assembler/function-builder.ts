@@ -49,7 +49,7 @@ export class FunctionBuilder {
   readonly #prologue: Code[] = [];
   /** One item per statement. */
   #body: Code[] = [];
-  readonly #constants = new Map<number, Vec>();
+  readonly #constants = new Map<Code, Vec>();
   #depth = 0;
 
   constructor(parameterCount: number) {
@@ -78,16 +78,19 @@ export class FunctionBuilder {
     this.#body.push(statement.effect);
   }
 
-  /** Four lanes of these bits. Engines build vector constants slowly, so each is built once, on entry. */
+  /** Four lanes of these bits. */
   bits(bits: number): Vec {
-    const constant = this.#constants.get(bits) ?? this.hoist(v128.const(bits));
-    this.#constants.set(bits, constant);
-    return constant;
+    return this.#constant(v128.const(bits));
   }
 
   /** Four lanes of this float32. */
   float(value: number): Vec {
     return this.bits(floatBits(value));
+  }
+
+  /** Two lanes of this float64. */
+  double(value: number): Vec {
+    return this.#constant(v128.constDouble(value));
   }
 
   if(condition: Int, onTrue: () => void, onFalse?: () => void): void {
@@ -201,6 +204,13 @@ export class FunctionBuilder {
       locals: this.#locals,
       body: this.#prologue.concat(this.#body).join(''),
     };
+  }
+
+  /** Engines build vector constants slowly, so each is built once, on entry. */
+  #constant(value: Vec): Vec {
+    const constant = this.#constants.get(value.code) ?? this.hoist(value);
+    this.#constants.set(value.code, constant);
+    return constant;
   }
 
   #declare<Type extends ValueType>(value: Expression<Type>, section: Code[]): Variable<Type> {

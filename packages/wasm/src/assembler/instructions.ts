@@ -11,7 +11,7 @@ export interface Expression<Type extends ValueType> {
 /** A 32-bit integer: an address, a count or a condition. */
 export type Int = Expression<'i32'>;
 export type IntLike = Int | number;
-/** Four 32-bit lanes. */
+/** Four 32-bit lanes, or for `f64x2` and `i64x2` two of 64 bits. */
 export type Vec = Expression<'v128'>;
 
 /** An instruction with an effect and no value, for `FunctionBuilder.do`. */
@@ -59,6 +59,9 @@ export const v128 = {
   /** Four lanes of the same bits. */
   const: (bits: number): Vec =>
     vec(simd(0x0c) + bytes(bits & 0xff, (bits >>> 8) & 0xff, (bits >>> 16) & 0xff, bits >>> 24).repeat(4)),
+  /** Two lanes of the same float64. */
+  constDouble: (value: number): Vec =>
+    vec(simd(0x0c) + bytes(...new Uint8Array(Float64Array.of(value, value).buffer))),
   load: load(simd(0x00)),
   load32Splat: load(simd(0x09)),
   load32Lane: (address: Int, offset: number, into: Vec, lane: number): Vec =>
@@ -80,6 +83,7 @@ export const v128 = {
   not: unary(simd(0x4d)),
   and: binary(simd(0x4e)),
   or: binary(simd(0x50)),
+  xor: binary(simd(0x51)),
   /** Bits of `a` where the third operand is set, and of `b` elsewhere. */
   bitselect: ternary(simd(0x52)),
 };
@@ -116,6 +120,24 @@ export const f32x4 = {
   /** `a < b ? b : a`, so a NaN comes through from `a` only. */
   pmax: binary(simd(0xeb)),
   convert: unary(simd(0xfa)),
+  /** Rounds two float64s into the low lanes. */
+  demote: unary(simd(0x5e)),
   /** `a * b + c`. Part of relaxed SIMD, which not every engine has. */
   relaxedMadd: ternary(simd(0x105)),
+};
+
+export const i64x2 = {
+  shl: shift(simd(0xcb)),
+};
+
+export const f64x2 = {
+  /** Widens the two low lanes of four float32s. */
+  promoteLow: unary(simd(0x5f)),
+  nearest: unary(simd(0x94)),
+  add: binary(simd(0xf0)),
+  sub: binary(simd(0xf1)),
+  mul: binary(simd(0xf2)),
+  div: binary(simd(0xf3)),
+  pmin: binary(simd(0xf6)),
+  pmax: binary(simd(0xf7)),
 };

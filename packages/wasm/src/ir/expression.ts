@@ -2,8 +2,8 @@
 import { sameView, type View } from './view.js';
 
 const COSTLY_INSTRUCTIONS = 20;
-/** Operations that take about that many instructions. */
-const COSTLY = ['exp', 'expm1', 'log', 'log1p', 'tanh', 'erf', 'erfc'] as const;
+/** Operations that take about that many instructions, or more. */
+const COSTLY = ['exp', 'expm1', 'log', 'log1p', 'tanh', 'erf', 'erfc', 'sin', 'cos', 'pow'] as const;
 
 /** Comparisons give masks, which `select` and the logical operations take. */
 export type Operation =

@@ -3,6 +3,7 @@
 import type { FunctionBuilder } from '../assembler/function-builder.js';
 import { f32x4, i32x4, type Vec, v128 } from '../assembler/instructions.js';
 import type { Operation } from '../ir/expression.js';
+import { cos, pow, sin } from './double-precision.js';
 import { erf, erfc, exp, expm1, log, log1p, tanh } from './transcendental.js';
 
 /** The operands are variables, so the code may use them more than once. */
@@ -56,6 +57,9 @@ const OPERATIONS = {
   tanh,
   erf,
   erfc,
+  sin,
+  cos,
+  pow,
 } satisfies Record<Operation, Emitter>;
 
 export function emitOperation(k: FunctionBuilder, operation: Operation, operands: readonly Vec[]): Vec {

@@ -67,13 +67,20 @@ export function expm1(k: FunctionBuilder, x: Vec): Vec {
 const TWICE_ATANH = [2, 0.66666776, 0.39977527, 0.29872152];
 const SQRT_HALF_BITS = 0x3f3504f3;
 
-/** log(2^n m) = n ln 2 + 2 atanh((m - 1) / (m + 1)), with m between sqrt(1/2) and sqrt(2). */
-export function log(k: FunctionBuilder, x: Vec): Vec {
+/** Writes a positive, finite `x` as `2^exponent * mantissa`, with the mantissa between sqrt(1/2) and sqrt(2). */
+export function splitExponent(k: FunctionBuilder, x: Vec): { exponent: Vec; mantissa: Vec } {
   const isSubnormal = k.let(f32x4.lt(x, k.float(SMALLEST_NORMAL)));
   const normal = k.let(v128.bitselect(mul(x, k.float(2 ** MANTISSA_BITS)), x, isSubnormal));
   const exponent = k.let(i32x4.shr(i32x4.sub(normal, k.bits(SQRT_HALF_BITS)), MANTISSA_BITS));
-  const m = k.let(i32x4.sub(normal, i32x4.shl(exponent, MANTISSA_BITS)));
-  const n = k.let(sub(f32x4.convert(exponent), v128.and(isSubnormal, k.float(MANTISSA_BITS))));
+  return {
+    mantissa: k.let(i32x4.sub(normal, i32x4.shl(exponent, MANTISSA_BITS))),
+    exponent: k.let(sub(f32x4.convert(exponent), v128.and(isSubnormal, k.float(MANTISSA_BITS)))),
+  };
+}
+
+/** log(2^n m) = n ln 2 + 2 atanh((m - 1) / (m + 1)) */
+export function log(k: FunctionBuilder, x: Vec): Vec {
+  const { exponent: n, mantissa: m } = splitExponent(k, x);
   const s = k.let(div(sub(m, k.float(1)), add(m, k.float(1))));
   const finite = multiplyAdd(k, n, Math.LN2, mul(s, polynomial(k, k.let(mul(s, s)), TWICE_ATANH)));
 

@@ -21,6 +21,7 @@ const indicator = (mask: Expr): Expr => ['and', mask, 1];
 export const UNARY = {
   Abs: (x) => ['abs', x],
   Ceil: (x) => ['ceil', x],
+  Cos: (x) => ['cos', x],
   Elu: (x) => ['select', ['less', x, 0], ['expm1', x], x],
   Erf: (x) => ['erf', x],
   Erfc: (x) => ['erfc', x],
@@ -40,10 +41,12 @@ export const UNARY = {
   Selu: (x) => ['select', ['less', x, 0], ['mul', ['expm1', x], SELU_SCALED_ALPHA], ['mul', x, SELU_SCALE]],
   Sigmoid: (x) => ['div', 1, ['add', 1, ['exp', ['neg', x]]]],
   Sign: (x) => ['select', ['less', 0, x], 1, ['select', ['less', x, 0], -1, x]],
+  Sin: (x) => ['sin', x],
   Softplus: (x) => ['add', ['atLeast', x, 0], ['log1p', ['exp', ['neg', ['abs', x]]]]],
   Softsign: (x) => ['div', x, ['add', ['abs', x], 1]],
   Sqrt: (x) => ['sqrt', x],
   Square: square,
+  Tan: (x) => ['div', ['sin', x], ['cos', x]],
   Tanh: (x) => ['tanh', x],
 } satisfies { [Op in OpName]?: (x: Expr) => Expr };
 
@@ -152,11 +155,11 @@ export const floatElementwise: Lowerings = {
     }
     return total;
   },
-  // In general, exp(y log x) in float32 is not accurate enough.
   Pow: (b, [x, y], _, dims) => {
     const exponent = scalarOf(y) ?? Number.NaN;
-    only(Number.isInteger(2 * exponent) && exponent !== 0 && Math.abs(exponent) <= MAX_MULTIPLIED_POWER);
-    return b.map(power(x, exponent), dims);
+    const isSimple =
+      Number.isInteger(2 * exponent) && exponent !== 0 && Math.abs(exponent) <= MAX_MULTIPLIED_POWER;
+    return isSimple ? b.map(power(x, exponent), dims) : b.map(['pow', x, y]);
   },
 };
 

@@ -51,13 +51,18 @@ const mix = (from: Expr, to: Expr, fraction: Expr): Expr => [
   ['mul', ['sub', to, from], fraction],
 ];
 
-export const image: Lowerings = {
+/** Copies pixels, so they may be int32 too. */
+export const nearestResize: Lowerings = {
   ResizeNearestNeighbor: (b, [x, size], attrs) => {
     const [rows, columns] = tablesFor(b, x, size, attrs).map(({ axis, offsets }) =>
       offsets((output) => nearestPixel(axis, output)),
     );
     return b.map(pixelAt(x, rows, columns));
   },
+};
+
+/** Gives float32, also for an image of integers. */
+export const bilinearResize: Lowerings = {
   ResizeBilinear: (b, [x, size], attrs, dims) => {
     const [rows, columns] = tablesFor(b, x, size, attrs).map(({ axis, floats, offsets }) => {
       const source = (output: number): number => resizeSource(axis, output);
@@ -67,9 +72,10 @@ export const image: Lowerings = {
         fraction: floats((output) => source(output) - Math.floor(source(output))),
       };
     });
-    if (sameDims(dims, x.dims)) return x;
+    const asFloat = (pixel: Expr): Expr => (attrs.T === 'float32' ? pixel : ['intToFloat', pixel]);
+    if (sameDims(dims, x.dims)) return attrs.T === 'float32' ? x : b.map(asFloat(x));
     const along = (row: View): Expr =>
-      mix(pixelAt(x, row, columns.low), pixelAt(x, row, columns.high), columns.fraction);
+      mix(asFloat(pixelAt(x, row, columns.low)), asFloat(pixelAt(x, row, columns.high)), columns.fraction);
     return b.map(mix(along(rows.low), along(rows.high), rows.fraction));
   },
 };

@@ -9,7 +9,7 @@ import type { Region, RegionNode, RegionValue } from '../region.js';
 import { array } from './array.js';
 import { convolutions } from './convolution.js';
 import { floatElementwise, logical } from './elementwise.js';
-import { image } from './image.js';
+import { bilinearResize, nearestResize } from './image.js';
 import { type Lowering, type Lowerings, only } from './lowering.js';
 import { matmul } from './matmul.js';
 import { normalization } from './normalization.js';
@@ -32,11 +32,10 @@ function entries(dtypes: readonly DType[], families: readonly Lowerings[]): [str
 }
 
 const LOWERINGS = new Map([
-  ...entries(
-    ['float32'],
-    [floatElementwise, reductions, normalization, matmul, convolutions, pooling, image],
-  ),
-  ...entries(['float32', 'int32', 'bool'], [array, logical]),
+  ...entries(['float32'], [floatElementwise, reductions, normalization, matmul, convolutions, pooling]),
+  ...entries(['float32', 'int32', 'bool'], [array, logical, nearestResize]),
+  // Narrow integers are widened as they are copied in.
+  ...entries(['float32', 'int32', 'uint8'], [bilinearResize]),
 ]);
 
 /** A quick test, which most nodes that cannot be lowered fail. */
