@@ -19,6 +19,16 @@ test('IRFFT undoes RFFT at any length', () => {
   );
 });
 
+test.each([
+  [3e200, 4e200, 5e200],
+  [3e-200, 4e-200, 5e-200],
+  [Number.NaN, -Infinity, Infinity],
+])('ComplexAbs of %d and %d, whose squares are of no use, is %d', (re, im, expected) => {
+  const z = tensor({ re, im }, { dtype: 'complex128' });
+  const result = node('ComplexAbs', { Tout: 'float64' })(z).item();
+  expect(result === expected ? 1 : result / expected).toBeCloseTo(1, 14);
+});
+
 test('an FFT of a large prime length turns a delayed impulse into the roots of unity', () => {
   const n = 100_003;
   const impulse = new Float64Array(2 * n).fill(1, 2, 3);

@@ -10,6 +10,12 @@ const withSignOf = (magnitude: number, sign: number): number => (isNegative(sign
 const times = (large: number, x: number): number => (x === 0 ? withSignOf(1, large) * x : large * x);
 
 export const isZero = (z: Complex): boolean => z.re === 0 && z.im === 0;
+/** `Math.hypot` is slow, and needed only where a square overflows or vanishes. */
+export function magnitude(re: number, im: number): number {
+  const square = re * re + im * im;
+  return square > 1e-290 && square < Infinity ? Math.sqrt(square) : Math.hypot(re, im);
+}
+
 export const abs = (z: Complex): number => Math.hypot(z.re, z.im);
 export const negate = (z: Complex): Complex => ({ re: -z.re, im: -z.im });
 export const conjugate = (z: Complex): Complex => ({ re: z.re, im: -z.im });

@@ -35,14 +35,20 @@ function butterflies(data: Float64Array, n: number, roots: Float64Array): void {
   }
 }
 
-/** Cooley and Tukey's algorithm, for a power of two. */
-function radixTwo(n: number): Transform {
+/** exp(-2πi k / n), for the first half of the circle. */
+function rootsOfUnity(n: number): Float64Array {
   const roots = allocate('float64', n);
   for (let k = 0; k + 1 < n; k += 2) {
     // As a sine, the cosine of a right angle is exactly 0.
     roots[k] = Math.sin((Math.PI * (n / 2 - k)) / n);
     roots[k + 1] = -Math.sin((Math.PI * k) / n);
   }
+  return roots;
+}
+
+/** Cooley and Tukey's algorithm, for a power of two. */
+function radixTwo(n: number): Transform {
+  const roots = rootsOfUnity(n);
   return (data) => {
     reverseBitOrder(data, n);
     butterflies(data, n, roots);
@@ -94,5 +100,48 @@ export function planInverseTransform(n: number): Transform {
     for (let i = 1; i < data.length; i += 2) data[i] = -data[i];
     transform(data);
     for (let i = 0; i < data.length; i++) data[i] /= i % 2 ? -n : n;
+  };
+}
+
+/**
+ * The transform of `n` real numbers, which are at the start of the data. It leaves there the bins from 0 to `n / 2`,
+ * for which the data must have room. The others are their conjugates.
+ */
+export function planRealTransform(n: number): Transform {
+  return n % 2 === 0 ? pairedTransform(n) : widenedTransform(n);
+}
+
+function widenedTransform(n: number): Transform {
+  const transform = planTransform(n);
+  const line = allocate('complex128', n);
+  return (data) => {
+    line.fill(0);
+    for (let i = 0; i < n; i++) line[2 * i] = data[i];
+    transform(line);
+    data.set(line.subarray(0, n + 1));
+  };
+}
+
+/** Takes neighbours for complex numbers, which halves the work, and then tells their two spectra apart by symmetry. */
+function pairedTransform(n: number): Transform {
+  const transform = planTransform(n / 2);
+  const roots = rootsOfUnity(n);
+  return (data) => {
+    transform(data);
+    data[n] = data[0] - data[1];
+    data[0] += data[1];
+    data[1] = data[n + 1] = 0;
+    for (let a = 2, b = n - 2; a <= b; a += 2, b -= 2) {
+      const evenRe = (data[a] + data[b]) / 2;
+      const evenIm = (data[a + 1] - data[b + 1]) / 2;
+      const oddRe = (data[a + 1] + data[b + 1]) / 2;
+      const oddIm = (data[b] - data[a]) / 2;
+      const re = oddRe * roots[a] - oddIm * roots[a + 1];
+      const im = oddRe * roots[a + 1] + oddIm * roots[a];
+      data[a] = evenRe + re;
+      data[a + 1] = evenIm + im;
+      data[b] = evenRe - re;
+      data[b + 1] = im - evenIm;
+    }
   };
 }

@@ -30,7 +30,9 @@ export const arrayDebugKernels: KernelTable = {
 
   CheckNumerics([x], { message }) {
     const values = numbersOf(x);
-    if (values.every(Number.isFinite)) return x;
+    let finite = 0;
+    while (finite < values.length && Number.isFinite(values[finite])) finite++;
+    if (finite === values.length) return x;
     const hasInfinity =
       values.includes(Number.POSITIVE_INFINITY) || values.includes(Number.NEGATIVE_INFINITY);
     const found = [hasInfinity && 'Inf', values.includes(Number.NaN) && 'NaN'].filter(Boolean);

@@ -1,7 +1,7 @@
 // Audio files, and the features that speech models take.
 import { nextPowerOfTwo, spectrogramDims, wavDim } from '@tensorweave/op-defs';
 import { allocate, sizeOf, Tensor } from '@tensorweave/tensor';
-import { planTransform } from '../algorithms/fft.js';
+import { planRealTransform } from '../algorithms/fft.js';
 import { planCepstrum } from '../algorithms/mel-cepstrum.js';
 import { decodeWav, encodeWav } from '../algorithms/wav.js';
 import type { KernelTable } from '../kernel.js';
@@ -40,13 +40,13 @@ export const audioKernels: KernelTable = {
     if (out.length === 0) return new Tensor('float32', dims, out);
     const samples = audio.values as Float32Array;
     const hann = allocate('float64', window_size).map((_, i) => Math.sin((Math.PI * i) / window_size) ** 2);
-    const line = allocate('complex128', nextPowerOfTwo(window_size));
-    const transform = planTransform(line.length / 2);
+    const line = allocate('complex128', bins);
+    const transform = planRealTransform(nextPowerOfTwo(window_size));
     for (let row = 0; row < channels * frames; row++) {
       context.checkDeadline();
       const start = (row % frames) * stride * channels + Math.floor(row / frames);
       line.fill(0);
-      for (let i = 0; i < window_size; i++) line[2 * i] = samples[start + i * channels] * hann[i];
+      for (let i = 0; i < window_size; i++) line[i] = samples[start + i * channels] * hann[i];
       transform(line);
       for (let bin = 0; bin < bins; bin++) {
         const power = line[2 * bin] * line[2 * bin] + line[2 * bin + 1] * line[2 * bin + 1];

@@ -12,6 +12,7 @@ import {
   TensorweaveError,
 } from '@tensorweave/tensor';
 import type { KernelTable } from '../kernel.js';
+import { readBigInts } from '../support/int64.js';
 import { bigintsOf, isBigInt, numbersOf } from '../support/operands.js';
 import { fromNumbers } from '../support/results.js';
 
@@ -59,9 +60,7 @@ function bigintsToNumbers(bigints: BigIntArray, dtype: DType): Float64Array {
     : FRACTION_BITS[dtype] === 52
       ? Number
       : roundToOdd;
-  const numbers = allocate('float64', bigints.length);
-  for (let i = 0; i < numbers.length; i++) numbers[i] = convert(bigints[i]);
-  return numbers;
+  return readBigInts(bigints, allocate('float64', bigints.length), convert);
 }
 
 function realsAs(dtype: DType, dims: readonly number[], reals: NumberArray, areFloats: boolean): Tensor {

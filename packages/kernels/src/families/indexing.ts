@@ -39,12 +39,13 @@ const stitch: Kernel<{ N: number }> = (inputs, { N }) => {
 };
 
 /** The positions of the elements that are not zero. */
-function nonzeroPositions(x: Tensor): number[] {
+function nonzeroPositions(x: Tensor): Uint32Array {
   const [values, slots] = [indicesOf(x), slotsPerElement(x.dtype)];
-  const positions: number[] = [];
-  for (let i = 0; i < x.size; i++)
-    if (values[i * slots] !== 0 || values[(i + 1) * slots - 1] !== 0) positions.push(i);
-  return positions;
+  const positions = new Uint32Array(x.size);
+  let count = 0;
+  for (let i = 0; i < positions.length; i++)
+    if (values[i * slots] !== 0 || values[(i + 1) * slots - 1] !== 0) positions[count++] = i;
+  return positions.subarray(0, count);
 }
 
 export const indexingKernels: KernelTable = {
@@ -70,11 +71,14 @@ export const indexingKernels: KernelTable = {
 
   Where([x]) {
     const [dims, rank] = [requireMinRank(x, 1), x.rank];
-    const [positions, strides] = [nonzeroPositions(x), stridesOf(dims)];
+    const positions = nonzeroPositions(x);
     const coordinates = allocate('float64', positions.length * rank);
     for (let i = 0; i < positions.length; i++) {
-      for (let axis = 0; axis < rank; axis++)
-        coordinates[i * rank + axis] = Math.floor(positions[i] / strides[axis]) % dims[axis];
+      for (let axis = rank - 1, rest = positions[i]; axis >= 0; axis--) {
+        const quotient = Math.floor(rest / dims[axis]);
+        coordinates[i * rank + axis] = rest - quotient * dims[axis];
+        rest = quotient;
+      }
     }
     return fromNumbers('int64', [positions.length, rank], coordinates);
   },

@@ -43,23 +43,30 @@ export function biasAdd([x, bias]: readonly Tensor[], attrs: { readonly data_for
   return toTensor(x.dims, output);
 }
 
-/**
- * Writes each row of logits less its maximum and less the log of the sum of the exponentials, or with
- * `exponentiate`, the exponential of that.
- */
+/** Writes the softmax of one row. Gives its maximum, and the log of the sum of the exponentials of the row less that. */
+function softmaxRow(
+  logits: NumberArray,
+  start: number,
+  end: number,
+  output: Float64Array,
+): { max: number; logSum: number } {
+  let max = logits[start];
+  for (let i = start + 1; i < end; i++) if (logits[i] > max) max = logits[i];
+  let sum = 0;
+  for (let i = start; i < end; i++) {
+    output[i] = Math.exp(logits[i] - max);
+    sum += output[i];
+  }
+  for (let i = start; i < end; i++) output[i] /= sum;
+  return { max, logSum: Math.log(sum) };
+}
+
+/** The log of the softmax of each row of logits, or with `exponentiate`, the softmax itself. */
 function normalizeRows(logits: NumberArray, classes: number, exponentiate: boolean): Float64Array {
   const output = allocate('float64', logits.length);
   for (let row = 0; row < logits.length; row += classes) {
-    const end = row + classes;
-    let max = logits[row];
-    for (let i = row + 1; i < end; i++) if (logits[i] > max) max = logits[i];
-    let sum = 0;
-    for (let i = row; i < end; i++) {
-      output[i] = Math.exp(logits[i] - max);
-      sum += output[i];
-    }
-    const logSum = Math.log(sum);
-    for (let i = row; i < end; i++) output[i] = exponentiate ? output[i] / sum : logits[i] - max - logSum;
+    const { max, logSum } = softmaxRow(logits, row, row + classes, output);
+    if (!exponentiate) for (let i = row; i < row + classes; i++) output[i] = logits[i] - max - logSum;
   }
   return output;
 }
@@ -136,14 +143,14 @@ export const nnKernels: KernelTable = {
     requireDims(labels, [batch], 'the labels');
     if (classes === 0) throw invalidArgument(`the logits must have a class, got shape ${features.shape}`);
     const targets = indicesOf(labels);
-    const values = normalizeRows(numbersOf(features), classes, false);
-    const losses = allocate('float64', batch);
+    const logits = numbersOf(features);
+    const [losses, values] = [allocate('float64', batch), allocate('float64', logits.length)];
     for (let row = 0; row < batch; row++) {
       if (targets[row] < 0 || targets[row] >= classes)
         throw invalidArgument(`a label must be in [0, ${classes}), got ${targets[row]} in row ${row}`);
       const start = row * classes;
-      losses[row] -= values[start + targets[row]];
-      for (let i = start; i < start + classes; i++) values[i] = Math.exp(values[i]);
+      const { max, logSum } = softmaxRow(logits, start, start + classes, values);
+      losses[row] = logSum - (logits[start + targets[row]] - max);
       values[start + targets[row]] -= 1;
     }
     return [vector(features.dtype, losses), fromNumbers(features.dtype, features.dims, values)];

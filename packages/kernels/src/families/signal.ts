@@ -1,8 +1,8 @@
 // The parts of complex numbers, and Fourier transforms over the last one, two or three axes.
 import { broadcastDims, realTransformDims, spectrumLength, stridesOf } from '@tensorweave/op-defs';
 import { allocate, type DType, invalidArgument, sizeOf, type Tensor } from '@tensorweave/tensor';
-import { conjugate } from '../algorithms/complex.js';
-import { planInverseTransform, planTransform } from '../algorithms/fft.js';
+import { conjugate, magnitude } from '../algorithms/complex.js';
+import { planInverseTransform, planRealTransform, planTransform } from '../algorithms/fft.js';
 import type { Kernel, KernelTable } from '../kernel.js';
 import { unary } from '../support/elementwise.js';
 import { broadcastTo, readStrided } from '../support/move.js';
@@ -89,17 +89,13 @@ function realTransform(rank: number): Kernel<{ Tcomplex: DType }> {
     const signal = numbersOf(cropped(input, lengths));
     if (signal.length === 0) return zeros(Tcomplex, dims);
     const n = lengths[rank - 1];
-    const transform = planTransform(n);
-    const line = allocate('complex128', n);
-    const kept = line.subarray(0, 2 * spectrumLength(n));
+    const transform = planRealTransform(n);
+    const line = allocate('complex128', spectrumLength(n));
     const data = allocate('complex128', sizeOf(dims));
-    for (let from = 0, to = 0; to < data.length; from += n, to += kept.length) {
-      for (let i = 0; i < n; i++) {
-        line[2 * i] = signal[from + i];
-        line[2 * i + 1] = 0;
-      }
+    for (let from = 0, to = 0; to < data.length; from += n, to += line.length) {
+      for (let i = 0; i < n; i++) line[i] = signal[from + i];
       transform(line);
-      data.set(kept, to);
+      data.set(line, to);
     }
     transformAxes(data, dims, dims.length - 1, rank - 1, planTransform);
     return fromNumbers(Tcomplex, dims, data);
@@ -137,7 +133,7 @@ export const signalKernels: KernelTable = {
   Real: realPart((re) => re),
   Imag: realPart((_, im) => im),
   Angle: realPart((re, im) => Math.atan2(im, re)),
-  ComplexAbs: realPart(Math.hypot),
+  ComplexAbs: realPart(magnitude),
   Conj: unary({ complex: conjugate }),
 
   Complex(inputs, { Tout }) {

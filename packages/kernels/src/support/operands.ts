@@ -11,6 +11,7 @@ import {
   type Tensor,
   type TypedArray,
 } from '@tensorweave/tensor';
+import { readBigInts } from './int64.js';
 
 /** The storage of a real tensor that is not of 64-bit integers, or the parts of a complex one. */
 export const numbersOf = (x: Tensor): NumberArray => x.values as NumberArray;
@@ -29,10 +30,7 @@ export function isBigInt(dtype: DType): boolean {
 
 /** The elements of any real tensor as numbers, without a copy where it holds them so. For indices. */
 export function indicesOf(x: Tensor): NumberArray {
-  if (!isBigInt(x.dtype)) return numbersOf(x);
-  const [bigints, numbers] = [bigintsOf(x), new Float64Array(x.size)];
-  for (let i = 0; i < numbers.length; i++) numbers[i] = Number(bigints[i]);
-  return numbers;
+  return isBigInt(x.dtype) ? readBigInts(bigintsOf(x), new Float64Array(x.size), Number) : numbersOf(x);
 }
 
 /** The elements of a small integer tensor, such as axes or paddings. */

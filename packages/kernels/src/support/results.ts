@@ -10,6 +10,7 @@ import {
   sizeOf,
   Tensor,
 } from '@tensorweave/tensor';
+import { writeBigInts } from './int64.js';
 import { isBigInt, numbersOf } from './operands.js';
 
 /**
@@ -23,8 +24,7 @@ export function fromNumbers(dtype: DType, dims: readonly number[], numbers: Arra
       : dtype === 'float64' && numbers instanceof Float64Array;
   if (isStorage) return new Tensor(dtype, dims, numbers as NumberArray);
   const values = allocate(dtype, sizeOf(dims));
-  if (isBigInt(dtype))
-    for (let i = 0; i < values.length; i++) (values as BigIntArray)[i] = BigInt(numbers[i]);
+  if (isBigInt(dtype)) writeBigInts(values as BigIntArray, numbers);
   else (values as NumberArray).set(numbers);
   if (isHalf(dtype)) roundToHalf(dtype, values as Float32Array);
   return new Tensor(dtype, dims, values);
