@@ -69,6 +69,8 @@ const ELEMENTWISE: Move[] = [
   (g, x) =>
     g.op(g.pick(['Tanh', 'Sigmoid', 'Erf', 'Erfc', 'Elu', 'Selu', 'Softplus', 'Softsign']), [x], {}, true),
   (g, x) => g.op(g.pick(['Sin', 'Cos']), [x], {}, true),
+  (g, x) =>
+    x.isExact ? g.op('Cast', [g.op('Cast', [x], { DstT: 'int32' })], { DstT: 'float32' }) : undefined,
   (g, x) => (x.magnitude < 6 ? g.op(g.pick(['Exp', 'Expm1']), [x], {}, true) : undefined),
   (g, x) => (x.isExact ? g.op(g.pick(['Floor', 'Ceil', 'Round', 'Sign']), [x]) : undefined),
   (g, x) =>
@@ -114,6 +116,12 @@ const REDUCING: Move[] = [
       { keep_dims: g.chance(0.5) },
       op === 'Mean',
     );
+  },
+  (g, x) => {
+    if (!x.isExact || x.dims.length === 0) return undefined;
+    const attrs = { output_type: 'int32' };
+    const positions = g.op(g.pick(['ArgMax', 'ArgMin']), [x, g.ints(anyAxis(g, x))], attrs);
+    return g.op('Cast', [positions], { DstT: 'float32' });
   },
   (g, x) => g.op(g.pick(['Softmax', 'LogSoftmax']), [x], {}, true),
   (g, x) => g.pick(g.apply('SoftmaxCrossEntropyWithLogits', [x, positive(g, x.dims)], {}, true)),

@@ -50,6 +50,7 @@ const OPERATIONS = {
   intLess: instruction(i32x4.lt),
   intLessEqual: instruction(i32x4.le),
   intToFloat: instruction(f32x4.convert),
+  floatToInt: instruction(i32x4.truncSat),
   exp,
   expm1,
   log,

@@ -1,6 +1,6 @@
 // The kernel for depthwise convolution and pooling. A task is a row of output. A tile is a few neighbouring
-// pixels of it, which share their loads, by one vector of channels. Nothing is padded: the rows of the window
-// are clipped as it runs, and the tiles at the two edges have their own code, without the taps that fall outside.
+// pixels of it, which share their loads, by a vector or a few of channels. Nothing is padded: the rows of the
+// window are clipped as it runs, and the tiles at the two edges have their own code, without the taps outside.
 import type { WindowAxis } from '@tensorweave/op-defs';
 import { sizeOf } from '@tensorweave/tensor';
 import { multiplyAdd } from '../assembler/features.js';
@@ -10,10 +10,16 @@ import { viewsOf, WINDOW_COMBINERS, type Window } from '../ir/step.js';
 import { ELEMENT_BYTES, range, type View } from '../ir/view.js';
 import { Epilogue, type EpilogueArgs, type EpilogueSpec, epilogueSpec } from './epilogue.js';
 import { bindKernel, type KernelFamily, type Launch } from './kernel.js';
-import { advanced, type KernelBuilder, LANES } from './kernel-builder.js';
+import { advanced, type KernelBuilder, LANES, VECTOR_BYTES } from './kernel-builder.js';
 import { emitOperation } from './operations.js';
 
-const TILE_PIXELS = 4;
+/** How many pixels a tile has, and how many vectors of channels. */
+const TILE = { pixels: 4, vectors: 1 };
+/**
+ * Pixels that are a multiple of 2 KiB apart push each other out of the first-level cache before the next vector is
+ * read. A tile then takes a whole cache line of each, unless that would be too much code.
+ */
+const LINE_TILE = { pixels: 3, vectors: 4, pixelBytes: 2048, maxTaps: 7 };
 
 /** Columns of the image are counted from the tile's first tap. Those in `[from, to)` exist. */
 interface Tile {
@@ -26,6 +32,7 @@ interface WindowSpec {
   readonly combine: Window['combine'];
   readonly isWeighted: boolean;
   readonly channels: number;
+  readonly vectors: number;
   readonly pixelBytes: number;
   readonly horizontal: Pick<WindowAxis, 'taps' | 'stride' | 'dilation'>;
   /** A row is the left tiles, the middle tile any number of times, and the right tiles. */
@@ -49,18 +56,21 @@ interface WindowRows {
   readonly weights: Int;
 }
 
-function divideRow(axis: WindowAxis): { tiles: WindowSpec['tiles']; middleTiles: number } {
+function divideRow(
+  axis: WindowAxis,
+  tilePixels: number,
+): { tiles: WindowSpec['tiles']; middleTiles: number } {
   const left: Tile[] = [];
   const right: Tile[] = [];
   let middle: Tile | undefined;
   let middleTiles = 0;
-  for (let pixel = 0; pixel < axis.output; pixel += TILE_PIXELS) {
-    const pixels = Math.min(TILE_PIXELS, axis.output - pixel);
+  for (let pixel = 0; pixel < axis.output; pixel += tilePixels) {
+    const pixels = Math.min(tilePixels, axis.output - pixel);
     const start = pixel * axis.stride - axis.padBefore;
     const span = (pixels - 1) * axis.stride + (axis.taps - 1) * axis.dilation + 1;
     const tile = { pixels, from: Math.max(0, -start), to: Math.min(span, axis.input - start) };
     if (tile.from > 0) left.push(tile);
-    else if (pixels < TILE_PIXELS || tile.to < span) right.push(tile);
+    else if (pixels < tilePixels || tile.to < span) right.push(tile);
     else [middle, middleTiles] = [tile, middleTiles + 1];
   }
   return { tiles: { left, middle, right }, middleTiles };
@@ -69,12 +79,19 @@ function divideRow(axis: WindowAxis): { tiles: WindowSpec['tiles']; middleTiles:
 export function windowLaunch(step: Window): Launch {
   const { image, weights, axes, combine, dims } = step;
   const { taps, stride, dilation } = axes[1];
-  const { tiles, middleTiles } = divideRow(axes[1]);
+  const pixelBytes = image.strides[2] * ELEMENT_BYTES;
+  const takesLines =
+    pixelBytes % LINE_TILE.pixelBytes === 0 &&
+    dims[3] % (LINE_TILE.vectors * LANES) === 0 &&
+    taps <= LINE_TILE.maxTaps;
+  const { pixels, vectors } = takesLines ? LINE_TILE : TILE;
+  const { tiles, middleTiles } = divideRow(axes[1], pixels);
   const spec: WindowSpec = {
     combine,
     isWeighted: weights !== undefined,
     channels: dims[3],
-    pixelBytes: image.strides[2] * ELEMENT_BYTES,
+    vectors,
+    pixelBytes,
     horizontal: { taps, stride, dilation },
     tiles,
     epilogue: epilogueSpec(step),
@@ -97,9 +114,9 @@ const WINDOW: KernelFamily<WindowSpec, WindowArgs> = {
           const epilogue = new Epilogue(k, spec.epilogue, [item, row]);
           const pixel = k.let(i32.const(0));
           const emitTile = (tile: Tile): void => {
-            forChannels(k, spec.channels, (channel) => {
-              const results = combineTaps(k, spec, tile, rows, pixel, channel).map((result) => [result]);
-              epilogue.store(results, pixel, channel, Math.min(LANES, spec.channels));
+            forChannels(k, spec, (channel) => {
+              const results = combineTaps(k, spec, tile, rows, pixel, channel);
+              epilogue.store(results, pixel, channel, Math.min(spec.vectors * LANES, spec.channels));
             });
             k.increment(pixel, tile.pixels);
           };
@@ -146,13 +163,15 @@ function clipRows(k: Builder, spec: WindowSpec, item: Int, row: Int): WindowRows
 
 const weightRowBytes = (spec: WindowSpec): number => spec.horizontal.taps * spec.channels * ELEMENT_BYTES;
 
-/** Goes through the channels a vector at a time. The last vector moves back to end at the last channel. */
-function forChannels(k: Builder, channels: number, body: (channel: Int) => void): void {
+/** Goes through the channels a tile at a time. The last vector moves back to end at the last channel. */
+function forChannels(k: Builder, { channels, vectors }: WindowSpec, body: (channel: Int) => void): void {
   const last = Math.max(0, channels - LANES);
-  k.for(0, channels, LANES, (channel) => body(channels % LANES === 0 ? channel : k.min(channel, last)));
+  k.for(0, channels, vectors * LANES, (channel) =>
+    body(channels % LANES === 0 ? channel : k.min(channel, last)),
+  );
 }
 
-/** Gives a vector for each pixel of the tile that starts at `pixel`. */
+/** Gives the vectors for each pixel of the tile that starts at `pixel`. */
 function combineTaps(
   k: Builder,
   spec: WindowSpec,
@@ -160,28 +179,32 @@ function combineTaps(
   rows: WindowRows,
   pixel: Int,
   channel: Int,
-): VecVariable[] {
+): VecVariable[][] {
   const { pixelBytes, horizontal, isWeighted } = spec;
   const { combine, identity } = WINDOW_COMBINERS[spec.combine];
-  const results = range(tile.pixels).map(() => k.let(k.float(identity)));
+  const results = range(tile.pixels).map(() => range(spec.vectors).map(() => k.let(k.float(identity))));
   const channelOffset = k.let(i32.mul(channel, ELEMENT_BYTES));
   const firstColumn = i32.add(i32.mul(pixel, horizontal.stride), tile.from);
   const image = k.let(advanced(i32.add(rows.image, channelOffset), firstColumn, pixelBytes));
   const weights = k.let(i32.add(rows.weights, channelOffset));
   const rowStep = k.argument((args) => args.axes[0].dilation * args.image.strides[1] * ELEMENT_BYTES);
 
-  k.for(0, rows.count, 1, () => {
+  const combineRow = (vector: number): void => {
+    const offset = vector * VECTOR_BYTES;
     const columns: Vec[] = [];
     for (let tap = 0; tap < horizontal.taps; tap++) {
-      const weight = isWeighted && k.let(v128.load(weights, tap * spec.channels * ELEMENT_BYTES));
-      for (const [index, result] of results.entries()) {
+      const weight = isWeighted && k.let(v128.load(weights, offset + tap * spec.channels * ELEMENT_BYTES));
+      for (let index = 0; index < tile.pixels; index++) {
         const column = index * horizontal.stride + tap * horizontal.dilation;
         if (column < tile.from || column >= tile.to) continue;
-        columns[column] ??= k.let(v128.load(image, (column - tile.from) * pixelBytes));
-        const x = columns[column];
+        columns[column] ??= k.let(v128.load(image, offset + (column - tile.from) * pixelBytes));
+        const [x, result] = [columns[column], results[index][vector]];
         k.set(result, weight ? multiplyAdd(k, x, weight, result) : emitOperation(k, combine, [result, x]));
       }
     }
+  };
+  k.for(0, rows.count, 1, () => {
+    range(spec.vectors).forEach(combineRow);
     k.increment(image, rowStep);
     if (isWeighted) k.increment(weights, weightRowBytes(spec));
   });

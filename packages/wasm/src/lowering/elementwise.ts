@@ -171,6 +171,8 @@ function comparison(float: Operation, int: Operation, isSwapped = false): Loweri
 const CASTS: Record<string, ((x: Expr) => Expr) | undefined> = {
   'bool to float32': indicator,
   'float32 to bool': (x) => ['notEqual', x, 0],
+  // As on x86, what is out of range gives the lowest integer, whose bits are those of -0.
+  'float32 to int32': (x) => ['select', ['less', ['abs', x], 2 ** 31], ['floatToInt', x], -0],
   'int32 to bool': (x) => ['intNotEqual', x, 0],
   'int32 to float32': (x) => ['intToFloat', x],
   'int16 to float32': (x) => ['intToFloat', x],

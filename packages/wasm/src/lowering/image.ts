@@ -40,10 +40,24 @@ function tablesFor(b: StepBuilder, image: View, size: View, attrs: ResizeAttrs):
   });
 }
 
-function pixelAt(image: View, row: View, column: View): Expr {
-  const corner: View = { ...image, dims: [image.dims[0], 1, 1, image.dims[3]], gathered: true };
-  return ['gather', corner, ['intAdd', row, column]];
+/** The two pixels that each output lies between, and how far it is from the first. */
+function neighbours({ axis, floats, offsets }: Tables): { low: View; high: View; fraction: View } {
+  const source = (output: number): number => resizeSource(axis, output);
+  return {
+    low: offsets((output) => Math.floor(source(output))),
+    high: offsets((output) => Math.ceil(source(output))),
+    fraction: floats((output) => source(output) - Math.floor(source(output))),
+  };
 }
+
+/** Reads the image `bytes` further on from the start of each of `axes`. */
+function gathered(image: View, axes: readonly number[], bytes: Expr): Expr {
+  const dims = image.dims.map((dim, axis) => (axes.includes(axis) ? 1 : dim));
+  return ['gather', { ...image, dims, gathered: true }, bytes];
+}
+
+const pixelAt = (image: View, row: View, column: View): Expr =>
+  gathered(image, [1, 2], ['intAdd', row, column]);
 
 const mix = (from: Expr, to: Expr, fraction: Expr): Expr => [
   'add',
@@ -64,18 +78,18 @@ export const nearestResize: Lowerings = {
 /** Gives float32, also for an image of integers. */
 export const bilinearResize: Lowerings = {
   ResizeBilinear: (b, [x, size], attrs, dims) => {
-    const [rows, columns] = tablesFor(b, x, size, attrs).map(({ axis, floats, offsets }) => {
-      const source = (output: number): number => resizeSource(axis, output);
-      return {
-        low: offsets((output) => Math.floor(source(output))),
-        high: offsets((output) => Math.ceil(source(output))),
-        fraction: floats((output) => source(output) - Math.floor(source(output))),
-      };
-    });
+    const [rows, columns] = tablesFor(b, x, size, attrs).map(neighbours);
     const asFloat = (pixel: Expr): Expr => (attrs.T === 'float32' ? pixel : ['intToFloat', pixel]);
     if (sameDims(dims, x.dims)) return attrs.T === 'float32' ? x : b.map(asFloat(x));
-    const along = (row: View): Expr =>
-      mix(asFloat(pixelAt(x, row, columns.low)), asFloat(pixelAt(x, row, columns.high)), columns.fraction);
-    return b.map(mix(along(rows.low), along(rows.high), rows.fraction));
+    const across = (read: (column: View) => Expr): Expr =>
+      mix(asFloat(read(columns.low)), asFloat(read(columns.high)), columns.fraction);
+    if (x.dims[1] >= 2 * dims[1]) {
+      const along = (row: View): Expr => across((column) => pixelAt(x, row, column));
+      return b.map(mix(along(rows.low), along(rows.high), rows.fraction));
+    }
+    // Few rows are skipped, so it pays to interpolate each just once. Between rows, vectors are then always full.
+    const wide = b.map(across((column) => gathered(x, [2], column)));
+    const { low, high, fraction } = neighbours(tablesFor(b, wide, size, attrs)[0]);
+    return b.map(mix(gathered(wide, [1], low), gathered(wide, [1], high), fraction));
   },
 };

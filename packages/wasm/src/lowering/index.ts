@@ -14,7 +14,7 @@ import { type Lowering, type Lowerings, only } from './lowering.js';
 import { matmul } from './matmul.js';
 import { normalization } from './normalization.js';
 import { pooling } from './pooling.js';
-import { reductions } from './reduction.js';
+import { reductions, searches } from './reduction.js';
 
 interface Entry {
   readonly lower: Lowering<Attrs>;
@@ -34,6 +34,7 @@ function entries(dtypes: readonly DType[], families: readonly Lowerings[]): [str
 const LOWERINGS = new Map([
   ...entries(['float32'], [floatElementwise, reductions, normalization, matmul, convolutions, pooling]),
   ...entries(['float32', 'int32', 'bool'], [array, logical, nearestResize]),
+  ...entries(['float32', 'int32', 'int64'], [searches]),
   // Narrow integers are widened as they are copied in.
   ...entries(['float32', 'int32', 'uint8'], [bilinearResize]),
 ]);

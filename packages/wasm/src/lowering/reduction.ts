@@ -1,11 +1,11 @@
 // Reductions, and the ops made of them: softmax and cross-entropy.
 import { normalizeAxis, reducedDims } from '@tensorweave/op-defs';
-import { sameDims, sizeOf } from '@tensorweave/tensor';
-import type { Reducer } from '../ir/expression.js';
+import { type DType, sameDims, sizeOf } from '@tensorweave/tensor';
+import type { Expr, Reducer } from '../ir/expression.js';
 import type { StepBuilder } from '../ir/step-builder.js';
 import { range, regroup, type View } from '../ir/view.js';
 import { square } from './elementwise.js';
-import { integersOf, type Lowerings, only } from './lowering.js';
+import { integersOf, type Lowering, type Lowerings, only } from './lowering.js';
 
 function reduction(
   reducer: Reducer,
@@ -27,6 +27,32 @@ function softmaxParts(b: StepBuilder, logits: View): { shifted: View; powers: Vi
   const powers = b.map(['exp', shifted]);
   return { shifted, powers, total: b.reduce('reduceSum', powers, last) };
 }
+
+/** Positions are counted in float32. */
+const MAX_SEARCHED = 2 ** 24;
+
+/** The position of the first greatest `key` along an axis. NaN is never that. */
+function search(key: (x: View) => Expr): Lowering<{ T: DType }> {
+  return (b, [x, along], { T }, dims) => {
+    const [axis] = integersOf(along).map((item) => normalizeAxis(item, x.dims.length));
+    const length = x.dims[axis];
+    only(T === 'float32' && along.dims.length === 0 && length <= MAX_SEARCHED);
+    const positions = b.constant(
+      [length, ...x.dims.slice(axis + 1).fill(1)],
+      Float32Array.from(range(length)),
+    );
+    const keys: Expr = ['atLeast', Number.NEGATIVE_INFINITY, key(x)];
+    const isGreatest: Expr = ['equal', keys, b.reduce('reduceMax', keys, [axis])];
+    const first = b.reduce('reduceMin', ['select', isGreatest, positions, Number.POSITIVE_INFINITY], [axis]);
+    return regroup(b.map(['floatToInt', first]), dims);
+  };
+}
+
+/** Their int64 results are held as int32, and widened as they are copied out. */
+export const searches: Lowerings = {
+  ArgMax: search((x) => x),
+  ArgMin: search((x) => ['neg', x]),
+};
 
 export const reductions: Lowerings = {
   Sum: sum,

@@ -61,6 +61,11 @@ export function readTensor({ floats, ints }: Heap, address: number, { dtype, dim
   const size = sizeOf(dims);
   if (dtype === 'float32') return new Tensor(dtype, dims, copyFloats(floats, start, size));
   if (dtype === 'int32') return new Tensor(dtype, dims, ints.slice(start, start + size));
+  if (dtype === 'int64') {
+    const positions = new BigInt64Array(size);
+    for (let i = 0; i < size; i++) positions[i] = BigInt(ints[start + i]);
+    return new Tensor(dtype, dims, positions);
+  }
   const flags = new Uint8Array(size);
   for (let i = 0; i < size; i++) flags[i] = ints[start + i] & 1;
   return new Tensor(dtype, dims, flags);

@@ -1,0 +1,43 @@
+// Shapes and dtypes that get code of their own, and that random graphs are too small or too plain to meet.
+import { EagerExecutor } from '@tensorweave/runtime';
+import { sizeOf, tensor } from '@tensorweave/tensor';
+import { executeOp, profile, traced } from 'tensorweave';
+import { expect, test } from 'vitest';
+
+const reference = new EagerExecutor({ backend: 'reference' });
+
+/** Small integers, on which arithmetic is exact in any order. */
+const sample = (...shape) =>
+  tensor(
+    Float32Array.from({ length: sizeOf(shape) }, (_, i) => ((i * i) % 23) - 11),
+    { shape },
+  );
+const cycling = (shape, items) =>
+  tensor(
+    Float32Array.from({ length: sizeOf(shape) }, (_, i) => items[((i * i) >> 3) % items.length]),
+    { shape },
+  );
+const int = (value) => tensor(value, { dtype: 'int32' });
+const sliding = (stride, padding) => ({ strides: [1, stride, stride, 1], padding });
+
+const SPECIALS = [Number.NaN, -Infinity, Infinity, 0, -0, 1.5, -1.5];
+
+test.each([
+  ['DepthwiseConv2dNative', [sample(2, 5, 11, 512), sample(3, 3, 512, 1)], sliding(1, 'SAME')],
+  ['DepthwiseConv2dNative', [sample(1, 6, 14, 1024), sample(5, 5, 1024, 1)], sliding(2, 'SAME')],
+  ['MaxPool', [sample(1, 7, 9, 512)], { ksize: [1, 3, 3, 1], ...sliding(2, 'VALID') }],
+  ['ArgMax', [cycling([1000, 3], SPECIALS), int(1)], {}],
+  ['ArgMin', [cycling([2, 1500], SPECIALS), int(0)], {}],
+  ['ArgMax', [sample(3, 5000), int(-1)], { output_type: 'int32' }],
+  ['Cast', [cycling([3000], [...SPECIALS, 2 ** 31, -(2 ** 31), 2 ** 31 - 128, -3e9])], { DstT: 'int32' }],
+  ['ResizeNearestNeighbor', [int(sample(1, 30, 30, 3).array()), int([41, 23])], {}],
+  ['ResizeBilinear', [sample(2, 8, 8, 5), int([32, 16])], { half_pixel_centers: true }],
+  ['ResizeBilinear', [sample(1, 64, 16, 3), int([16, 32])], { half_pixel_centers: true }],
+])('%s (%#) is compiled, and equals the reference', (op, inputs, attrs) => {
+  const apply = traced((x) => executeOp(op, [x, ...inputs.slice(1)], attrs)[0]);
+  const { result, ops } = profile(() => apply(inputs[0]));
+  expect(ops.map(({ backend }) => backend)).toEqual(['wasm']);
+  const [expected] = reference.execute(op, inputs, attrs);
+  expect([result.dtype, result.dims]).toEqual([expected.dtype, expected.dims]);
+  expect(result.values.findIndex((value, i) => value !== expected.values[i])).toBe(-1);
+});
