@@ -7,7 +7,7 @@ import type { Kernel, KernelTable } from '../kernel.js';
 import { unary } from '../support/elementwise.js';
 import { broadcastTo, readStrided } from '../support/move.js';
 import { intsOf, numbersOf, requireDims, requireMinRank } from '../support/operands.js';
-import { fromNumbers, zeros } from '../support/results.js';
+import { fromNumbers, reshaped, zeros } from '../support/results.js';
 
 function realPart(part: (re: number, im: number) => number): Kernel<{ Tout: DType }> {
   return ([z], { Tout }) => {
@@ -15,6 +15,13 @@ function realPart(part: (re: number, im: number) => number): Kernel<{ Tout: DTyp
     const out = allocate('float64', z.size);
     for (let i = 0; i < out.length; i++) out[i] = part(parts[2 * i], parts[2 * i + 1]);
     return fromNumbers(Tout, z.dims, out);
+  };
+}
+
+function storedPart(slot: 0 | 1): Kernel<{ Tout: DType }> {
+  return ([z], { Tout }) => {
+    const parts = fromNumbers(Tout, [2 * z.size], numbersOf(z));
+    return reshaped(readStrided(parts, [z.size], [2], slot), z.dims);
   };
 }
 
@@ -130,8 +137,8 @@ function inverseRealTransform(rank: number): Kernel<{ Treal: DType }> {
 }
 
 export const signalKernels: KernelTable = {
-  Real: realPart((re) => re),
-  Imag: realPart((_, im) => im),
+  Real: storedPart(0),
+  Imag: storedPart(1),
   Angle: realPart((re, im) => Math.atan2(im, re)),
   ComplexAbs: realPart(magnitude),
   Conj: unary({ complex: conjugate }),

@@ -181,7 +181,7 @@ const CASTS: Record<string, ((x: Expr) => Expr) | undefined> = {
   'uint8 to float32': (x) => ['intToFloat', x],
 };
 
-/** Ops on masks, and ops that make them. */
+/** Ops on masks and bits, and ops that make them. */
 export const logical: Lowerings = {
   Equal: comparison('equal', 'intEqual'),
   NotEqual: comparison('notEqual', 'intNotEqual'),
@@ -195,6 +195,12 @@ export const logical: Lowerings = {
   LogicalAnd: (b, [x, y]) => b.map(['and', x, y]),
   LogicalOr: (b, [x, y]) => b.map(['or', x, y]),
   LogicalNot: (b, [x]) => b.map(['not', x]),
+  BitwiseAnd: (b, [x, y]) => b.map(['and', x, y]),
+  BitwiseOr: (b, [x, y]) => b.map(['or', x, y]),
+  Bitcast: (b, [x], { T, type }) => {
+    only(T !== 'bool' && type !== 'bool');
+    return b.map(x);
+  },
   SelectV2: (b, [mask, x, y]) => b.map(['select', mask, x, y]),
   // The condition is a scalar, has the dims of the operands, or picks along their first axis.
   Select: (b, [mask, x, y]) => {
