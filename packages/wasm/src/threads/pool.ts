@@ -39,6 +39,7 @@ export class Pool {
   #kernelCount = 0;
   #heapCount = 0;
   #ticket = 0;
+  #patience = SPINS.most;
 
   private constructor(size: number) {
     for (let index = 0; index < size; index++) {
@@ -120,9 +121,16 @@ export class Pool {
 
   #awaitWorkers(chunks: number): void {
     const control = this.#control;
-    for (let spins = 0, done = 0; done < chunks; done = Atomics.load(control, SLOTS.done)) {
-      if (++spins > SPINS) Atomics.wait(control, SLOTS.done, done);
+    let spins = 0;
+    for (
+      let done = Atomics.load(control, SLOTS.done);
+      done < chunks;
+      done = Atomics.load(control, SLOTS.done)
+    ) {
+      if (++spins > this.#patience) Atomics.wait(control, SLOTS.done, done);
     }
+    if (spins > this.#patience) this.#patience = Math.max(this.#patience >> 1, SPINS.fewest);
+    else if (spins > 0) this.#patience = Math.min(this.#patience * 2, SPINS.most);
     if (Atomics.exchange(control, SLOTS.failed, 0))
       throw new TensorweaveError('INTERNAL', 'a kernel failed on a worker thread');
   }

@@ -30,8 +30,11 @@ export const SLOTS = {
 export const SLOT_COUNT = 64;
 export const MAX_CHUNKS = 255;
 
-/** How often a thread looks again before it goes to sleep. */
-export const SPINS = 10_000;
+/**
+ * How often a thread looks again before it goes to sleep. Its patience halves when that was in vain, and doubles
+ * when not: on a busy machine two threads may share a processor, and then the one that spins holds up the other.
+ */
+export const SPINS = { fewest: 100, most: 10_000 };
 /** Workers that get no job for this long exit, which frees the memories that they hold. */
 const IDLE_MILLISECONDS = 10_000;
 
@@ -44,6 +47,7 @@ const slots = ${JSON.stringify(SLOTS)};
 const port = globalThis.process?.getBuiltinModule?.('node:worker_threads').parentPort ?? globalThis;
 const kernels = [];
 let control, index;
+let patience = ${SPINS.most};
 const read = (slot) => Atomics.load(control, slot);
 
 function help(claim) {
@@ -67,9 +71,11 @@ function serveUntilMail() {
     if (read(slots.posted) > kernels.length) return;
     const isWanted = index < read(slots.helpers);
     if (isWanted && ((claim >> 8) & 255) < (claim & 255)) {
+      if (spins > 0) patience = Math.min(patience * 2, ${SPINS.most});
       help(claim);
       spins = 0;
-    } else if (!isWanted || !read(slots.busy) || ++spins > ${SPINS}) {
+    } else if (!isWanted || !read(slots.busy) || ++spins > patience) {
+      if (spins > patience) patience = Math.max(patience >> 1, ${SPINS.fewest});
       const woken = Atomics.wait(control, slots.claim, claim, ${IDLE_MILLISECONDS}) !== 'timed-out';
       if (!woken) Atomics.store(control, slots.stopped, 1);
       spins = 0;
