@@ -32,7 +32,7 @@ export const BUDGETS: readonly Budget[] = [
   whole('trace-type', 12),
   whole('tensor', 8),
   whole('handle-data', 22),
-  whole('protos', 42),
+  whole('protos', 30),
   whole('op-defs', 52),
   whole('shape-registry', 84),
   whole('graph-core', 120),

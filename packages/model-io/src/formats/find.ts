@@ -30,13 +30,11 @@ export async function findModel(source: Source, options: ReadOptions): Promise<F
     files: new Files(folder, options),
     file,
   }));
-  // Node loads protobufjs for the first message, which it has time for while a large file is read.
-  globalThis.setImmediate?.(() => new GraphDef());
   let refusal: unknown;
   for (const { files, file } of places) {
     for (const path of file === undefined ? candidatesIn(files) : [file]) {
       try {
-        const bytes = await files.find(path);
+        const bytes = await loadingDecoder(files.find(path));
         if (!bytes) continue;
         // Some servers answer a request for a missing file with their front page, and others with a refusal.
         if (!isWebPage(bytes)) return { files, path, content: parseModelFile(files.nameOf(path), bytes) };
@@ -54,6 +52,12 @@ export async function findModel(source: Source, options: ReadOptions): Promise<F
       ? noModelIn(files)
       : notFound(`${files.nameOf(file)}: there is no such file or folder`))
   );
+}
+
+/** Node loads protobufjs for the first message, which it has time for while a large file is read. */
+function loadingDecoder<Result>(reading: Promise<Result>): Promise<Result> {
+  const task = globalThis.setImmediate?.(() => new GraphDef());
+  return reading.finally(() => globalThis.clearImmediate?.(task));
 }
 
 function* candidatesIn(files: Files): Generator<string> {
