@@ -9,6 +9,8 @@ import { threadSupport } from './threads/spawn.js';
 
 /** An engine that needs this much gets a memory of its own, which is then collected with it. */
 const OWN_HEAP_FROM = { constantBytes: 2 * 2 ** 20, arenaBytes: 64 * 2 ** 20 };
+/** Room for kernel arguments, and for packing weights. */
+const SPARE_BYTES = 2 ** 19;
 const MAX_DEFAULT_THREADS = 4;
 const MAX_THREADS = 64;
 
@@ -42,7 +44,7 @@ export class WasmEngine {
   readonly #requestedThreads: number | undefined;
   readonly #constants = new WeakSet<Storage>();
   #constantBytes = 0;
-  #needsOwnHeap = false;
+  #arenaBytes = 0;
   #ownHeap: Heap | undefined;
   readonly #host: Host;
 
@@ -68,8 +70,7 @@ export class WasmEngine {
       if (!this.#constants.has(constant.values)) this.#constantBytes += alignedBytes(constant.size);
       this.#constants.add(constant.values);
     }
-    this.#needsOwnHeap ||=
-      this.#constantBytes >= OWN_HEAP_FROM.constantBytes || placement.bytes >= OWN_HEAP_FROM.arenaBytes;
+    this.#arenaBytes = Math.max(this.#arenaBytes, placement.bytes);
     return compiled;
   }
 
@@ -80,8 +81,9 @@ export class WasmEngine {
   }
 
   #heap(wantsThreads: boolean): Heap {
-    if (!this.#needsOwnHeap) return scratchHeap(wantsThreads && this.#threadCount() > 1);
-    this.#ownHeap ??= new Heap(this.#threadCount() > 1);
+    if (this.#constantBytes < OWN_HEAP_FROM.constantBytes && this.#arenaBytes < OWN_HEAP_FROM.arenaBytes)
+      return scratchHeap(wantsThreads && this.#threadCount() > 1);
+    this.#ownHeap ??= new Heap(this.#threadCount() > 1, this.#constantBytes + this.#arenaBytes + SPARE_BYTES);
     return this.#ownHeap;
   }
 

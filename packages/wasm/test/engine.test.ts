@@ -153,10 +153,10 @@ describe('memory', () => {
   test('large weights get a memory of their own, and are packed once for all shapes', () => {
     const engine = new WasmEngine({ threads: 1 });
     const matrix = weights(1024, 1024);
-    const grow = vi.spyOn(WebAssembly.Memory.prototype, 'grow');
+    const admit = vi.spyOn(Heap.prototype, 'admit');
     for (const rows of [1, 2, 3, 9]) engine.compile(dense(rows, matrix)).run([counting([rows, 1024])]);
-    expect(new Set(grow.mock.contexts).size).toBe(1);
-    expect(grow.mock.contexts[0].buffer.byteLength).toBeLessThan(5 * MIB);
+    expect(new Set(admit.mock.contexts).size).toBe(1);
+    expect(admit.mock.contexts[0].memory.buffer.byteLength).toBeLessThan(5 * MIB);
   });
 
   test('a region still runs after its engine is disposed', () => {
@@ -201,8 +201,10 @@ describe('memory', () => {
   });
 
   test('a memory that cannot grow gives RESOURCE_EXHAUSTED, and the region runs once it can', () => {
-    const compiled = new WasmEngine().compile(dense(1, weights(1024, 1024)));
+    const engine = new WasmEngine({ threads: 1 });
     const x = new Tensor('float32', [1, 1024], new Float32Array(1024));
+    engine.compile(dense(1, weights(1024, 1024))).run([x]);
+    const compiled = engine.compile(dense(1, weights(1024, 1024)));
     vi.spyOn(WebAssembly.Memory.prototype, 'grow').mockImplementationOnce(() => {
       throw new RangeError('out of memory');
     });

@@ -17,12 +17,29 @@ export const MAX_HEAP_BYTES = (MAX_PAGES - 1) * PAGE_BYTES;
 
 const roundUp = (bytes: number, unit: number): number => Math.ceil(bytes / unit) * unit;
 
+const pagesFor = (bytes: number): number => Math.ceil(bytes / PAGE_BYTES) + 1;
+
 /** The room that a buffer of so many elements takes. */
 export const alignedBytes = (size: number): number => roundUp(size * ELEMENT_BYTES, CACHE_LINE_BYTES);
 
 export function outOfMemory(bytes: number, cause?: unknown): TensorweaveError {
   const message = `could not get ${Math.ceil(bytes / 2 ** 20)} MiB of WebAssembly memory; use a smaller batch, or the reference backend`;
   return new TensorweaveError('RESOURCE_EXHAUSTED', message, { cause });
+}
+
+/** Enough to bring on a collection by itself. */
+const MAX_BALLAST_PAGES = 1024;
+const ballasts = new WeakMap<WebAssembly.Memory, WebAssembly.Memory>();
+
+/**
+ * V8 does not count shared memory when it decides to collect, so dropped ones would pile up without bound.
+ * Each is given an unshared twin that does count. Its pages are never touched, and take no room.
+ */
+function weighDown(memory: WebAssembly.Memory): void {
+  const ballast = ballasts.get(memory) ?? new WebAssembly.Memory({ initial: 0, maximum: MAX_BALLAST_PAGES });
+  ballasts.set(memory, ballast);
+  const pagesOf = ({ buffer }: WebAssembly.Memory): number => buffer.byteLength / PAGE_BYTES;
+  ballast.grow(Math.min(pagesOf(memory), MAX_BALLAST_PAGES) - pagesOf(ballast));
 }
 
 /** A claim on resident space. Only the heap writes to it. */
@@ -53,11 +70,14 @@ export class Heap {
   #returnedBytes = 0;
   #arenaStart = 0;
 
-  constructor(shared: boolean) {
+  /** It is best not to grow: when a shared memory does, V8 13 keeps all dropped ones through a collection under way. */
+  constructor(shared: boolean, expectedBytes = 0) {
+    const initial = pagesFor(Math.min(expectedBytes, MAX_HEAP_BYTES));
     try {
-      this.memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared });
+      this.memory = new WebAssembly.Memory({ initial, maximum: MAX_PAGES, shared });
+      if (shared) weighDown(this.memory);
     } catch (error) {
-      throw outOfMemory(PAGE_BYTES, error);
+      throw outOfMemory(initial * PAGE_BYTES, error);
     }
     this.shared = shared;
     this.floats = new Float32Array(this.memory.buffer);
@@ -112,10 +132,11 @@ export class Heap {
   }
 
   #growTo(bytes: number): void {
-    const missingPages = Math.ceil(bytes / PAGE_BYTES) + 1 - this.floats.byteLength / PAGE_BYTES;
+    const missingPages = pagesFor(bytes) - this.floats.byteLength / PAGE_BYTES;
     if (missingPages <= 0) return;
     try {
       this.memory.grow(missingPages);
+      if (this.shared) weighDown(this.memory);
     } catch (error) {
       throw outOfMemory(bytes, error);
     }
