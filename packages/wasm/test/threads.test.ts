@@ -52,6 +52,28 @@ test.each([1, 2])('a deadline ends a run on %i thread(s) midway, and the next ru
   expect(bytesOf(compiled.run(inputs)).equals(bytesOf(run(region, inputs, 1)))).toBe(true);
 });
 
+test('the deadline is checked before each job, even one whose chunks all go to workers', async () => {
+  const checkDeadline = vi.fn();
+  const compiled = new WasmEngine({ threads: 2, checkDeadline }).compile(region);
+  const notify = vi.spyOn(Atomics, 'notify');
+  do {
+    await sleep(1);
+    compiled.run(inputs);
+  } while (notify.mock.lastCall[0][SLOTS.done] === 0);
+
+  // Stalls the calling thread after it has published a job, as a busy machine may.
+  notify.mockRestore();
+  const wake = Atomics.notify;
+  vi.spyOn(Atomics, 'notify').mockImplementation((control, slot) => {
+    wake(control, slot);
+    for (let naps = 0; naps < 500 && Atomics.load(control, SLOTS.claim) & 0xff; naps++)
+      Atomics.wait(control, SLOTS.failed, 0, 1);
+  });
+  checkDeadline.mockClear();
+  compiled.run(inputs);
+  expect(checkDeadline.mock.calls.length).toBeGreaterThanOrEqual(4);
+});
+
 test('an input that is a view at an odd offset reaches shared memory whole', () => {
   const [{ values }] = inputs;
   const shifted = new Float32Array(values.length + 1).subarray(1);

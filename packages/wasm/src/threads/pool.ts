@@ -85,6 +85,8 @@ export class Pool {
       runAlone(call, checkDeadline);
       return;
     }
+    // Workers cannot check it, and they may take every chunk.
+    checkDeadline();
     control[SLOTS.kernel] = this.#kernels.get(call.run) ?? this.#send(heap, call);
     control[SLOTS.argumentsAddress] = call.argumentsAddress;
     control[SLOTS.tasks] = tasks;
