@@ -24,7 +24,7 @@ const WORKLOADS: Readonly<Record<string, readonly number[]>> = {
 };
 
 const { values: options } = parseArgs({
-  options: { only: { type: 'string' }, passes: { type: 'string', default: '2' }, write: { type: 'boolean' } },
+  options: { only: { type: 'string' }, passes: { type: 'string', default: '3' }, write: { type: 'boolean' } },
 });
 const chosen = options.only?.split(',') ?? Object.keys(WORKLOADS);
 const unknown = chosen.find((name) => !Object.hasOwn(WORKLOADS, name));
@@ -32,16 +32,12 @@ if (unknown)
   throw new Error(`There is no workload "${unknown}". Choose from ${Object.keys(WORKLOADS).join(', ')}.`);
 if (options.write && options.only) throw new Error('--write needs every workload, so leave out --only.');
 
+const cases = chosen.flatMap((workload) => WORKLOADS[workload].map((threads) => ({ workload, threads })));
 const installation = install();
 const runs = [process.execPath, installation.node24].map(
   (node): Run => ({
     node: execFileSync(node, ['-p', 'process.versions.node'], { encoding: 'utf8' }).trim(),
-    rows: chosen.flatMap((workload) =>
-      WORKLOADS[workload].map((threads) => {
-        console.error(`${workload} on ${threads} ${threads === 1 ? 'thread' : 'threads'}`);
-        return measure(installation, node, workload, threads, Number(options.passes));
-      }),
-    ),
+    rows: measure(installation, node, cases, Number(options.passes)),
   }),
 );
 

@@ -1,4 +1,4 @@
-// Runs every engine on one workload. They take turns, so that a slow spell of the machine hits them all.
+// Runs every engine on each workload. They take turns, so that a slow spell of the machine hits them all.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import type { Job, JobResult } from './engine.js';
@@ -13,12 +13,15 @@ export const ENGINES = [
   { id: 'tf-python', name: 'TensorFlow native', role: 'native', hasThreads: true },
 ] as const;
 
-export interface Row {
+interface Case {
   readonly workload: string;
   readonly threads: number;
+}
+
+export interface Row extends Case {
   /** By engine: its best round, in milliseconds per call. */
-  readonly best: ReadonlyMap<string, number>;
-  readonly peakRssMiB: ReadonlyMap<string, number>;
+  readonly best: Map<string, number>;
+  readonly peakRssMiB: Map<string, number>;
 }
 
 function runJob(installation: Installation, node: string, job: Job): JobResult {
@@ -44,40 +47,44 @@ function runJob(installation: Installation, node: string, job: Job): JobResult {
   return result;
 }
 
+/** Gives each engine one turn at a row, and keeps its best time and its highest peak so far. */
+function takeTurns(installation: Installation, node: string, row: Row, withNative: boolean): void {
+  const { workload, threads, best, peakRssMiB } = row;
+  const isCold = workload === 'cold_start';
+  const dir = join(installation.workloads, isCold ? 'mobilenet_v2' : workload);
+  for (const { id, role, hasThreads } of ENGINES) {
+    if (role === 'native' && !withNative) continue;
+    const job = {
+      engine: id,
+      threads: hasThreads ? threads : 1,
+      dir,
+      warmupMs: 500,
+      rounds: isCold ? 0 : 5,
+      roundMs: 100,
+    };
+    const result = runJob(installation, node, job);
+    if (result.firstResultMs === undefined) continue;
+    const times = isCold ? [result.firstResultMs] : (result.roundsMs ?? []);
+    best.set(id, Math.min(best.get(id) ?? Number.POSITIVE_INFINITY, ...times));
+    peakRssMiB.set(id, Math.max(peakRssMiB.get(id) ?? 0, result.peakRssMiB ?? 0));
+  }
+}
+
+/** Each pass goes through all the cases, so that no slow spell of the machine covers every sample of one. */
 export function measure(
   installation: Installation,
   node: string,
-  workload: string,
-  threads: number,
+  cases: readonly Case[],
   passes: number,
-): Row {
-  const isCold = workload === 'cold_start';
-  const dir = join(installation.workloads, isCold ? 'mobilenet_v2' : workload);
-  const best = new Map<string, number>();
-  const peakRssMiB = new Map<string, number>();
-  // A cold start is one sample per process, so it needs more of them.
-  for (let pass = 0; pass < (isCold ? 3 * passes : passes); pass++) {
-    for (const { id, role, hasThreads } of ENGINES) {
-      if (role === 'native' && pass > 0) continue;
-      const job = {
-        engine: id,
-        threads: hasThreads ? threads : 1,
-        dir,
-        warmupMs: 500,
-        rounds: isCold ? 0 : 5,
-        roundMs: 100,
-      };
-      const result = runJob(installation, node, job);
-      if (result.firstResultMs === undefined) continue;
-      best.set(
-        id,
-        Math.min(
-          best.get(id) ?? Number.POSITIVE_INFINITY,
-          ...(isCold ? [result.firstResultMs] : (result.roundsMs ?? [])),
-        ),
-      );
-      peakRssMiB.set(id, Math.max(peakRssMiB.get(id) ?? 0, result.peakRssMiB ?? 0));
+): Row[] {
+  const rows = cases.map((one): Row => ({ ...one, best: new Map(), peakRssMiB: new Map() }));
+  for (let pass = 1; pass <= passes; pass++) {
+    for (const row of rows) {
+      console.error(`pass ${pass} of ${passes}: ${row.workload}, threads: ${row.threads}`);
+      // A cold start is one sample per process, so it needs more of them.
+      const turns = row.workload === 'cold_start' ? 3 : 1;
+      for (let turn = 1; turn <= turns; turn++) takeTurns(installation, node, row, pass === 1 && turn === 1);
     }
   }
-  return { workload, threads, best, peakRssMiB };
+  return rows;
 }
