@@ -1,6 +1,7 @@
 // Greedy non-maximum suppression. It works in float32, as TensorFlow does, since a last bit can decide a selection.
 import type { NumberArray } from '@tensorweave/tensor';
 import type { KernelContext } from '../kernel.js';
+import { heapify, sink } from './heap.js';
 
 const { fround, max, min, abs } = Math;
 
@@ -44,19 +45,6 @@ export interface Candidate {
 const isBetter = (a: Candidate, b: Candidate): boolean =>
   a.score === b.score ? a.index < b.index : a.score > b.score;
 
-/** Moves an item of a heap down to its place. Few of thousands of boxes are ever looked at, so sorting is waste. */
-function sink(heap: Candidate[], start: number): void {
-  const item = heap[start];
-  let slot = start;
-  for (let child = 2 * slot + 1; child < heap.length; child = 2 * slot + 1) {
-    if (child + 1 < heap.length && isBetter(heap[child + 1], heap[child])) child++;
-    if (!isBetter(heap[child], item)) break;
-    heap[slot] = heap[child];
-    slot = child;
-  }
-  heap[slot] = item;
-}
-
 /** The selected boxes, best first. */
 export function suppress(
   scores: ArrayLike<number>,
@@ -68,7 +56,8 @@ export function suppress(
   for (let index = 0; index < scores.length; index++) {
     if (scores[index] > scoreThreshold) queue.push({ index, score: scores[index], compared: 0 });
   }
-  for (let slot = (queue.length >> 1) - 1; slot >= 0; slot--) sink(queue, slot);
+  // Few of thousands of boxes are ever looked at, so sorting is waste.
+  heapify(queue, isBetter);
   const decay = fround(-0.5 / softSigma);
   const selected: Candidate[] = [];
 
@@ -98,7 +87,7 @@ export function suppress(
       queue[0] = queue[queue.length - 1];
       queue.pop();
     }
-    if (queue.length > 0) sink(queue, 0);
+    if (queue.length > 0) sink(queue, isBetter);
   }
   return selected;
 }
