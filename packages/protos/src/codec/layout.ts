@@ -42,7 +42,7 @@ const FIXED32 = 5;
 
 export function scalarWireType(type: string): number {
   if (type === 'float' || type === 'fixed32') return FIXED32;
-  if (type === 'double') return FIXED64;
+  if (type === 'double' || type === 'fixed64') return FIXED64;
   return type === 'string' || type === 'bytes' ? DELIMITED : VARINT;
 }
 
