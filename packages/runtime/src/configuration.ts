@@ -11,6 +11,11 @@ export interface Configuration {
   readonly backend?: Backend | undefined;
   /** How many threads large work is spread over, the calling one included. Results do not depend on it. */
   readonly threads?: number | undefined;
+  /**
+   * `auto`, the default, leaves small work to the plain kernels, which start faster. `always` compiles every op that
+   * the backend can, so that a test with small inputs runs the same code as a program with large ones.
+   */
+  readonly compile?: 'auto' | 'always' | undefined;
 }
 
 export interface RuntimeOptions extends Configuration {
@@ -18,12 +23,13 @@ export interface RuntimeOptions extends Configuration {
   readonly kernels?: KernelRegistry | undefined;
 }
 
-let defaults: Configuration = Object.freeze({ backend: 'wasm', threads: undefined });
+let defaults: Configuration = Object.freeze({ backend: 'wasm', threads: undefined, compile: 'auto' });
 
 /** `options` over the defaults in force, checked. */
 export function withDefaults({
   backend = defaults.backend,
   threads = defaults.threads,
+  compile = defaults.compile,
 }: Configuration): Configuration {
   if (backend !== 'wasm' && backend !== 'reference') {
     throw invalidArgument(`backend must be 'wasm' or 'reference', got '${String(backend)}'`);
@@ -31,7 +37,10 @@ export function withDefaults({
   if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {
     throw invalidArgument(`threads must be a whole number of at least 1, got ${String(threads)}`);
   }
-  return { backend, threads };
+  if (compile !== 'auto' && compile !== 'always') {
+    throw invalidArgument(`compile must be 'auto' or 'always', got '${String(compile)}'`);
+  }
+  return { backend, threads, compile };
 }
 
 /**
@@ -42,10 +51,10 @@ export function configure(changes: Configuration): Configuration {
   checkObject(changes, 'the settings');
   const unknown = Object.keys(changes).find((key) => !Object.hasOwn(defaults, key));
   if (unknown)
-    throw invalidArgument(`there is no setting "${unknown}"; the settings are backend and threads`);
+    throw invalidArgument(`there is no setting "${unknown}"; the settings are backend, threads and compile`);
   const previous = defaults;
-  const { backend, threads } = withDefaults(changes);
-  defaults = Object.freeze({ backend, threads: 'threads' in changes ? changes.threads : threads });
+  const next = withDefaults(changes);
+  defaults = Object.freeze('threads' in changes ? { ...next, threads: changes.threads } : next);
   return previous;
 }
 

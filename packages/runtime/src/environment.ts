@@ -19,18 +19,21 @@ export class Environment {
   readonly resources = new ResourceManager();
   /** Undefined on the reference backend. */
   readonly engine: WasmEngine | undefined;
+  /** Whether work goes to the engine however small it is. */
+  readonly alwaysCompiles: boolean;
   /** Plans for other shapes share what was folded, and so share its packed form in WebAssembly memory. */
   lastFolded = new WeakMap<Operation, Folding>();
   private readonly states = new WeakMap<object, unknown>();
 
   constructor(options: RuntimeOptions) {
     checkObject(options, 'the options');
-    const { backend, threads } = withDefaults(options);
+    const { backend, threads, compile } = withDefaults(options);
     this.kernels = options.kernels ?? standardKernels;
     if (typeof this.kernels.has !== 'function')
       throw invalidArgument('"kernels" must be a KernelRegistry, such as standardKernels.extend()');
     this.engine =
       backend === 'wasm' && isWasmAvailable() ? new WasmEngine({ threads, checkDeadline }) : undefined;
+    this.alwaysCompiles = compile === 'always';
   }
 
   /** Whether the op has the kernel that comes with it, so that a pass may assume what it does. */

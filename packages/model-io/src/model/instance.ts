@@ -69,10 +69,10 @@ export class Instance {
     readonly store: ModelStore,
     /** The paths of the assets, for the tensors that name them. */
     readonly assetFeeds: ReadonlyMap<string, Tensor>,
-    { backend, threads, timeoutMs = DEFAULT_SETUP_TIMEOUT_MS }: LoadOptions,
+    { backend, threads, compile, timeoutMs = DEFAULT_SETUP_TIMEOUT_MS }: LoadOptions,
   ) {
     const { graph, kernels, def } = metaGraph;
-    this.session = new Session(graph, { backend, threads, kernels });
+    this.session = new Session(graph, { backend, threads, compile, kernels });
     const setup = { session: this.session, kernels, feeds: assetFeeds, timeoutMs };
     this.variables = new ModelVariables(def, setup, store);
     this.initializers = new Initializers(setup);

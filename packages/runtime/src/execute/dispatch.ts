@@ -1,6 +1,6 @@
 // Runs one op whose sizes are known only when it is called: large float32 work as WebAssembly, the rest plainly.
 import type { Tensor } from '@tensorweave/tensor';
-import { type RegionValue, supports, type WasmEngine } from '@tensorweave/wasm';
+import { type RegionValue, supports } from '@tensorweave/wasm';
 import type { Environment } from '../environment.js';
 import { outputDims } from '../passes/infer-dims.js';
 import { constantValue, newValue, type Value } from '../program.js';
@@ -29,19 +29,19 @@ export function dispatch(
   constants: readonly (Tensor | undefined)[] = [],
 ): Computation {
   const plain = kernelCall(application, environment);
-  const { engine } = environment;
+  const { engine, alwaysCompiles } = environment;
   if (!engine || !environment.isBuiltIn(application.op)) return plain;
 
   const byShapes = new Map<string, Computation>();
   return (inputs) => {
-    if (!isLarge(inputs)) return plain(inputs);
+    if (!isLarge(inputs) && !alwaysCompiles) return plain(inputs);
     const key = inputs
       .map((input) => (isParameter(input) ? `${input.dims}=${input.values}` : input.dims))
       .join(' ');
     let computation = byShapes.get(key);
     if (!computation) {
       if (byShapes.size >= MAX_COMPILED_SHAPES) byShapes.clear();
-      computation = compileFor(application, inputs, constants, engine) ?? plain;
+      computation = compileFor(application, inputs, constants, environment) ?? plain;
       byShapes.set(key, computation);
     }
     return computation(inputs);
@@ -52,7 +52,7 @@ function compileFor(
   application: Application,
   sample: readonly Tensor[],
   constants: readonly (Tensor | undefined)[],
-  engine: WasmEngine,
+  environment: Environment,
 ): Computation | undefined {
   const { op, attrs, name = '' } = application;
   const inputs = sample.map((input, i) =>
@@ -65,6 +65,9 @@ function compileFor(
   if (!supports(node)) return undefined;
 
   const isVariable = inputs.map(({ constant }) => !constant);
-  const run = regionCall({ inputs: inputs.filter((_, i) => isVariable[i]), nodes: [node], outputs }, engine);
+  const run = regionCall(
+    { inputs: inputs.filter((_, i) => isVariable[i]), nodes: [node], outputs },
+    environment,
+  );
   return run && (isVariable.includes(false) ? (args) => run(args.filter((_, i) => isVariable[i])) : run);
 }

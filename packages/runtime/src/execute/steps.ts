@@ -78,7 +78,7 @@ export function stepsOf(
         nodes: nodes as (Node & RegionNode)[],
         outputs: outputs as RegionValue[],
       },
-      engine,
+      environment,
     );
     hasRegions ||= run !== undefined;
     return run ? { inputs, outputs, run } : nodes.map(nodeStep);

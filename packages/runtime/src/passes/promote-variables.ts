@@ -3,6 +3,7 @@
 import { VariableResource } from '@tensorweave/kernels';
 import type { Attrs } from '@tensorweave/op-defs';
 import { sameDims, sizeOf, type Tensor, tensor } from '@tensorweave/tensor';
+import type { Environment } from '../environment.js';
 import {
   constantValue,
   Effect,
@@ -43,8 +44,7 @@ export interface PromotionContext {
   readonly sample: readonly Tensor[];
   readonly assumptions: Assumptions;
   readonly changing: ChangingVariables;
-  /** Whether elementwise nodes are going to be fused, so that a training op gains by being split into them. */
-  readonly fuses: boolean;
+  readonly environment: Environment;
   /** Adds a node to the new program, through the rules. */
   add(node: Node): readonly Value[];
   /** Adds a node as it is. */
@@ -118,15 +118,16 @@ export class VariablePromoter {
     return this.assign(node, handle, this.compute(node, UPDATES[op], [content, operand]));
   }
 
-  /** Leaves the op whole if it is small, or if its kernel has an error to give. */
+  /** Leaves the op whole if no engine would fuse its parts, if it is small, or if its kernel has an error to give. */
   private splitTraining(node: Node): readonly Value[] | undefined {
     const { inputs, attrs } = node;
     const handles = inputs.filter(({ dtype }) => dtype === 'resource');
     const names = node.source.def?.inputs.map(({ name }) => name) ?? [];
     const gradient = names.findIndex((name) => name === 'grad' || name === 'delta');
     const dims = inputs[gradient]?.dims;
-    if (!this.context.fuses || attrs.T !== 'float32' || !dims || sizeOf(dims) < MIN_SPLIT_SIZE)
-      return undefined;
+    const { engine, alwaysCompiles } = this.context.environment;
+    if (!engine || attrs.T !== 'float32' || !dims) return undefined;
+    if (sizeOf(dims) < MIN_SPLIT_SIZE && !alwaysCompiles) return undefined;
     if (new Set(handles.map((handle) => this.track(handle))).size < handles.length) return undefined;
 
     const values = inputs.map((input, i) => (i < handles.length ? this.contentOf(node, input) : input));

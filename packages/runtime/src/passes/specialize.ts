@@ -58,7 +58,7 @@ export function specialize(
       sample,
       assumptions,
       changing,
-      fuses: environment.engine !== undefined,
+      environment,
       add,
       keep: (node) => nodes.push(node),
     });
