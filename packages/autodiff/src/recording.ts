@@ -1,6 +1,6 @@
 // Records the ops that depend on watched tensors, in either context, for backpropagation.
 import { isGraphTensor, type Operation } from '@tensorweave/graph-core';
-import type { FunctionRef } from '@tensorweave/op-defs';
+import { type FunctionRef, traitsOf } from '@tensorweave/op-defs';
 import type { Tensor } from '@tensorweave/tensor';
 import {
   callFunction,
@@ -47,7 +47,7 @@ export class Recording implements OpRecorder {
     if (operation) this.#tracked.add(operation);
     else for (const y of outputs) this.#tracked.add(y);
     const callee =
-      !operation && type.endsWith('PartitionedCall') ? getFunction(attrs.f as FunctionRef) : undefined;
+      !operation && traitsOf(type).functional === 'call' ? getFunction(attrs.f as FunctionRef) : undefined;
     const canonical = inputs.map((x) => this.#canonical(x));
     this.#steps.push({ type, attrs, inputs: canonical, outputs, operation, functions: callee && [callee] });
   }

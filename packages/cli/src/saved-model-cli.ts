@@ -1,9 +1,11 @@
 // The listings of `saved_model_cli show`, line for line, for the scripts that read them.
 // They quote the file as it is, with the signatures that only its loader uses, so they are made from its messages.
+
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { shapeFromProto } from '@tensorweave/graph-core';
+import { traitsOf } from '@tensorweave/op-defs';
 import {
   DataType,
   decodeMessage,
@@ -71,7 +73,7 @@ function describeOps({ tags, def: { graphDef } }: Tagged): string {
   const types = new Set<string>();
   for (const nodes of bodies) {
     for (const { op, attr } of nodes) {
-      const callee = functions.get(/^(Stateful)?PartitionedCall$/.test(op) ? attr.f?.func?.name : op);
+      const callee = functions.get(traitsOf(op).functional === 'call' ? attr.f?.func?.name : op);
       if (callee) bodies.add(callee);
       if (!functions.has(op)) types.add(op);
     }

@@ -1,5 +1,6 @@
 // Build, check, edit, read and write TensorFlow graphs.
 export { createFunction } from './built-function.js';
+export { type Callee, functionalKindOf, functionRefsOf, functionsCalledBy } from './callees.js';
 export { type ExportOptions, exportGraphDef, exportGraphDefText, toGraphDef } from './export/graph-def.js';
 export { exportMetaGraph } from './export/meta-graph.js';
 export type { GraphFunction } from './function-library.js';

@@ -22,3 +22,4 @@ export { OpRegistry, standardOps } from './op-registry.js';
 export { type RegisterOptions, Registry } from './registry.js';
 export { resolveAttrs } from './resolve-attrs.js';
 export { parseSignature } from './signature.js';
+export { type OpTraits, traitsOf } from './traits.js';

@@ -1,31 +1,24 @@
 // Tells the functions that only read their variables and tables from those that may change them.
-import type { GraphFunction, Operation } from '@tensorweave/graph-core';
-import type { FunctionRef } from '@tensorweave/op-defs';
 
-/** The ops that take a resource and read it, or only hand it on. */
-const HARMLESS = new Set([
-  ...['ReadVariableOp', 'ResourceGather', 'ResourceGatherNd', 'VariableShape', 'VarIsInitializedOp'],
-  ...['LookupTableFindV2', 'LookupTableSizeV2', 'LookupTableExportV2', 'DisableCopyOnRead'],
-  ...['Identity', 'IdentityN', 'Switch', 'Merge', 'Enter', 'Exit', 'NextIteration'],
-]);
+import { functionsCalledBy, type GraphFunction } from '@tensorweave/graph-core';
+import { traitsOf } from '@tensorweave/op-defs';
+
+/** Whether an op that takes a resource only reads it, or forwards it. */
+function leavesUnchanged(type: string): boolean {
+  const { effect, isIdentity, controlFlow } = traitsOf(type);
+  return effect === 'readsVariable' || effect === 'readsTable' || isIdentity || controlFlow !== undefined;
+}
 
 const verdicts = new WeakMap<GraphFunction, boolean>();
-
-function calleesOf({ graph, type, def, attrs }: Operation): GraphFunction[] {
-  const refs = (def?.attrs ?? []).flatMap(({ name, kind }) =>
-    kind === 'func' ? (attrs[name] as FunctionRef | FunctionRef[]) : [],
-  );
-  return [{ name: type, attrs }, ...refs].flatMap((ref) => graph.getFunction(ref.name, ref.attrs) ?? []);
-}
 
 function examine(root: GraphFunction): boolean {
   const functions = new Set([root]);
   for (const { graph } of functions) {
     for (const op of graph.operations) {
-      const callees = calleesOf(op);
-      for (const callee of callees) functions.add(callee);
+      const callees = functionsCalledBy(op);
+      for (const { fn } of callees) functions.add(fn);
       const takesResource = op.inputs.some(({ dtype }) => dtype === 'resource');
-      if (takesResource && callees.length === 0 && !HARMLESS.has(op.type)) return false;
+      if (takesResource && callees.length === 0 && !leavesUnchanged(op.type)) return false;
     }
   }
   return true;

@@ -1,6 +1,13 @@
 // The forward half of differentiating a call, branch or loop. The backward half replays the body: it computes pure
 // ops again, and takes the results of stateful ones (variable reads, random numbers) from extra outputs, added here.
-import type { GraphFunction, GraphTensor, Operation } from '@tensorweave/graph-core';
+
+import {
+  functionalKindOf,
+  type GraphFunction,
+  type GraphTensor,
+  type Operation,
+} from '@tensorweave/graph-core';
+import { traitsOf } from '@tensorweave/op-defs';
 import { TensorShape } from '@tensorweave/tensor';
 import { add, type TensorHandle } from '@tensorweave/unified-api';
 import type { Step } from '../gradient.js';
@@ -28,8 +35,7 @@ export const loopRecords = new WeakMap<GraphFunction, LoopRecord>();
 const replayables = new FunctionMemo<GraphFunction>();
 const recordingBodies = new FunctionMemo<GraphFunction>();
 
-export const isLoop = (type: string): boolean => type === 'While' || type === 'StatelessWhile';
-const isBranch = (type: string): boolean => /^(Stateless)?(If|Case)$/.test(type);
+export const isLoop = (type: string): boolean => traitsOf(type).functional === 'While';
 const dtypesOf = (tensors: readonly GraphTensor[]): string[] => tensors.map(({ dtype }) => dtype);
 
 /** `fn`, or a version of it that gives its unrepeatable results after its own. */
@@ -57,7 +63,7 @@ function makeReplayable(op: Operation): void {
   if (isReplayable(op)) return;
   const functions = functionsOf(op) ?? [];
   if (isLoop(op.type)) extendLoop(op, functions);
-  else if (isBranch(op.type)) extendBranch(op, functions.map(replayable));
+  else if (functionalKindOf(op) !== 'call') extendBranch(op, functions.map(replayable));
   else {
     const f = replayable(functions[0]);
     op.extend('StatefulPartitionedCall', [], { f, Tout: dtypesOf(f.outputs) });

@@ -1,11 +1,17 @@
 // Which ops have or read state, and so must not run a second time.
-import type { GraphFunction, GraphTensor, Operation } from '@tensorweave/graph-core';
-import { calleesOf } from '@tensorweave/runtime';
+import {
+  functionalKindOf,
+  functionRefsOf,
+  type GraphFunction,
+  type GraphTensor,
+  type Operation,
+} from '@tensorweave/graph-core';
 import { TensorweaveError } from '@tensorweave/tensor';
 
 /** The functions that a call, branch or loop runs; a loop's are its test and its body. Undefined for any other op. */
 export function functionsOf(op: Operation): GraphFunction[] | undefined {
-  return calleesOf(op)?.functions.map(({ name, attrs }) => {
+  if (!functionalKindOf(op)) return undefined;
+  return functionRefsOf(op).map(({ ref: { name, attrs } }) => {
     const fn = op.graph.getFunction(name, attrs);
     if (fn) return fn;
     throw new TensorweaveError('NOT_FOUND', `${op}: there is no function "${name}"`);

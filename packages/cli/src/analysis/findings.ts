@@ -1,10 +1,10 @@
 // Surveys a signature or a whole model, and draws conclusions: its shape errors and its flops.
-import type { Graph, GraphFunction } from '@tensorweave/graph-core';
+import { functionsCalledBy, type Graph, type GraphFunction } from '@tensorweave/graph-core';
 import type { SignatureSpec } from '@tensorweave/model-io';
 import { unlessInvalid } from '../errors.js';
 import { inputPins } from './pins.js';
 import { type Body, bodiesIn, type Pins, Survey } from './survey.js';
-import { calleesOf, neededFor, opsOf } from './walk.js';
+import { neededFor, opsOf } from './walk.js';
 
 /** The ops that a call of the signature runs, and its inputs. */
 export function surveySignature(graph: Graph, spec: SignatureSpec, pins: Pins): Body {
@@ -19,7 +19,7 @@ export function surveyModel(graph: Graph, pins: Pins): Body[] {
   const bodies = [survey.graph(graph.operations, pins)];
   const rest = plainFunctions(graph).filter(({ name }) => !survey.reached.has(name));
   const callees = rest.flatMap((fn) =>
-    fn.graph.operations.flatMap((op) => unlessInvalid(() => calleesOf(op)) ?? []),
+    fn.graph.operations.flatMap((op) => unlessInvalid(() => functionsCalledBy(op)) ?? []),
   );
   const called = new Set(callees.map(({ fn }) => fn));
   // Callers go first, so that their callees are shown within them.

@@ -4,6 +4,8 @@
 // at a time, into a scratch graph: calls are expanded in place, and an op that is refused becomes placeholders of
 // unknown shape, which cause no further errors.
 import {
+  functionalKindOf,
+  functionsCalledBy,
   Graph,
   type GraphFunction,
   type GraphTensor,
@@ -12,11 +14,11 @@ import {
   topologicalOrder,
 } from '@tensorweave/graph-core';
 import type { HandleData } from '@tensorweave/handle-data';
-import type { AttrsLike } from '@tensorweave/op-defs';
+import { type AttrsLike, traitsOf } from '@tensorweave/op-defs';
 import { type GraphDType, isTensorweaveError, TensorShape } from '@tensorweave/tensor';
 import { messageOf } from '../errors.js';
 import { formatShape } from '../format.js';
-import { type Callee, calleesOf, isCall, isPlaceholder, neededFor } from './walk.js';
+import { isPlaceholder, neededFor } from './walk.js';
 
 export interface TensorFacts {
   readonly shape: TensorShape;
@@ -108,7 +110,7 @@ export class Survey {
     try {
       if (isPlaceholder(op) && inputs.length === 0)
         return { ...PLAIN, outputs: op.outputs.map((output) => this.#standIn(output.dtype, output)) };
-      const callees = calleesOf(op);
+      const callees = functionsCalledBy(op);
       if (callees.length > 0) return this.#copyCaller(op, inputs, callees);
       const copy = this.#create(op.type, inputs, op.attrs);
       const flops = standardFlops.of(copy);
@@ -118,9 +120,13 @@ export class Survey {
     }
   }
 
-  #copyCaller(op: Operation, inputs: readonly GraphTensor[], callees: readonly Callee[]): Copied {
+  #copyCaller(
+    op: Operation,
+    inputs: readonly GraphTensor[],
+    callees: ReturnType<typeof functionsCalledBy>,
+  ): Copied {
     const expandable = callees.filter(({ fn }) => this.#canExpand(fn));
-    if (isCall(op, expandable) && expandable[0].fn.inputs.length === inputs.length) {
+    if (functionalKindOf(op) === 'call' && expandable[0]?.fn.inputs.length === inputs.length) {
       const { body, results } = this.#expand(expandable[0].fn, inputs);
       return { ...PLAIN, outputs: results, isCall: true, callees: [{ role: expandable[0].role, body }] };
     }
@@ -142,8 +148,9 @@ export class Survey {
 
   /** What the branches of a conditional or the functions of a loop are given. */
   #argumentsOf({ type }: Operation, inputs: readonly GraphTensor[], outputs: readonly GraphTensor[]) {
-    if (/^(Stateless)?(If|Case)$/.test(type)) return inputs.slice(1);
-    if (!/^(Stateless)?While$/.test(type)) return [];
+    const { functional } = traitsOf(type);
+    if (functional === 'If' || functional === 'Case') return inputs.slice(1);
+    if (functional !== 'While') return [];
     return inputs.map((input, i) => this.#standIn(input.dtype, outputs[i] ?? input));
   }
 

@@ -1,4 +1,5 @@
 // Works out what is known of tensors' values before the graph runs, for the shape functions that ask.
+import { traitsOf } from '@tensorweave/op-defs';
 import type { TensorFacts } from '@tensorweave/shape-registry';
 import {
   type DType,
@@ -34,26 +35,12 @@ const MAX_ELEMENTS = 2 ** 20;
 const ELEMENT_BUDGET = 2 ** 26;
 
 const NOTHING: KnownValue = {};
-/** Ops whose every output is their first input. */
-const PASS_THROUGH = new Set([
-  'Identity',
-  'StopGradient',
-  'PreventGradient',
-  'Snapshot',
-  'EnsureShape',
-  'Enter',
-  'Switch',
-]);
-/** Stateless ops whose result still depends on a feed or on the path taken. */
-const NEVER_CONSTANT = new Set([
-  'Placeholder',
-  'PlaceholderV2',
-  'PlaceholderWithDefault',
-  'FakeParam',
-  'Merge',
-  'Exit',
-  'NextIteration',
-]);
+
+/** Whether a stateless op's result still depends on a feed or on the path taken. */
+function dependsOnRun(type: string): boolean {
+  const { isPlaceholder, controlFlow } = traitsOf(type);
+  return isPlaceholder || type === 'FakeParam' || (controlFlow !== undefined && controlFlow !== 'LoopCond');
+}
 
 let kernels: ConstantEvaluator | undefined;
 let revision = 0;
@@ -136,8 +123,9 @@ export class ValueEvaluator implements Walk<Operation> {
 
   dependencies(op: Operation): readonly Operation[] {
     if (!op.def || this.#assumed.has(op) || SHAPE_READERS.has(op.type)) return [];
-    if (PASS_THROUGH.has(op.type)) return [op.inputs[0].op];
-    const needsInputs = op.type === 'IdentityN' || this.#hasRule(op) || this.#canRun(op);
+    const { isIdentity, forwardsFirstInput } = traitsOf(op.type);
+    if (forwardsFirstInput) return [op.inputs[0].op];
+    const needsInputs = isIdentity || this.#hasRule(op) || this.#canRun(op);
     return needsInputs
       ? op.inputs.filter((input) => !isBackEdge(input.op.type, op.type)).map((input) => input.op)
       : [];
@@ -156,8 +144,9 @@ export class ValueEvaluator implements Walk<Operation> {
     if (assumed) return [assumed()];
     if (!op.def) return [];
     if (op.type === 'Const') return [{ value: op.attrs.value as Tensor }];
-    if (op.type === 'IdentityN') return op.inputs.map((input) => this.of(input));
-    if (PASS_THROUGH.has(op.type)) return op.tensors.map(() => this.of(op.inputs[0]));
+    const { isIdentity, forwardsFirstInput } = traitsOf(op.type);
+    if (isIdentity) return op.inputs.map((input) => this.of(input));
+    if (forwardsFirstInput) return op.tensors.map(() => this.of(op.inputs[0]));
     const partial = this.#hasRule(op) ? this.#applyRule(op) : undefined;
     if (partial?.every(({ value }) => value) || SHAPE_READERS.has(op.type)) return partial ?? [];
     return (this.#canRun(op) ? this.#run(op) : undefined) ?? partial ?? [];
@@ -210,7 +199,7 @@ export class ValueEvaluator implements Walk<Operation> {
       kernels !== undefined &&
       def?.isStateful === false &&
       graph.ops.has(type) &&
-      !NEVER_CONSTANT.has(type) &&
+      !dependsOnRun(type) &&
       !def.attrs.some((attr) => attr.kind === 'func') &&
       !def.inputs.some((arg) => arg.isRef) &&
       op.tensors.every(

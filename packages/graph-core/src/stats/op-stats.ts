@@ -1,6 +1,8 @@
 // A statistic, such as flops, that is worked out for each op from its shapes and added up over a graph.
+
 import { type Attrs, type FunctionRef, type RegisterOptions, Registry } from '@tensorweave/op-defs';
 import { errorAt, invalidArgument, type TensorShape } from '@tensorweave/tensor';
+import { functionalKindOf, functionRefsOf } from '../callees.js';
 import type { GraphFunction } from '../function-library.js';
 import type { Graph } from '../graph.js';
 import type { GraphTensor } from '../graph-tensor.js';
@@ -103,9 +105,7 @@ class Summation {
   #countsOf(op: Operation, scope: ShapeScope): Iterable<readonly [string, number]> | undefined {
     const own = count(this.stats, op, scope);
     if (own !== undefined) return own === null ? undefined : [[op.type, own]];
-    if (op.type === 'PartitionedCall' || op.type === 'StatefulPartitionedCall')
-      return this.#sumCall(op, op.attrs.f as FunctionRef, scope);
-    if (op.graph.library.get(op.type)) return this.#sumCall(op, { name: op.type, attrs: op.attrs }, scope);
+    if (functionalKindOf(op) === 'call') return this.#sumCall(op, functionRefsOf(op)[0].ref, scope);
     return op.def?.attrs.some((attr) => attr.kind === 'func') ? undefined : [];
   }
 

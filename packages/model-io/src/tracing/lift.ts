@@ -1,4 +1,5 @@
 // Makes a function of the part of a model's graph that a call needs, so that traces and tapes can take it as one op.
+
 import {
   createFunction,
   type GraphFunction,
@@ -8,6 +9,7 @@ import {
   shapeToProto,
   toGraphDef,
 } from '@tensorweave/graph-core';
+import { traitsOf } from '@tensorweave/op-defs';
 import type { NodeDef, VersionDef } from '@tensorweave/protos';
 import { type GraphDType, isRefDType, TensorShape } from '@tensorweave/tensor';
 import { unimplemented } from '../errors.js';
@@ -35,8 +37,8 @@ const SCOPE = 'tensorweave_call';
 /** A model that was loaded and saved again makes a table by calling a function, which finds it by name in the session. */
 function holdsState(op: Operation): boolean {
   if (isVariableOp(op)) return true;
-  if (!isResourceOp(op) || op.outputs.length > 1 || !/^(Mutable\w*)?HashTable|PartitionedCall$/.test(op.type))
-    return false;
+  const mayBeTable = /^(Mutable\w*)?HashTable/.test(op.type) || traitsOf(op.type).functional === 'call';
+  if (!isResourceOp(op) || op.outputs.length > 1 || !mayBeTable) return false;
   if (op.outputs[0].dtype === 'resource') return true;
   throw unimplemented(`${op} is a table from before TensorFlow 1.2, which a function cannot hold`);
 }
@@ -109,7 +111,7 @@ export class Lifter {
         .setHandleData([{ dtype: attrs.dtype as GraphDType, shape: attrs.shape as TensorShape }]);
     }
     // Writes must happen even if the caller drops the results. Within TensorFlow 1's control flow, an op may not run.
-    const hasBranches = ops.some(({ type }) => /^(Ref)?Switch$/.test(type));
+    const hasBranches = ops.some(({ type }) => traitsOf(type).controlFlow === 'Switch');
     const effects = hasBranches ? (ops.some(writes) ? results : []) : ops.filter(writes);
     const fn = createFunction(`model${this.#renamed.suffix}_${this.#count++}`, graph, {
       inputs: inputs.map(tensorOf),

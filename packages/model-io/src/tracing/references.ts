@@ -1,6 +1,6 @@
 // A function cannot hold TensorFlow 1's reference variables, so in one a reference becomes a resource handle.
 import type { Operation } from '@tensorweave/graph-core';
-import { argDTypes } from '@tensorweave/op-defs';
+import { argDTypes, traitsOf } from '@tensorweave/op-defs';
 import { baseDType, dtypeToNumber, type GraphDType, isRefDType } from '@tensorweave/tensor';
 import { unimplemented } from '../errors.js';
 import type { Node } from './library.js';
@@ -42,9 +42,8 @@ export function withHandles(op: Operation, node: Node, isHandle: readonly boolea
 
   const { _output_shapes, ...attr } = node.attr ?? {};
   const onHandle = { T: typeAttr('resource') };
-  if (/^Ref(Identity|Switch|Merge|Enter|Exit|NextIteration)$/.test(type)) {
-    return [{ name, op: type.slice('Ref'.length), input, attr: { ...attr, ...onHandle } }];
-  }
+  const { valueForm } = traitsOf(type);
+  if (valueForm) return [{ name, op: valueForm, input, attr: { ...attr, ...onHandle } }];
   const twin = graph.ops.get(TWINS.get(type) ?? `Resource${type}`);
   if (!twin)
     throw unimplemented(`${op} works on a TensorFlow 1 reference, and has no form that a function can hold`);

@@ -1,6 +1,6 @@
 // Turns the ops of one frame into nodes: inlines calls, drops identities, and spells out reads of TF1 variables.
 import type { GraphTensor, Operation } from '@tensorweave/graph-core';
-import { type Attrs, argDTypes, type FunctionRef } from '@tensorweave/op-defs';
+import { type Attrs, argDTypes, type FunctionRef, traitsOf } from '@tensorweave/op-defs';
 import { baseDType, type DType, invalidArgument, isRefDType, type Tensor } from '@tensorweave/tensor';
 import { nodeError } from '../errors.js';
 import {
@@ -31,10 +31,6 @@ export interface Surroundings {
   /** The program of a function, and whether it is complete: one that calls itself is not yet. */
   callee(caller: Operation, fn: FunctionRef): { program: Program; isComplete: boolean };
 }
-
-const TF1_IDENTITIES = new Set(['Enter', 'Exit', 'NextIteration', 'LoopCond']);
-export const IDENTITIES = new Set(['Identity', 'IdentityN', 'Snapshot', 'StopGradient', 'PreventGradient']);
-const FORWARDS_HANDLES = new Set(['Identity', 'Switch', 'Merge']);
 
 /** Calls that nest can double a program at each level, so inlining stops here. */
 const MAX_INLINED_NODES = 50_000;
@@ -126,13 +122,16 @@ export class ProgramBuilder {
 
   private lower(op: Operation, inputs: readonly Value[], guards: readonly Value[]): readonly Value[] {
     const plain = plainType(op);
-    const type = TF1_IDENTITIES.has(plain) ? 'Identity' : plain;
+    const { controlFlow } = traitsOf(plain);
+    const routes = controlFlow === 'Switch' || controlFlow === 'Merge';
+    // Frames are explicit in a program, so the ops at their borders have nothing left to do.
+    const type = controlFlow && !routes ? 'Identity' : plain;
     const mayBeDead = guards.length > 0 || inputs.some((input) => this.maybeDead.has(input));
     if (type === 'NoOp' || type === 'ControlTrigger') return NO_VALUES;
     if (type === 'Const' && !mayBeDead) return [constantValue(constantOf(op))];
     // With several inputs, one that is dead makes every output dead.
     if (
-      IDENTITIES.has(type) &&
+      traitsOf(type).isIdentity &&
       this.surroundings.isBuiltIn(type) &&
       (inputs.length === 1 ? guards.length === 0 : !mayBeDead)
     )
@@ -142,7 +141,7 @@ export class ProgramBuilder {
     const least = this.surroundings.required.has(op) ? Effect.Required : Effect.None;
     const callees = calleesOf(op);
     if (!callees) {
-      const effect = FORWARDS_HANDLES.has(type) ? Effect.None : effectOf(op, inputs);
+      const effect = routes || type === 'Identity' ? Effect.None : effectOf(op, inputs);
       return this.emit(op, type, inputs, dtypes, { guards, effect: effect || least });
     }
 

@@ -1,5 +1,5 @@
 // The ops that run functions of the graph's library.
-import type { Operation } from '@tensorweave/graph-core';
+import { functionalKindOf, functionRefsOf, type Operation } from '@tensorweave/graph-core';
 import type { FunctionRef } from '@tensorweave/op-defs';
 import { CALL } from '../program.js';
 
@@ -9,23 +9,7 @@ export interface Callees {
   readonly functions: readonly FunctionRef[];
 }
 
-export function calleesOf({ type, attrs, graph }: Operation): Callees | undefined {
-  switch (type) {
-    case 'PartitionedCall':
-    case 'StatefulPartitionedCall':
-      return { op: CALL, functions: [attrs.f as FunctionRef] };
-    case 'If':
-    case 'StatelessIf':
-      return { op: 'If', functions: [attrs.then_branch, attrs.else_branch] as FunctionRef[] };
-    case 'Case':
-    case 'StatelessCase':
-      return { op: 'Case', functions: attrs.branches as FunctionRef[] };
-    case 'While':
-    case 'StatelessWhile':
-      return { op: 'While', functions: [attrs.cond, attrs.body] as FunctionRef[] };
-    default:
-      return !graph.ops.has(type) && graph.getFunction(type, attrs)
-        ? { op: CALL, functions: [{ name: type, attrs }] }
-        : undefined;
-  }
+export function calleesOf(op: Operation): Callees | undefined {
+  const kind = functionalKindOf(op);
+  return kind && { op: kind === 'call' ? CALL : kind, functions: functionRefsOf(op).map(({ ref }) => ref) };
 }

@@ -1,11 +1,11 @@
 // From a graph and what is asked of it, to a program.
 import type { GraphFunction, GraphTensor, Operation } from '@tensorweave/graph-core';
 import { isBuiltInKernel, type KernelRegistry } from '@tensorweave/kernels';
-import type { FunctionRef } from '@tensorweave/op-defs';
+import { type FunctionRef, traitsOf } from '@tensorweave/op-defs';
 import { baseDType, invalidArgument, limits, TensorweaveError } from '@tensorweave/tensor';
 import { callDepthError } from '../errors.js';
 import { Effect, newValue, type Program } from '../program.js';
-import { IDENTITIES, ProgramBuilder, type Surroundings } from './builder.js';
+import { ProgramBuilder, type Surroundings } from './builder.js';
 import { findFrames } from './frames.js';
 import { isReplaced, neededOps } from './order.js';
 
@@ -31,7 +31,7 @@ function requestOf({ graph, inputs, outputs, controlOutputs }: GraphFunction): R
 function requiredOps(ops: readonly Operation[], targets: readonly Operation[]): Set<Operation> {
   const required = new Set([...targets, ...ops.flatMap((op) => op.controlInputs)]);
   for (const { type, inputs } of required)
-    if (IDENTITIES.has(type)) for (const input of inputs) required.add(input.op);
+    if (traitsOf(type).isIdentity) for (const input of inputs) required.add(input.op);
   return required;
 }
 
@@ -102,7 +102,8 @@ export class Lowerer {
 
 /** Kernels trust the dtypes of their inputs, so those on both sides of a call must agree. */
 function checkCall(caller: Operation, fn: GraphFunction, isLoopCondition: boolean): void {
-  const args = /^(Stateless)?(If|Case)$/.test(caller.type) ? caller.inputs.slice(1) : caller.inputs;
+  const { functional } = traitsOf(caller.type);
+  const args = functional === 'If' || functional === 'Case' ? caller.inputs.slice(1) : caller.inputs;
   const list = (tensors: readonly GraphTensor[]): string =>
     `(${tensors.map(({ dtype }) => baseDType(dtype)).join(', ')})`;
   const agree = (ours: readonly GraphTensor[], theirs: readonly GraphTensor[]): boolean =>

@@ -1,11 +1,11 @@
 // Which ops a run needs, and in what order.
-import { dependenciesFirst, type GraphTensor, isBackEdge, type Operation } from '@tensorweave/graph-core';
 
-const REF_FORMS = /^Ref(?=(Switch|Merge|Enter|Exit|NextIteration|Identity)$)/;
+import { dependenciesFirst, type GraphTensor, isBackEdge, type Operation } from '@tensorweave/graph-core';
+import { traitsOf } from '@tensorweave/op-defs';
 
 /** An op's type, with `RefSwitch` and its like read as their plain forms: a reference runs as a handle. */
 export function plainType({ type }: Operation): string {
-  return type.startsWith('Ref') ? type.replace(REF_FORMS, '') : type;
+  return traitsOf(type).valueForm ?? type;
 }
 
 /** Tells whether a run is given a tensor's value. */
@@ -13,7 +13,7 @@ export type IsFed = (tensor: GraphTensor) => boolean;
 
 /** Whether a feed stands in for the whole op, so that a control edge from it needs nothing. */
 export function isReplaced(op: Operation, isFed: IsFed): boolean {
-  return op.type.startsWith('Placeholder') && isFed(op.outputs[0]);
+  return traitsOf(op.type).isPlaceholder === true && isFed(op.outputs[0]);
 }
 
 /** The ops that must run before `op`. The back edge of a loop is not among them. */

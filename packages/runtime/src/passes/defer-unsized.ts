@@ -1,5 +1,6 @@
 // After an op whose output size depends on data (`Where`, a loop), arithmetic cannot be compiled ahead.
 // This moves it, and all that follows from it, into a later stage that is planned when the sizes are known.
+import { traitsOf } from '@tensorweave/op-defs';
 import {
   Effect,
   freeValues,
@@ -14,13 +15,16 @@ import {
   type Value,
 } from '../program.js';
 
-/** Ops that only hand values on gain nothing from knowing their sizes. */
-const HANDS_ON = /^(Identity|Switch|Merge|Const|TensorList)/;
+/** Ops that only forward values gain nothing from knowing their sizes. */
+function onlyForwards(op: string): boolean {
+  const { isIdentity, controlFlow } = traitsOf(op);
+  return isIdentity || controlFlow !== undefined;
+}
 
 function gainsFromSizes({ op, inputs, outputs, effect, bodies }: Node): boolean {
   const isFloat = ({ dtype }: Value): boolean => dtype === 'float32';
   return (
-    effect < Effect.Ordered && !bodies && !HANDS_ON.test(op) && inputs.some(isFloat) && outputs.some(isFloat)
+    effect < Effect.Ordered && !bodies && !onlyForwards(op) && inputs.some(isFloat) && outputs.some(isFloat)
   );
 }
 

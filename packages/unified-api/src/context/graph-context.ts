@@ -135,7 +135,7 @@ export class GraphContext extends ExecutionContext {
           attrs,
           controlInputs: options.controlInputs?.concat(earlier ?? []) ?? earlier,
         });
-      operation = this.#order ? this.#order.add(def, inputs, create) : create(undefined);
+      operation = this.#order ? this.#order.add(def, create) : create(undefined);
     } catch (error) {
       throw withUserLine(error);
     }

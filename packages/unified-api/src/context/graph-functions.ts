@@ -10,8 +10,6 @@ export interface ClosedFunction extends GraphFunction {
   readonly captures: readonly TensorHandle[];
 }
 
-export const CALL_OPS: ReadonlySet<string> = new Set(['PartitionedCall', 'StatefulPartitionedCall']);
-
 export function isGraphFunction(value: unknown): value is GraphFunction {
   const { graph, controlOutputs } = (value ?? {}) as Partial<GraphFunction>;
   return graph !== undefined && Array.isArray(controlOutputs);

@@ -1,6 +1,13 @@
 // The context that runs each op at once.
 import { createFunction, Graph, type GraphFunction } from '@tensorweave/graph-core';
-import { type Attrs, type AttrsLike, type FunctionRef, type OpDef, standardOps } from '@tensorweave/op-defs';
+import {
+  type Attrs,
+  type AttrsLike,
+  type FunctionRef,
+  type OpDef,
+  standardOps,
+  traitsOf,
+} from '@tensorweave/op-defs';
 import {
   type Configuration,
   currentConfiguration,
@@ -13,7 +20,6 @@ import { withUserLine } from '../call-site.js';
 import { describe, type TensorHandle } from '../values.js';
 import { ExecutionContext } from './context.js';
 import {
-  CALL_OPS,
   callOpOf,
   foreignTensorError,
   isGraphFunction,
@@ -141,7 +147,10 @@ export class ImmediateContext extends ExecutionContext {
       return { name: fn.name, attrs: {} };
     });
     const [callee] = functions.values();
-    const fn = callee && CALL_OPS.has(def.name) ? callee : this.#wrap(def, inputs, attrs, functions.values());
+    const fn =
+      callee && traitsOf(def.name).functional === 'call'
+        ? callee
+        : this.#wrap(def, inputs, attrs, functions.values());
     if (scope.recorders.length === 0) return this.run(fn, inputs);
     // Recorders see a conditional or a loop as a call of the function around it.
     const { type } = callOpOf(fn);

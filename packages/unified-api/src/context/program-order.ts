@@ -1,10 +1,6 @@
 // Automatic control dependencies: the edges that keep a function's effects in the order of its program.
-import type { GraphTensor, Operation } from '@tensorweave/graph-core';
-import type { OpDef } from '@tensorweave/op-defs';
-
-const READS = /^(ReadVariableOp|ResourceGather(Nd)?|VariableShape|VarIsInitializedOp)$/;
-/** Stateful, yet with no effect that another op could see. */
-const DRAWS = /^(Random|TruncatedNormal$|ParameterizedTruncatedNormal$|Multinomial$)/;
+import type { Operation } from '@tensorweave/graph-core';
+import { type OpDef, traitsOf } from '@tensorweave/op-defs';
 
 type Access = 'none' | 'read' | 'write';
 
@@ -19,10 +15,9 @@ export class ProgramOrder {
   /** Calls `create` with the ops that the new one must wait for. An op with no signature may do anything. */
   add(
     def: OpDef | undefined,
-    inputs: readonly GraphTensor[],
     create: (controlInputs: readonly Operation[] | undefined) => Operation,
   ): Operation {
-    const access = accessOf(def, inputs);
+    const access = accessOf(def);
     if (access === 'none') return create(undefined);
     const op = create(access === 'read' ? this.#lastWrite : this.frontier);
     if (access === 'read') {
@@ -45,9 +40,10 @@ export class ProgramOrder {
   }
 }
 
-function accessOf(def: OpDef | undefined, inputs: readonly GraphTensor[]): Access {
+function accessOf(def: OpDef | undefined): Access {
   if (!def) return 'write';
-  if (READS.test(def.name)) return 'read';
+  const { effect } = traitsOf(def.name);
+  if (effect === 'readsVariable') return 'read';
   if (!def.isStateful) return 'none';
-  return DRAWS.test(def.name) && inputs.every(({ dtype }) => dtype !== 'resource') ? 'none' : 'write';
+  return effect === 'random' ? 'none' : 'write';
 }
