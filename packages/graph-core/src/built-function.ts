@@ -1,21 +1,20 @@
 // The library entry of a function whose body was built as a graph.
-import type { ArgDef, Attrs, FunctionRef, OpDef } from '@tensorweave/op-defs';
-import type { FunctionDef, MessageInit } from '@tensorweave/protos';
+import type { ArgDef, OpDef } from '@tensorweave/op-defs';
 import { baseDType, errorAt, invalidArgument } from '@tensorweave/tensor';
-import { functionToProto } from './export/function.js';
+import type { BareGraph } from './bare-graph.js';
+import { checkOptions } from './check-options.js';
 import {
   type FunctionLibrary,
   type GraphFunction,
   type LibraryEntry,
   registerBody,
+  registeredEntryOf,
 } from './function-library.js';
-import type { Graph } from './graph.js';
 import type { GraphTensor } from './graph-tensor.js';
+import { namesMentionedIn } from './mentioned-names.js';
 import { checkName, UniqueNames } from './names.js';
-import type { Operation } from './operation.js';
-import { functionNamesIn, isFunctionRef } from './proto/attr.js';
 
-export class BuiltFunction implements LibraryEntry {
+class BuiltFunction implements LibraryEntry {
   readonly #fn: GraphFunction;
   readonly #editsAtStart: number;
   #signature: OpDef | undefined;
@@ -51,10 +50,11 @@ export class BuiltFunction implements LibraryEntry {
   mentionedNames(): Iterable<string> {
     return namesMentionedIn(this.#fn.graph);
   }
+}
 
-  toProto(): MessageInit<FunctionDef> {
-    return functionToProto(this.#fn, this.signature);
-  }
+/** A function may also be a plain object, which gets its entry here. */
+export function entryOf(fn: GraphFunction): LibraryEntry {
+  return registeredEntryOf(fn) ?? new BuiltFunction(fn);
 }
 
 /**
@@ -64,15 +64,20 @@ export class BuiltFunction implements LibraryEntry {
  */
 export function createFunction(
   name: string,
-  graph: Graph,
-  { inputs = [], outputs = [], controlOutputs = [] }: Partial<Omit<GraphFunction, 'name' | 'graph'>> = {},
+  graph: BareGraph,
+  options: Partial<Omit<GraphFunction, 'name' | 'graph'>> = {},
 ): GraphFunction {
+  const { inputs = [], outputs = [], controlOutputs = [] } = checkOptions(options);
+  const listOf = <Item>(items: readonly Item[], what: string): Item[] => {
+    if (typeof items?.[Symbol.iterator] === 'function') return [...items];
+    throw invalidArgument(`function "${name}": "${what}" must be an array, got ${String(items)}`);
+  };
   return new BuiltFunction({
     name,
     graph,
-    inputs: [...inputs],
-    outputs: [...outputs],
-    controlOutputs: [...controlOutputs],
+    inputs: listOf(inputs, 'inputs'),
+    outputs: listOf(outputs, 'outputs'),
+    controlOutputs: listOf(controlOutputs, 'controlOutputs'),
   }).instantiate();
 }
 
@@ -92,28 +97,6 @@ function checkFunction(fn: GraphFunction): void {
   } catch (cause) {
     throw errorAt(`function "${name}"`, cause);
   }
-}
-
-/** The functions that attrs name, including those in the attrs of such functions. */
-function functionsIn(attrs: Attrs): FunctionRef[] {
-  // A Const's value is decoded when it is read, and is no function.
-  return Object.keys(attrs)
-    .flatMap((name) => (name === 'value' && 'dtype' in attrs ? [] : attrs[name]))
-    .filter(isFunctionRef)
-    .flatMap((ref) => [ref, ...functionsIn(ref.attrs)]);
-}
-
-/** All that could be the name of a function that the op needs. An undeclared attr may name one too. */
-export function* namesMentionedBy({ type, attrs, extras }: Operation): Iterable<string> {
-  yield type;
-  for (const ref of functionsIn(attrs)) yield ref.name;
-  if (extras?.encoded) yield* functionNamesIn(extras.encoded.attr);
-}
-
-export function namesMentionedIn(graph: Graph): Set<string> {
-  const names = new Set<string>();
-  for (const op of graph.operations) for (const name of namesMentionedBy(op)) names.add(name);
-  return names;
 }
 
 /** Arguments are named as TensorFlow requires: in lower case, and unlike any node of the body. */

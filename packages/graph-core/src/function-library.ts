@@ -1,18 +1,17 @@
 // The functions that a graph's ops can call.
 import type { Attrs, OpDef, OpRegistry } from '@tensorweave/op-defs';
-import { encodeMessage, FunctionDef, type FunctionDefLibrary, type MessageInit } from '@tensorweave/protos';
+import type { FunctionDef, FunctionDefLibrary, MessageInit } from '@tensorweave/protos';
 import { invalidArgument } from '@tensorweave/tensor';
-import { BuiltFunction } from './built-function.js';
-import type { Graph } from './graph.js';
+import type { BareGraph } from './bare-graph.js';
 import type { GraphTensor } from './graph-tensor.js';
 import type { Operation } from './operation.js';
-import { bytesKey } from './proto/bytes.js';
+import type { ProtobufPlugin } from './plugins.js';
 
 /** A graph that is called like an op. */
 export interface GraphFunction {
   readonly name: string;
   /** The body. Its `getFunction` finds the functions that it calls. */
-  readonly graph: Graph;
+  readonly graph: BareGraph;
   /** The parameters, each the output of a Placeholder in the body. */
   readonly inputs: readonly GraphTensor[];
   readonly outputs: readonly GraphTensor[];
@@ -31,11 +30,12 @@ export interface LibraryEntry {
   instantiate(attrs?: Attrs): GraphFunction;
   /** Its op types and the functions named in its attrs: all that could be the name of a callee. */
   mentionedNames(): Iterable<string>;
-  toProto(): MessageInit<FunctionDef>;
+  /** An imported function has this, to write back what its body does not hold. */
+  toProto?(): MessageInit<FunctionDef>;
 }
 
 const entryOfFunction = new WeakMap<GraphFunction, LibraryEntry>();
-const bodies = new WeakSet<Graph>();
+const bodies = new WeakSet<BareGraph>();
 /** Rises when any body is edited. Libraries watch it, so a body need not keep its callers alive to tell them. */
 let bodyEdits = 0;
 
@@ -44,12 +44,12 @@ export function registerBody(fn: GraphFunction, entry: LibraryEntry): void {
   bodies.add(fn.graph);
 }
 
-export function recordBodyEdit(graph: Graph): void {
+export function recordBodyEdit(graph: BareGraph): void {
   if (bodies.has(graph)) bodyEdits++;
 }
 
-export function entryOf(fn: GraphFunction): LibraryEntry {
-  return entryOfFunction.get(fn) ?? new BuiltFunction(fn);
+export function registeredEntryOf(fn: GraphFunction): LibraryEntry | undefined {
+  return entryOfFunction.get(fn);
 }
 
 /** These entries, followed by those of all the functions that they call. */
@@ -68,7 +68,7 @@ export class FunctionLibrary {
   /** What imported libraries held besides functions, kept for export. */
   readonly others: Pick<FunctionDefLibrary, 'gradient' | 'registeredGradients' | '$unknowns'>[] = [];
   readonly #entries = new Map<string, LibraryEntry>();
-  /** Names that inference asked for in vain. */
+  /** Names that inference looked up and found missing. */
   readonly #missed = new Set<string>();
   #lateArrivals = 0;
   #editsOfEntries = 0;
@@ -107,16 +107,22 @@ export class FunctionLibrary {
     return entry;
   }
 
-  /** The entries that are new, by name. Throws if one clashes with an op or with a different function. */
-  newAmong(entries: Iterable<LibraryEntry>, ops: OpRegistry): Map<string, LibraryEntry> {
+  /**
+   * The entries that are new, by name. Throws if one clashes with an op or with a different function. Without
+   * `protobuf`, functions are compared by identity.
+   */
+  newAmong(
+    entries: Iterable<LibraryEntry>,
+    ops: OpRegistry,
+    protobuf: ProtobufPlugin | undefined,
+  ): Map<string, LibraryEntry> {
     const added = new Map<string, LibraryEntry>();
-    const definition = (entry: LibraryEntry): string => bytesKey(encodeMessage(FunctionDef, entry.toProto()));
     for (const entry of entries) {
       const { name } = entry;
       const existing = this.#entries.get(name) ?? added.get(name);
       if (ops.has(name)) throw invalidArgument(`function "${name}" has the name of an op`);
       if (!existing) added.set(name, entry);
-      else if (existing !== entry && definition(existing) !== definition(entry)) {
+      else if (existing !== entry && !protobuf?.sameFunction(existing, entry)) {
         throw invalidArgument(`the library already has a different function named "${name}"`);
       }
     }
@@ -124,8 +130,8 @@ export class FunctionLibrary {
   }
 
   /** Adds all of the entries, or none. */
-  add(entries: Iterable<LibraryEntry>, ops: OpRegistry): void {
-    for (const [name, entry] of this.newAmong(entries, ops)) {
+  add(entries: Iterable<LibraryEntry>, ops: OpRegistry, protobuf: ProtobufPlugin | undefined): void {
+    for (const [name, entry] of this.newAmong(entries, ops, protobuf)) {
       this.#entries.set(name, entry);
       this.#editsOfEntries += entry.edits;
       if (this.#missed.delete(name)) this.#lateArrivals++;

@@ -1,11 +1,5 @@
 // A symbolic tensor: one output of an operation.
-import {
-  createHandleData,
-  decodeHandleData,
-  encodeHandleData,
-  type HandleData,
-  type HandleDataLike,
-} from '@tensorweave/handle-data';
+import { createHandleData, type HandleData, type HandleDataLike } from '@tensorweave/handle-data';
 import type { TensorFacts } from '@tensorweave/shape-registry';
 import {
   baseDType,
@@ -18,9 +12,9 @@ import {
   TensorShape,
   TensorSpec,
 } from '@tensorweave/tensor';
-import type { Graph } from './graph.js';
+import type { BareGraph } from './bare-graph.js';
+import { OUTPUT_HANDLE_DATA, OUTPUT_SHAPES } from './declared.js';
 import type { Operation } from './operation.js';
-import { OUTPUT_HANDLE_DATA, OUTPUT_SHAPES } from './proto/declared.js';
 
 const GRAPH_TENSOR_TAG = Symbol.for('tensorweave.graphTensor');
 
@@ -41,7 +35,7 @@ export class GraphTensor {
     this.dtype = dtype;
   }
 
-  get graph(): Graph {
+  get graph(): BareGraph {
     return this.op.graph;
   }
 
@@ -110,17 +104,28 @@ export class GraphTensor {
     this.graph.recordEdit();
   }
 
-  /** Says what the handle points at, as data or as its bytes. Inference never overwrites it; `undefined` withdraws it. */
+  /**
+   * Says what the handle points at, as data or as its bytes. Inference never overwrites it; `undefined` withdraws it.
+   * A `BareGraph` that nothing was imported into has no protobuf, and takes only data.
+   */
   setHandleData(handleData: HandleDataLike | Uint8Array | undefined): void {
     this.graph.checkEditable();
     const checked =
       handleData instanceof Uint8Array
-        ? decodeHandleData(handleData)
+        ? this.decodeHandleData(handleData)
         : handleData && createHandleData(handleData);
     this.original.declared = { ...this.original.declared, handleData: checked };
     this.op.forgetEncoded(OUTPUT_HANDLE_DATA);
     this.graph.inference.forget(this.op);
     this.graph.recordEdit();
+  }
+
+  private decodeHandleData(bytes: Uint8Array): HandleData {
+    const { protobuf } = this.graph.plugins;
+    if (protobuf) return protobuf.decodeHandleData(bytes);
+    throw invalidArgument(
+      `cannot set the handle data of "${this.name}" from bytes, since a BareGraph has no protobuf: pass decodeHandleData(bytes)`,
+    );
   }
 
   /** Another object for the same output, made after its shape and handle data are computed. */
@@ -214,29 +219,14 @@ export function isGraphTensor(value: unknown): value is GraphTensor {
   );
 }
 
-function checkGraphTensor(value: unknown): GraphTensor {
+export function checkGraphTensor(value: unknown): GraphTensor {
   if (isGraphTensor(value)) return value;
   throw invalidArgument(`expected a graph tensor, got ${String(value)}`);
 }
 
-/** A tensor's handle data as TensorFlow serializes it; no bytes if it has none. */
-export function resourceHandleShapeAndType(
-  tensor: GraphTensor | (Tensor & { readonly handleData: HandleData }),
-): Uint8Array {
-  // The handle of a variable is a value, and carries its own.
-  if (!isGraphTensor(tensor) && tensor?.handleData) return encodeHandleData(tensor.handleData);
-  const { handleData } = checkGraphTensor(tensor);
-  if (!handleData) return new Uint8Array(0);
-  if ((tensor as GraphTensor).original.declared?.handleData) return encodeHandleData(handleData);
-  // TensorFlow writes a full type for every entry that it infers, even an empty one.
-  const type = { typeId: 'TFT_UNSET', args: [] } as const;
-  const shapeAndType = handleData.shapeAndType.map((entry) => ({ ...entry, type: entry.type ?? type }));
-  return encodeHandleData({ ...handleData, shapeAndType });
-}
-
 /**
  * A tensor's value, if it follows from constants and known shapes alone. By itself this package works out
- * constants and the integer arithmetic of shapes; with the runtime's kernels, any stateless op.
+ * constants and the integer arithmetic of shapes; the graph's `evaluator` folds any other stateless op.
  */
 export function tryEvaluateConstant(tensor: GraphTensor): Tensor | undefined {
   const { inference } = checkGraphTensor(tensor).graph;

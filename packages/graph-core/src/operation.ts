@@ -3,10 +3,9 @@ import { type Attrs, type AttrsLike, type AttrValue, argDTypes, type OpDef } fro
 import type { NodeDef } from '@tensorweave/protos';
 import type { TensorFacts } from '@tensorweave/shape-registry';
 import { errorAt, type GraphDType, invalidArgument, TensorShape } from '@tensorweave/tensor';
-import type { Graph } from './graph.js';
+import type { BareGraph } from './bare-graph.js';
+import { declareShapes, OUTPUT_SHAPES } from './declared.js';
 import { GraphTensor } from './graph-tensor.js';
-import { attrFromProto } from './proto/attr.js';
-import { declareShapes, OUTPUT_SHAPES } from './proto/declared.js';
 import { attrsFor } from './shared-attrs.js';
 
 /** What few ops have. It is kept apart so that the rest stay small. */
@@ -25,7 +24,7 @@ export const NO_OPERATIONS: readonly Operation[] = Object.freeze([]);
 
 /** A node of a graph. `graph.createOp` and `importGraphDef` make them. */
 export class Operation {
-  readonly graph: Graph;
+  readonly graph: BareGraph;
   readonly name: string;
   /** @internal The outputs, read without the check that `outputs` may make. */
   tensors: readonly GraphTensor[];
@@ -42,7 +41,7 @@ export class Operation {
 
   /** @internal The op is not yet in the graph: `graph.attach` puts it there. */
   constructor(
-    graph: Graph,
+    graph: BareGraph,
     name: string,
     type: string,
     def: OpDef | undefined,
@@ -117,7 +116,8 @@ export class Operation {
   getAttr(name: string): AttrValue | undefined {
     if (Object.hasOwn(this.#attrs, name)) return this.#attrs[name];
     const encoded = this.extras?.encoded?.attr;
-    return encoded && Object.hasOwn(encoded, name) ? attrFromProto(encoded[name]) : undefined;
+    if (!encoded || !Object.hasOwn(encoded, name)) return undefined;
+    return this.graph.plugins.protobuf?.decodeAttr(encoded[name]);
   }
 
   /** Changes an attr, checked as at creation. The outputs must keep their number and dtypes. */

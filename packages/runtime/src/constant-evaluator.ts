@@ -1,6 +1,6 @@
-// Lends the plain kernels to graph-core, so that shape functions see more constant values.
-import type { Operation } from '@tensorweave/graph-core';
-import type { Tensor } from '@tensorweave/tensor';
+// Constant folding with the plain kernels, so that a graph's shape functions see more values.
+import type { BareGraph, Operation } from '@tensorweave/graph-core';
+import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { Environment } from './environment.js';
 
 let environment: Environment | undefined;
@@ -15,4 +15,11 @@ export function evaluateConstantOp(op: Operation, inputs: readonly Tensor[]): Te
   } catch {
     return undefined;
   }
+}
+
+/** Makes `evaluateConstantOp` a graph's evaluator, unless its `evaluator` option or `setConstantEvaluator` gives one. */
+export function foldWithKernels<Graph extends BareGraph>(graph: Graph): Graph {
+  if (!graph?.plugins) throw invalidArgument(`expected a Graph, got ${String(graph)}`);
+  graph.plugins.evaluator = evaluateConstantOp;
+  return graph;
 }

@@ -2,6 +2,7 @@
 import type { GraphFunction } from '@tensorweave/graph-core';
 import { baseDType, invalidArgument, type Tensor } from '@tensorweave/tensor';
 import type { RuntimeOptions } from './configuration.js';
+import { foldWithKernels } from './constant-evaluator.js';
 import { Environment } from './environment.js';
 import type { RunOptions } from './execute/run-state.js';
 import { Runner } from './runner.js';
@@ -15,7 +16,9 @@ export class FunctionRunner {
     readonly fn: GraphFunction,
     options: RuntimeOptions = {},
   ) {
-    this.runner = new Runner(fn.graph, new Environment(options), (lowerer) => lowerer.lowerFunction(fn));
+    this.runner = new Runner(foldWithKernels(fn.graph), new Environment(options), (lowerer) =>
+      lowerer.lowerFunction(fn),
+    );
     this.dtypes = fn.inputs.map(({ dtype }) => baseDType(dtype));
   }
 

@@ -1,6 +1,3 @@
-import { setConstantEvaluator } from '@tensorweave/graph-core';
-import { evaluateConstantOp } from './constant-evaluator.js';
-
 export {
   type Backend,
   type Configuration,
@@ -8,6 +5,7 @@ export {
   currentConfiguration,
   type RuntimeOptions,
 } from './configuration.js';
+export { evaluateConstantOp, foldWithKernels } from './constant-evaluator.js';
 export { EagerExecutor, type EagerOptions, type PreparedOp } from './eager.js';
 export type { RunOptions } from './execute/run-state.js';
 export { FunctionRunner } from './function-runner.js';
@@ -23,6 +21,3 @@ export {
   type TensorRef,
 } from './request.js';
 export { type Callable, Session, type SessionRunOptions } from './session.js';
-
-// This is why package.json here, and that of the umbrella, tell bundlers of a side effect.
-setConstantEvaluator(evaluateConstantOp);

@@ -3,6 +3,7 @@ import type { Graph } from '@tensorweave/graph-core';
 import type { ResourceManager } from '@tensorweave/kernels';
 import { invalidArgument, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import type { RuntimeOptions } from './configuration.js';
+import { foldWithKernels } from './constant-evaluator.js';
 import { Environment } from './environment.js';
 import { checkList, checkObject } from './errors.js';
 import type { RunOptions } from './execute/run-state.js';
@@ -56,6 +57,7 @@ export class Session {
     if (typeof graph?.getTensor !== 'function')
       throw invalidArgument(`a session needs a Graph, got ${String(graph)}`);
     this.environment = new Environment(options);
+    foldWithKernels(graph);
   }
 
   /** The session's variables and tables, by name. */

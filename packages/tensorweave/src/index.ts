@@ -1,19 +1,17 @@
 // Everything in one import. What only builders of frameworks need stays in its own package.
 export * from '@tensorweave/autodiff';
 export {
+  type ConstantEvaluator,
   type CreateOpOptions,
   createFunction,
   type ExportOptions,
   exportGraphDef,
   exportGraphDefText,
   exportMetaGraph,
-  Graph,
   type GraphFunction,
   type GraphOptions,
   GraphTensor,
   type ImportOptions,
-  importGraphDef,
-  importMetaGraph,
   isGraphTensor,
   Operation,
   OpStats,
@@ -21,7 +19,6 @@ export {
   standardFlops,
   toGraphDef,
   topologicalOrder,
-  tryEvaluateConstant,
 } from '@tensorweave/graph-core';
 export {
   createHandleData,
@@ -75,3 +72,4 @@ export {
 } from '@tensorweave/tensor';
 export * from '@tensorweave/trace-type';
 export * from '@tensorweave/unified-api';
+export { Graph, importGraphDef, importMetaGraph, tryEvaluateConstant } from './graph.js';

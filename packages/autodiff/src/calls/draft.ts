@@ -8,6 +8,7 @@ import {
   topologicalOrder,
 } from '@tensorweave/graph-core';
 import type { HandleData } from '@tensorweave/handle-data';
+import { foldWithKernels } from '@tensorweave/runtime';
 import { baseDType, type GraphDType, TensorShape, TensorweaveError } from '@tensorweave/tensor';
 import { type TensorHandle, uniqueFunctionName, withGraph } from '@tensorweave/unified-api';
 
@@ -31,7 +32,8 @@ export class Draft {
 
   /** The function will be named after `origin` and its `role`, and may use the same ops. */
   constructor(origin: GraphFunction, role: string) {
-    this.graph = new Graph({ ops: origin.graph.ops, shapes: origin.graph.shapes });
+    const { ops, shapes, evaluator } = origin.graph;
+    this.graph = foldWithKernels(new Graph({ ops, shapes, evaluator }));
     this.#name = uniqueFunctionName(`${origin.name.slice(0, 60)}_${role}`);
   }
 

@@ -15,6 +15,7 @@ import {
 } from '@tensorweave/graph-core';
 import type { HandleData } from '@tensorweave/handle-data';
 import { type AttrsLike, traitsOf } from '@tensorweave/op-defs';
+import { foldWithKernels } from '@tensorweave/runtime';
 import { type GraphDType, isTensorweaveError, TensorShape } from '@tensorweave/tensor';
 import { messageOf } from '../errors.js';
 import { formatShape } from '../format.js';
@@ -65,7 +66,7 @@ export function* bodiesIn(body: Body, callers: readonly string[] = []): Generato
 export class Survey {
   /** The names of the functions that have been expanded. */
   readonly reached = new Set<string>();
-  readonly #scratch = new Graph();
+  readonly #scratch = foldWithKernels(new Graph());
   readonly #active: GraphFunction[] = [];
   #expandedOps = 0;
 

@@ -2,11 +2,16 @@
 import { type ArgDef, argLength, type OpDef } from '@tensorweave/op-defs';
 import type { FunctionDef, MessageInit, OpDef as OpDefProto } from '@tensorweave/protos';
 import { dtypeToNumber, type TensorShape } from '@tensorweave/tensor';
-import type { GraphFunction } from '../function-library.js';
+import { OUTPUT_SHAPES } from '../declared.js';
+import type { GraphFunction, LibraryEntry } from '../function-library.js';
 import type { GraphTensor } from '../graph-tensor.js';
-import { OUTPUT_SHAPES, outputShapesAttr } from '../proto/declared.js';
+import { outputShapesAttr } from '../proto/declared.js';
 import { shapeToProto } from '../proto/shape.js';
 import { type NodeStyle, nodeToProto } from './node.js';
+
+export function entryToProto(entry: LibraryEntry): MessageInit<FunctionDef> {
+  return entry.toProto?.() ?? functionToProto(entry.instantiate(), entry.signature);
+}
 
 /** `imported` is the message that an edited function came from, whose other fields are kept. */
 export function functionToProto(

@@ -8,10 +8,13 @@ import {
   type MessageInit,
 } from '@tensorweave/protos';
 import { errorAt, invalidArgument, type TensorShape } from '@tensorweave/tensor';
+import { BareGraph } from '../bare-graph.js';
+import { checkOptions } from '../check-options.js';
 import { withCallees } from '../function-library.js';
-import { Graph } from '../graph.js';
 import type { Operation } from '../operation.js';
-import { LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS, NO_VERSIONS } from '../proto/versions.js';
+import { protobufPlugin } from '../proto/plugin.js';
+import { LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS, NO_VERSIONS } from '../versions.js';
+import { entryToProto } from './function.js';
 import { type NodeStyle, nodeToProto } from './node.js';
 
 export interface ExportOptions {
@@ -20,7 +23,7 @@ export interface ExportOptions {
 }
 
 /** The graph as a binary GraphDef. What an import did not understand is written back as it was read. */
-export function exportGraphDef(graph: Graph, options?: ExportOptions): Uint8Array {
+export function exportGraphDef(graph: BareGraph, options?: ExportOptions): Uint8Array {
   const graphDef = graphToProto(graph, options);
   try {
     return encodeMessage(GraphDef, graphDef);
@@ -30,7 +33,7 @@ export function exportGraphDef(graph: Graph, options?: ExportOptions): Uint8Arra
 }
 
 /** The graph in the text format (`.pbtxt`). Unknown ops and attrs are kept; unknown protobuf fields have no text. */
-export function exportGraphDefText(graph: Graph, options?: ExportOptions): string {
+export function exportGraphDefText(graph: BareGraph, options?: ExportOptions): string {
   const bytes = exportGraphDef(graph, options);
   try {
     return binaryToText('GraphDef', bytes);
@@ -40,13 +43,14 @@ export function exportGraphDefText(graph: Graph, options?: ExportOptions): strin
 }
 
 /** The graph as a decoded GraphDef, which shares nothing with it. */
-export function toGraphDef(graph: Graph, options?: ExportOptions): GraphDef {
+export function toGraphDef(graph: BareGraph, options?: ExportOptions): GraphDef {
   return decodeMessage(GraphDef, exportGraphDef(graph, options));
 }
 
 /** The fields of the GraphDef, for encoding at once: they share memory with the graph. */
-export function graphToProto(graph: Graph, { addShapes = false }: ExportOptions = {}): MessageInit<GraphDef> {
-  if (!(graph instanceof Graph)) throw invalidArgument(`expected a Graph, got ${String(graph)}`);
+export function graphToProto(graph: BareGraph, options: ExportOptions = {}): MessageInit<GraphDef> {
+  if (!(graph instanceof BareGraph)) throw invalidArgument(`expected a Graph, got ${String(graph)}`);
+  const { addShapes = false } = checkOptions(options);
   const { versions, unknownFields } = graph.fileInfo;
   // Under an old version, only a recorded shape can say that a Placeholder is a scalar.
   const isOld = versions.producer <= LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS;
@@ -65,19 +69,20 @@ export function graphToProto(graph: Graph, { addShapes = false }: ExportOptions 
   };
 }
 
-function libraryToProto({ library, ops }: Graph): MessageInit<FunctionDefLibrary> | undefined {
+function libraryToProto({ library, ops }: BareGraph): MessageInit<FunctionDefLibrary> | undefined {
   const { entries, size, others } = library;
   if (size === 0 && others.length === 0) return undefined;
   // A body may have gained calls since its function was added.
   const latecomers = library.newAmong(
     withCallees([...library.entries].filter((entry) => entry.edits > 0)),
     ops,
+    protobufPlugin,
   );
   const distinct = <Item>(items: Item[]): Item[] => [
     ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
   ];
   return {
-    function: [...entries, ...latecomers.values()].map((entry) => entry.toProto()),
+    function: [...entries, ...latecomers.values()].map(entryToProto),
     gradient: distinct(others.flatMap((other) => other.gradient)),
     registeredGradients: distinct(others.flatMap((other) => other.registeredGradients)),
     $unknowns: others.flatMap((other) => other.$unknowns ?? []),

@@ -8,13 +8,13 @@ import {
   toInt64,
 } from '@tensorweave/protos';
 import { encodeUtf8, invalidArgument } from '@tensorweave/tensor';
-import type { Graph } from '../graph.js';
+import type { BareGraph } from '../bare-graph.js';
 import { isGraphTensor } from '../graph-tensor.js';
 import { Operation } from '../operation.js';
 import { type ExportOptions, graphToProto } from './graph-def.js';
 
 /** The graph and its collections as a binary MetaGraphDef. Strings in a collection are written as UTF-8 bytes. */
-export function exportMetaGraph(graph: Graph, options?: ExportOptions): Uint8Array {
+export function exportMetaGraph(graph: BareGraph, options?: ExportOptions): Uint8Array {
   const graphDef = graphToProto(graph, options);
   const collections = graph.collectionNames.map((name) => [
     name,

@@ -1,10 +1,11 @@
 // Turns an operation into a NodeDef.
 import type { MessageInit, NodeDef } from '@tensorweave/protos';
 import { errorAt, type TensorShape } from '@tensorweave/tensor';
+import { OUTPUT_HANDLE_DATA, OUTPUT_SHAPES } from '../declared.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
 import { attrsToProto } from '../proto/attr.js';
-import { handleDataAttr, OUTPUT_HANDLE_DATA, OUTPUT_SHAPES, outputShapesAttr } from '../proto/declared.js';
+import { handleDataAttr, outputShapesAttr } from '../proto/declared.js';
 
 /** How a graph or a function's body writes its nodes. */
 export interface NodeStyle {

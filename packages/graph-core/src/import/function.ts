@@ -18,7 +18,8 @@ import {
   invalidArgument,
   TensorShape,
 } from '@tensorweave/tensor';
-import { namesMentionedIn } from '../built-function.js';
+import { BareGraph, type BareGraphOptions } from '../bare-graph.js';
+import { OUTPUT_SHAPES } from '../declared.js';
 import { functionToProto } from '../export/function.js';
 import {
   type FunctionLibrary,
@@ -26,12 +27,12 @@ import {
   type LibraryEntry,
   registerBody,
 } from '../function-library.js';
-import { Graph, type GraphOptions } from '../graph.js';
 import type { GraphTensor } from '../graph-tensor.js';
+import { functionNamesIn, namesMentionedIn } from '../mentioned-names.js';
 import { NO_OPERATIONS, Operation } from '../operation.js';
-import { type AttrProtos, attrsToProto, functionNamesIn } from '../proto/attr.js';
+import type { Plugins } from '../plugins.js';
+import { type AttrProtos, attrsToProto } from '../proto/attr.js';
 import { bytesKey } from '../proto/bytes.js';
-import { OUTPUT_SHAPES } from '../proto/declared.js';
 import { opDefFromProto } from '../proto/op-def.js';
 import { shapeFromProto } from '../proto/shape.js';
 import { NodeImporter } from './nodes.js';
@@ -40,7 +41,8 @@ import type { OutputBudget } from './output-budget.js';
 /** What the functions of one file have in common. */
 export interface FunctionOrigin {
   readonly library: FunctionLibrary;
-  readonly graphOptions: GraphOptions;
+  readonly graphOptions: BareGraphOptions;
+  readonly plugins: Plugins;
   readonly producer: number;
   readonly useOutputShapes: boolean;
   readonly budget: OutputBudget;
@@ -160,8 +162,9 @@ function importBody(
 ): GraphFunction {
   for (const arg of [...signature.inputs, ...signature.outputs])
     origin.budget.spend(argLength(arg, attrs) - 1);
-  const graph = new Graph(origin.graphOptions);
+  const graph = new BareGraph(origin.graphOptions);
   graph.library = origin.library;
+  graph.plugins = origin.plugins;
   const outside = new Map<string, readonly GraphTensor[] | Operation>();
   const inputs = signature.inputs.flatMap((arg, position) => {
     const isList = !!(arg.numberAttr ?? arg.typeListAttr);
@@ -218,7 +221,7 @@ function recordedShape(def: FunctionDef, position: number): TensorShape {
   return proto ? shapeFromProto(proto) : TensorShape.UNKNOWN;
 }
 
-function addParameter(graph: Graph, name: string, dtype: GraphDType, recorded: TensorShape): GraphTensor {
+function addParameter(graph: BareGraph, name: string, dtype: GraphDType, recorded: TensorShape): GraphTensor {
   if (graph.findOperation(name)) throw invalidArgument(`duplicate parameter name "${name}"`);
   // Some versions record for a resource the shape of the variable that it points at.
   const shape = dtype === 'resource' && recorded.rank !== 0 ? TensorShape.UNKNOWN : recorded;
@@ -233,6 +236,8 @@ function addParameter(graph: Graph, name: string, dtype: GraphDType, recorded: T
     NO_OPERATIONS,
     '',
   );
+  // The graph's registry may have no Placeholder to give the op its output.
+  op.addOutputs([attrs.dtype]);
   graph.attach(op);
   return op.tensors[0];
 }

@@ -1,20 +1,19 @@
-// Imports a GraphDef into a new or an existing graph, wholly or not at all.
+// Imports a GraphDef into a graph, wholly or not at all.
 import { AttrValue, GraphDef, NodeDef } from '@tensorweave/protos';
 import { baseDType, errorAt, invalidArgument } from '@tensorweave/tensor';
-import { Graph, type GraphOptions } from '../graph.js';
+import { BareGraph } from '../bare-graph.js';
+import { checkOptions } from '../check-options.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import { checkName, splitReference } from '../names.js';
 import type { Operation } from '../operation.js';
 import { type MessageSource, readMessage } from '../proto/bytes.js';
-import { combineVersions, readVersions } from '../proto/versions.js';
+import { protobufPlugin } from '../proto/plugin.js';
+import { combineVersions, readVersions } from '../versions.js';
 import { ImportedFunction } from './function.js';
 import { NodeImporter } from './nodes.js';
 import { OutputBudget } from './output-budget.js';
 
-/** `ops`, `shapes` and `requireShapeInferenceFns` are for the new graph that is made when `graph` is left out. */
-export interface ImportOptions extends GraphOptions {
-  /** The graph to import into. Its name, device and control dependency scopes apply. */
-  graph?: Graph;
+export interface ImportIntoOptions {
   /** A name scope for the imported ops, made unique if need be. Without one, a name that is taken is an error. */
   prefix?: string;
   /** What the imported ops read in place of the file's tensors (`'x:0'`), or wait for in place of its ops (`'^x'`). */
@@ -32,32 +31,33 @@ export type GraphElements<Names extends readonly string[]> = {
       : Operation;
 };
 
-/**
- * Imports a GraphDef given as binary, as text or as a message, and returns the graph, or with `returnElements`
- * the tensors and ops of those names in the file. No shape function runs. A failed import changes nothing.
- * The graph keeps parts of a decoded message, which must not be changed afterwards.
- */
-export function importGraphDef<const Names extends readonly string[]>(
+/** `importGraphDef` for a graph that exists. It uses the graph's registries, and so bundles no standard table. */
+export function importGraphDefInto<const Names extends readonly string[]>(
+  graph: BareGraph,
   graphDef: MessageSource<GraphDef>,
-  options: ImportOptions & { returnElements: Names },
+  options: ImportIntoOptions & { returnElements: Names },
 ): GraphElements<Names>;
-export function importGraphDef(graphDef: MessageSource<GraphDef>, options?: ImportOptions): Graph;
-export function importGraphDef(
+export function importGraphDefInto(
+  graph: BareGraph,
   graphDef: MessageSource<GraphDef>,
-  options: ImportOptions & { returnElements?: readonly string[] } = {},
-): Graph | (GraphTensor | Operation)[] {
-  const { returnElements } = options;
+  options?: ImportIntoOptions,
+): BareGraph;
+export function importGraphDefInto(
+  graph: BareGraph,
+  graphDef: MessageSource<GraphDef>,
+  options: ImportIntoOptions & { returnElements?: readonly string[] } = {},
+): BareGraph | (GraphTensor | Operation)[] {
+  const { returnElements } = checkOptions(options);
   if (returnElements && !Array.isArray(returnElements))
     throw invalidArgument('returnElements must be an array of names');
-  const pending = prepareImport(graphDef, options);
+  const pending = prepareImport(graph, graphDef, options);
   const elements = returnElements?.map((name) => pending.element(name, 'returnElements'));
   pending.commit();
-  return elements ?? pending.graph;
+  return elements ?? graph;
 }
 
 /** An import that has been checked, and has not yet changed its graph. */
 export interface PendingImport {
-  readonly graph: Graph;
   readonly prefix: string;
   /** Whether the file has the node that this name of an op or a tensor refers to. */
   has(name: string): boolean;
@@ -66,16 +66,21 @@ export interface PendingImport {
   commit(): void;
 }
 
-export function prepareImport(source: MessageSource<GraphDef>, options: ImportOptions): PendingImport {
-  const { graph = new Graph(options), useOutputShapes = true } = options;
-  if (!(graph instanceof Graph)) throw invalidArgument(`"graph" must be a Graph, got ${String(graph)}`);
+export function prepareImport(
+  graph: BareGraph,
+  source: MessageSource<GraphDef>,
+  options: ImportIntoOptions,
+): PendingImport {
+  const { useOutputShapes = true } = checkOptions(options);
+  if (!(graph instanceof BareGraph)) throw invalidArgument(`"graph" must be a Graph, got ${String(graph)}`);
   graph.checkEditable();
   const graphDef = readGraphDef(source);
   const versions = readVersions(graphDef);
-  const { library, ops, shapes, requireShapeInferenceFns } = graph;
+  const { library, plugins, ops, shapes, requireShapeInferenceFns, evaluator } = graph;
   const origin = {
     library,
-    graphOptions: { ops, shapes, requireShapeInferenceFns },
+    plugins,
+    graphOptions: { ops, shapes, requireShapeInferenceFns, evaluator },
     producer: versions.producer,
     budget: new OutputBudget(),
     useOutputShapes,
@@ -83,6 +88,7 @@ export function prepareImport(source: MessageSource<GraphDef>, options: ImportOp
   const functions = library.newAmong(
     graphDef.library?.function.map((def) => new ImportedFunction(def, origin)) ?? [],
     ops,
+    protobufPlugin,
   );
   const prefix = choosePrefix(graph, graphDef.node, options.prefix);
   const outside = readInputMap(graph, options.inputMap);
@@ -98,7 +104,6 @@ export function prepareImport(source: MessageSource<GraphDef>, options: ImportOp
   checkInputMap(outside, nodes, graphDef);
 
   return {
-    graph,
     prefix,
     has: (name) => nodes.has(splitReference(name)[0]),
     element(name, where) {
@@ -113,7 +118,8 @@ export function prepareImport(source: MessageSource<GraphDef>, options: ImportOp
       graph.fileInfo = isFirst
         ? { versions, unknownFields: graphDef.$unknowns }
         : { ...graph.fileInfo, versions: combineVersions(graph.fileInfo.versions, versions) };
-      library.add(functions.values(), ops);
+      plugins.protobuf = protobufPlugin;
+      library.add(functions.values(), ops, protobufPlugin);
       if (graphDef.library) {
         const { gradient, registeredGradients, $unknowns } = graphDef.library;
         library.others.push({ gradient, registeredGradients, $unknowns });
@@ -132,7 +138,7 @@ function readGraphDef(source: MessageSource<GraphDef>): GraphDef {
   return readMessage(GraphDef, 'GraphDef', isMixed ? { ...source, $unknowns: source.$unknowns } : source);
 }
 
-function choosePrefix(graph: Graph, nodes: readonly NodeDef[], wanted: string | undefined): string {
+function choosePrefix(graph: BareGraph, nodes: readonly NodeDef[], wanted: string | undefined): string {
   if (wanted === undefined || wanted === '') return graph.scope.prefix;
   const scope = graph.scope.prefix + checkName(wanted, 'a prefix').replace(/\/$/, '');
   return `${graph.names.find(scope, (prefix) => !nodes.some(({ name }) => graph.findOperation(`${prefix}/${name}`)))}/`;
@@ -141,7 +147,9 @@ function choosePrefix(graph: Graph, nodes: readonly NodeDef[], wanted: string | 
 type InputMap = Map<string, readonly GraphTensor[] | Operation>;
 
 /** The input map under each way that a file may write its keys. */
-function readInputMap(graph: Graph, inputMap: ImportOptions['inputMap'] = {}): InputMap {
+function readInputMap(graph: BareGraph, inputMap: ImportIntoOptions['inputMap'] = {}): InputMap {
+  if (typeof inputMap !== 'object' || inputMap === null)
+    throw invalidArgument(`inputMap must be an object or a Map, got ${String(inputMap)}`);
   const outside: InputMap = new Map();
   for (const [key, value] of inputMap instanceof Map ? inputMap : Object.entries(inputMap)) {
     try {

@@ -9,32 +9,32 @@ import {
   VariableDef,
 } from '@tensorweave/protos';
 import { errorAt, invalidArgument } from '@tensorweave/tensor';
-import type { Graph } from '../graph.js';
+import type { BareGraph } from '../bare-graph.js';
 import { intFromProto } from '../proto/attr.js';
 import { type MessageSource, readMessage } from '../proto/bytes.js';
-import { type ImportOptions, type PendingImport, prepareImport } from './graph-def.js';
+import { type ImportIntoOptions, type PendingImport, prepareImport } from './graph-def.js';
 
 /** The collections whose items are serialized VariableDefs. */
 const VARIABLE_COLLECTION = /(^|_)variables$|^global_step$/;
 
-/**
- * Like `importGraphDef`, for the MetaGraphDef of a SavedModel or a `.meta` file. Attrs that were stripped for
- * having their default value get it back. Collections hold ops and tensors, numbers, bytes or `Any` messages.
- */
-export function importMetaGraph(source: MessageSource<MetaGraphDef>, options: ImportOptions = {}): Graph {
+/** `importMetaGraph` for a graph that exists. It uses the graph's registries, and so bundles no standard table. */
+export function importMetaGraphInto(
+  graph: BareGraph,
+  source: MessageSource<MetaGraphDef>,
+  options: ImportIntoOptions = {},
+): BareGraph {
   const { graphDef, collectionDef = {} } = isDecoded(source)
     ? source
     : readMessage(MetaGraphOutline, 'MetaGraphDef', source);
   if (!graphDef) throw invalidArgument('the MetaGraphDef has no graph');
-  const pending = prepareImport(graphDef, options);
+  const pending = prepareImport(graph, graphDef, options);
   const collections = Object.entries(collectionDef).map(([name, def]) => ({
     name,
     items: readCollection(name, def, pending),
   }));
   pending.commit();
-  for (const { name, items } of collections)
-    for (const item of items) pending.graph.addToCollection(name, item);
-  return pending.graph;
+  for (const { name, items } of collections) for (const item of items) graph.addToCollection(name, item);
+  return graph;
 }
 
 function isDecoded(source: MessageSource<MetaGraphDef>): source is MetaGraphDef {

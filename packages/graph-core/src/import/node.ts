@@ -2,12 +2,13 @@
 import type { Attrs, AttrValue, OpDef } from '@tensorweave/op-defs';
 import { AttrValue as AttrProto, NodeDef } from '@tensorweave/protos';
 import { decodeUtf8, encodeUtf8, errorAt, isTensorweaveError, TensorShape } from '@tensorweave/tensor';
+import { declareShapes, OUTPUT_HANDLE_DATA, OUTPUT_SHAPES } from '../declared.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
 import { attrFromProto, isPlainAttr } from '../proto/attr.js';
-import { declareHandleData, declareShapes, OUTPUT_HANDLE_DATA, OUTPUT_SHAPES } from '../proto/declared.js';
-import { LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS } from '../proto/versions.js';
+import { declareHandleData } from '../proto/declared.js';
 import { attrsFor } from '../shared-attrs.js';
+import { LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS } from '../versions.js';
 
 const COLOCATION = 'loc:@';
 

@@ -2,18 +2,18 @@
 import { argLength, type OpDef } from '@tensorweave/op-defs';
 import type { NodeDef } from '@tensorweave/protos';
 import { errorAt, invalidArgument } from '@tensorweave/tensor';
-import type { Graph } from '../graph.js';
+import type { BareGraph } from '../bare-graph.js';
+import { OUTPUT_SHAPES } from '../declared.js';
 import { GraphTensor } from '../graph-tensor.js';
 import { outputIndex, splitReference } from '../names.js';
 import { NO_OPERATIONS, Operation } from '../operation.js';
 import { cycleError, isBackEdge } from '../order.js';
-import { OUTPUT_SHAPES } from '../proto/declared.js';
 import { type Walk, walkFrom } from '../walk.js';
 import { keepEncoded, readAttrs, withPrefixedAttrs } from './node.js';
 import type { OutputBudget } from './output-budget.js';
 
 export interface NodeImport {
-  readonly graph: Graph;
+  readonly graph: BareGraph;
   readonly nodes: readonly NodeDef[];
   readonly producer: number;
   readonly useOutputShapes: boolean;

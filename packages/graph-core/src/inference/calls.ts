@@ -9,8 +9,8 @@ import {
   type Tensor,
   type TensorweaveError,
 } from '@tensorweave/tensor';
+import type { BareGraph } from '../bare-graph.js';
 import type { GraphFunction } from '../function-library.js';
-import type { Graph } from '../graph.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
 import { type InferFunction, ShapeScope, UNKNOWN_FACTS } from './scope.js';
@@ -31,21 +31,21 @@ interface Outcome {
 }
 
 export class CallInference {
-  readonly #root: Graph;
+  readonly #root: BareGraph;
   readonly #outcomes = new Map<GraphFunction, { count: number; byFacts: Map<string, Outcome[]> }>();
   readonly #active: string[] = [];
 
-  constructor(root: Graph) {
+  constructor(root: BareGraph) {
     this.#root = root;
   }
 
   /** The function that an op of `caller` names. */
-  find(caller: Graph, { name, attrs }: FunctionRef): GraphFunction | undefined {
+  find(caller: BareGraph, { name, attrs }: FunctionRef): GraphFunction | undefined {
     return (caller.library.get(name) ?? this.#root.library.watch(name))?.instantiate(attrs);
   }
 
   /** Undefined if the body is absent, or if the call is a recursive one. */
-  infer(caller: Graph, ref: FunctionRef, given: readonly Argument[]): readonly TensorFacts[] | undefined {
+  infer(caller: BareGraph, ref: FunctionRef, given: readonly Argument[]): readonly TensorFacts[] | undefined {
     if (this.#active.length >= MAX_DEPTH || this.#active.includes(ref.name)) return undefined;
     const fn = this.find(caller, ref);
     if (!fn) return undefined;
@@ -107,7 +107,7 @@ export class CallScope extends ShapeScope {
   /** The shapes declared in a body are for the arguments that it was traced with, and TensorFlow allows others. */
   readonly #trustsDeclared: boolean;
 
-  constructor(root: Graph, calls: CallInference, fn: GraphFunction, args: readonly Argument[]) {
+  constructor(root: BareGraph, calls: CallInference, fn: GraphFunction, args: readonly Argument[]) {
     super(root);
     this.inferFunction = (ref, inputs) => calls.infer(fn.graph, ref, inputs);
     const parameters = fn.inputs.map(({ op, original }) => ({

@@ -4,8 +4,9 @@ import { invalidArgument, isTensorweaveError, type TensorShape } from '@tensorwe
 import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
 import { CallInference } from './calls.js';
+import type { ConstantEvaluator } from './evaluator.js';
 import { type InferFunction, ShapeScope } from './scope.js';
-import { evaluatorRevision, ValueEvaluator } from './values.js';
+import { ValueEvaluator } from './values.js';
 
 export class GraphInference extends ShapeScope {
   #calls: CallInference | undefined;
@@ -14,6 +15,7 @@ export class GraphInference extends ShapeScope {
   /** What the cached facts were computed under; undefined while there are none. */
   #revision: number | undefined;
   #required = false;
+  #evaluator: ConstantEvaluator | undefined;
 
   protected readonly inferFunction: InferFunction = (fn, inputs) => this.calls.infer(this.root, fn, inputs);
 
@@ -93,8 +95,14 @@ export class GraphInference extends ShapeScope {
   /** Starts afresh if a shape function, a function's body or a setting has changed. */
   #dropIfStale(): void {
     const { shapes, library, requireShapeInferenceFns } = this.root;
-    const revision = shapes.version + library.revision + evaluatorRevision();
-    if (revision === this.#revision && requireShapeInferenceFns === this.#required) return;
+    const revision = shapes.version + library.revision;
+    const { evaluator } = this;
+    if (
+      revision === this.#revision &&
+      requireShapeInferenceFns === this.#required &&
+      evaluator === this.#evaluator
+    )
+      return;
     if (this.#revision !== undefined) {
       for (const op of this.root.operations) op.inferred = undefined;
       this.values = new ValueEvaluator(this);
@@ -102,5 +110,6 @@ export class GraphInference extends ShapeScope {
     }
     this.#revision = revision;
     this.#required = requireShapeInferenceFns;
+    this.#evaluator = evaluator;
   }
 }

@@ -8,11 +8,12 @@ import {
   unknownShapes,
 } from '@tensorweave/shape-registry';
 import { errorAt, TensorShape } from '@tensorweave/tensor';
-import type { Graph } from '../graph.js';
+import type { BareGraph } from '../bare-graph.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
 import { isBackEdge, isMerge } from '../order.js';
 import { type Walk, walkFrom } from '../walk.js';
+import { type ConstantEvaluator, evaluatorOf } from './evaluator.js';
 import { ValueEvaluator } from './values.js';
 
 export const UNKNOWN_FACTS: TensorFacts = { shape: TensorShape.UNKNOWN };
@@ -49,7 +50,7 @@ export abstract class ShapeScope implements Walk<Operation> {
   values: ValueEvaluator = new ValueEvaluator(this);
 
   /** `root` is the graph that was asked, whose registry and settings apply in the functions that it calls too. */
-  constructor(protected readonly root: Graph) {}
+  constructor(protected readonly root: BareGraph) {}
 
   /** The facts of an op's outputs, if they have been computed. */
   abstract known(op: Operation): readonly TensorFacts[] | undefined;
@@ -57,6 +58,10 @@ export abstract class ShapeScope implements Walk<Operation> {
   /** Combines an output's inferred facts with those declared for it. */
   protected abstract applyDeclared(tensor: GraphTensor, facts: TensorFacts): TensorFacts;
   protected abstract readonly inferFunction: InferFunction;
+
+  get evaluator(): ConstantEvaluator | undefined {
+    return evaluatorOf(this.root);
+  }
 
   factsOf(op: Operation): readonly TensorFacts[] {
     walkFrom(op, this);

@@ -23,9 +23,6 @@ export interface KnownValue {
   readonly items?: Items | undefined;
 }
 
-/** Runs one stateless op on known inputs; undefined if it cannot. */
-export type ConstantEvaluator = (op: Operation, inputs: Tensor[]) => readonly Tensor[] | undefined;
-
 /** Integer tensors up to this size are followed element by element. */
 const MAX_ITEMS = 1024;
 /** Inference neither computes nor reads a tensor with more elements. */
@@ -41,21 +38,6 @@ function dependsOnRun(type: string): boolean {
   const { isPlaceholder, controlFlow } = traitsOf(type);
   return isPlaceholder || type === 'FakeParam' || (controlFlow !== undefined && controlFlow !== 'LoopCond');
 }
-
-let kernels: ConstantEvaluator | undefined;
-let revision = 0;
-
-/** Lends kernels to shape inference and `tryEvaluateConstant`, in all graphs. Returns the previous evaluator. */
-export function setConstantEvaluator(
-  evaluator: ConstantEvaluator | undefined,
-): ConstantEvaluator | undefined {
-  const previous = kernels;
-  if (evaluator !== previous) revision++;
-  kernels = evaluator;
-  return previous;
-}
-
-export const evaluatorRevision = (): number => revision;
 
 export function sameKnownValue(a: KnownValue, b: KnownValue): boolean {
   if (a.value && a.value === b.value) return true;
@@ -196,7 +178,7 @@ export class ValueEvaluator implements Walk<Operation> {
     const { def, type, graph } = op;
     const maxSize = this.#elementsComputed < ELEMENT_BUDGET ? MAX_ELEMENTS : MAX_ITEMS;
     return (
-      kernels !== undefined &&
+      this.#scope.evaluator !== undefined &&
       def?.isStateful === false &&
       graph.ops.has(type) &&
       !dependsOnRun(type) &&
@@ -214,8 +196,9 @@ export class ValueEvaluator implements Walk<Operation> {
   #run(op: Operation): KnownValue[] | undefined {
     const inputs = op.inputs.map((input) => this.smallValue(input));
     if (!inputs.every((input) => input !== undefined)) return undefined;
+    const { evaluator } = this.#scope;
     try {
-      const values = kernels?.(op, inputs);
+      const values = evaluator?.(op, inputs);
       for (const { size } of values ?? []) this.#elementsComputed += size;
       return values?.map((value) => ({ value }));
     } catch (error) {

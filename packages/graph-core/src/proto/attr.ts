@@ -23,16 +23,12 @@ import {
   type Tensor,
   TensorShape,
 } from '@tensorweave/tensor';
+import { isFunctionRef } from '../mentioned-names.js';
 import { emptyMap } from './bytes.js';
 import { shapeFromProto, shapeToProto } from './shape.js';
 import { lazyTensorFromProto, tensorToProto } from './tensor.js';
 
 export type AttrProtos = Readonly<Record<string, AttrProto>>;
-
-export function isFunctionRef(value: unknown): value is FunctionRef {
-  const { name, attrs } = (value ?? {}) as Partial<FunctionRef>;
-  return typeof name === 'string' && typeof attrs === 'object';
-}
 
 export function intFromProto(value: Int64): number | bigint {
   const rounded = int64ToNumber(value);
@@ -131,14 +127,4 @@ export function attrsToProto(
     );
   }
   return protos;
-}
-
-/** The functions that encoded attrs name. */
-export function* functionNamesIn(attr: AttrProtos): Iterable<string> {
-  for (const { func, list } of Object.values(attr)) {
-    for (const named of func ? [func] : (list?.func ?? [])) {
-      yield named.name;
-      yield* functionNamesIn(named.attr);
-    }
-  }
 }

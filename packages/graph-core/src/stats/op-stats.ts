@@ -2,9 +2,9 @@
 
 import { type Attrs, type FunctionRef, type RegisterOptions, Registry } from '@tensorweave/op-defs';
 import { errorAt, invalidArgument, type TensorShape } from '@tensorweave/tensor';
+import type { BareGraph } from '../bare-graph.js';
 import { functionalKindOf, functionRefsOf } from '../callees.js';
 import type { GraphFunction } from '../function-library.js';
-import type { Graph } from '../graph.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import { CallScope, factsKey } from '../inference/calls.js';
 import type { ShapeScope } from '../inference/scope.js';
@@ -57,7 +57,7 @@ export class OpStats extends Registry<OpStat> {
   }
 
   /** Adds up the ops of a graph, and those of a function once for each call, with that call's shapes. */
-  total(graph: Graph): StatTotal {
+  total(graph: BareGraph): StatTotal {
     const summation = new Summation(this, graph);
     const byType = summation.sum(graph, graph.inference);
     return {
@@ -89,10 +89,10 @@ class Summation {
 
   constructor(
     private readonly stats: OpStats,
-    private readonly root: Graph,
+    private readonly root: BareGraph,
   ) {}
 
-  sum(graph: Graph, scope: ShapeScope): Counts {
+  sum(graph: BareGraph, scope: ShapeScope): Counts {
     const sums = new Map<string, number>();
     for (const op of graph.operations) {
       const counts = this.#countsOf(op, scope);

@@ -2,7 +2,7 @@
 import { type Graph, type GraphOptions, importMetaGraph } from '@tensorweave/graph-core';
 import type { KernelRegistry } from '@tensorweave/kernels';
 import type { MetaGraphDef } from '@tensorweave/protos';
-import { findMissingOps } from '@tensorweave/runtime';
+import { findMissingOps, foldWithKernels } from '@tensorweave/runtime';
 import { errorAt, invalidArgument } from '@tensorweave/tensor';
 import { dataLoss, listNames, notFound } from '../errors.js';
 import type { ModelFormat } from '../formats/detect.js';
@@ -59,10 +59,12 @@ export class MetaGraph implements ModelDescription {
   }
 
   get graph(): Graph {
-    const { ops, shapes, requireShapeInferenceFns, useOutputShapes } = this.options;
+    const { ops, shapes, requireShapeInferenceFns, evaluator, useOutputShapes } = this.options;
     if (this.#graph) return this.#graph;
     this.#graph = this.#reading(() =>
-      importMetaGraph(this.def, { ops, shapes, requireShapeInferenceFns, useOutputShapes }),
+      foldWithKernels(
+        importMetaGraph(this.def, { ops, shapes, requireShapeInferenceFns, evaluator, useOutputShapes }),
+      ),
     );
     this.#importedVersion = this.#graph.version;
     return this.#graph;

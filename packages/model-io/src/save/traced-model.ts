@@ -11,6 +11,7 @@ import {
   type SignatureDef,
   VariableDef,
 } from '@tensorweave/protos';
+import { foldWithKernels } from '@tensorweave/runtime';
 import { errorAt, invalidArgument, type Tensor, tensor } from '@tensorweave/tensor';
 import { type ConcreteFunction, type TensorHandle, Variable } from '@tensorweave/unified-api';
 import type { BundleItem } from '../checkpoint/bundle-writer.js';
@@ -29,7 +30,7 @@ const toOpName = (name: string): string =>
     .replace(/\/$/, '_');
 
 class ModelBuilder {
-  readonly #graph = new Graph();
+  readonly #graph = foldWithKernels(new Graph());
   readonly #handles = new Map<unknown, GraphTensor>();
   readonly #variables: { handle: GraphTensor; value: Tensor; trainable: boolean }[] = [];
   readonly #tableInitializers: Operation[] = [];

@@ -1,16 +1,18 @@
 // Makes a function of the part of a model's graph that a call needs, so that traces and tapes can take it as one op.
 
 import {
+  BareGraph,
   createFunction,
   type GraphFunction,
   type GraphTensor,
-  importGraphDef,
+  importGraphDefInto,
   type Operation,
   shapeToProto,
   toGraphDef,
 } from '@tensorweave/graph-core';
 import { traitsOf } from '@tensorweave/op-defs';
 import type { NodeDef, VersionDef } from '@tensorweave/protos';
+import { foldWithKernels } from '@tensorweave/runtime';
 import { type GraphDType, isRefDType, TensorShape } from '@tensorweave/tensor';
 import { unimplemented } from '../errors.js';
 import type { MetaGraph } from '../model/meta-graph.js';
@@ -98,11 +100,14 @@ export class Lifter {
       ...resources.map(({ name }) => placeholder(name, 'resource', TensorShape.UNKNOWN)),
     ];
 
-    const { ops: registry, shapes } = this.metaGraph.graph;
+    const { ops: registry, shapes, evaluator } = this.metaGraph.graph;
     const node = [...inputs, ...body, ...results];
     // Plain ops have gradients, and TensorFlow runs them if the function is saved. The runtime fuses them again.
     const graphDef = unfuse({ node, library: this.#renamed.library, versions: this.#versions });
-    const graph = importGraphDef(graphDef, { ops: registry, shapes });
+    const graph = importGraphDefInto(
+      foldWithKernels(new BareGraph({ ops: registry, shapes, evaluator })),
+      graphDef,
+    );
     const tensorOf = ({ name }: Node): GraphTensor => graph.getTensor(name as string);
     for (const [i, feed] of feeds.entries()) tensorOf(inputs[i]).setShape(feed.shape);
     for (const { name, attrs } of resources.filter(isVariableOp)) {

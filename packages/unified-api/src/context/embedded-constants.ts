@@ -8,6 +8,7 @@ import {
   type Operation,
   topologicalOrder,
 } from '@tensorweave/graph-core';
+import { foldWithKernels } from '@tensorweave/runtime';
 import type { Tensor } from '@tensorweave/tensor';
 import type { ClosedFunction } from './graph-functions.js';
 
@@ -28,7 +29,8 @@ export function withConstantsAsInputs(fn: GraphFunction): ClosedFunction | undef
 
 function copyOf(fn: ClosedFunction, constants: Constants): ClosedFunction {
   const source = fn.graph;
-  const graph = new Graph({ ops: source.ops, shapes: source.shapes });
+  const { ops, shapes, evaluator } = source;
+  const graph = foldWithKernels(new Graph({ ops, shapes, evaluator }));
   const sameOp = ({ name }: Operation): Operation => graph.getOperation(name);
   const sameTensor = ({ op, index }: GraphTensor): GraphTensor => sameOp(op).outputs[index];
   const lifted = new Set(constants.map(([, inner]) => inner.op));

@@ -10,6 +10,7 @@ import {
 } from '@tensorweave/graph-core';
 import type { HandleDataLike } from '@tensorweave/handle-data';
 import type { AttrsLike } from '@tensorweave/op-defs';
+import { foldWithKernels } from '@tensorweave/runtime';
 import {
   type DType,
   isComplex,
@@ -91,12 +92,13 @@ export class GraphContext extends ExecutionContext {
     this.#depth = this.parent ? this.parent.#depth + 1 : 0;
     this.#capturesValues = capturesValues;
     if (typeof target !== 'string') {
-      this.graph = target;
+      this.graph = foldWithKernels(target);
       return;
     }
     if (this.#depth >= limits.maxCallDepth) throw recursionError(target);
     this.name = target;
-    this.graph = new Graph(this.parent && { ops: this.parent.graph.ops, shapes: this.parent.graph.shapes });
+    const { ops, shapes, evaluator } = this.parent?.graph ?? {};
+    this.graph = foldWithKernels(new Graph({ ops, shapes, evaluator }));
     this.#order = new ProgramOrder();
     openTraces.set(this.graph, this);
     markTraced({ graph: this.graph, name: target });

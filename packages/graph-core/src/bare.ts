@@ -1,0 +1,10 @@
+// Graphs over registries of one's own, with none of TensorFlow's tables and no protobuf.
+export { BareGraph, type BareGraphOptions, type CreateOpOptions } from './bare-graph.js';
+export { createFunction } from './built-function.js';
+export { type Callee, functionalKindOf, functionRefsOf, functionsCalledBy } from './callees.js';
+export type { GraphFunction } from './function-library.js';
+export { GraphTensor, isGraphTensor, tryEvaluateConstant } from './graph-tensor.js';
+export { type ConstantEvaluator, setConstantEvaluator } from './inference/evaluator.js';
+export { Operation } from './operation.js';
+export { dependenciesFirst, isBackEdge, topologicalOrder } from './order.js';
+export { type OpStat, OpStats, type StatContext, type StatTotal } from './stats/op-stats.js';
