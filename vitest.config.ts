@@ -13,6 +13,10 @@ export default defineConfig({
     // Tests run against the sources, so they need no build.
     alias: [
       { find: /^@tensorweave\/([\w-]+)$/, replacement: `${packages}/$1/src/index.ts` },
+      {
+        find: /^(?:@tensorweave\/|(?=tensorweave\/))([\w-]+)\/([\w/-]+)$/,
+        replacement: `${packages}/$1/src/$2.ts`,
+      },
       { find: /^tensorweave$/, replacement: `${packages}/tensorweave/src/index.ts` },
     ],
   },

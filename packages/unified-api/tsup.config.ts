@@ -1,3 +1,3 @@
-import { packageBuild, separateModules } from '../../tsup.base.js';
+import { packageBuild } from '../../tsup.base.js';
 
-export default [packageBuild(), separateModules];
+export default packageBuild();

@@ -3,7 +3,7 @@
 import { copyFileSync } from 'node:fs';
 import { basename, isAbsolute, join } from 'node:path';
 import { build } from 'tsup';
-import { packageBuild } from '../../tsup.base.js';
+import { JOINED } from '../../tsup.base.js';
 import { joinTypes } from './join-types.js';
 import { findPackage, installedWith, root } from './workspace.js';
 
@@ -17,16 +17,15 @@ const inlined = new Map(
 );
 
 await build({
-  ...packageBuild({
-    entry: {
-      index: inPackages('tensorweave/dist/index.js'),
-      bin: inPackages('tensorweave/dist/bin.js'),
-      'browser-regex': inPackages('kernels/dist/browser-regex.js'),
-    },
-    outDir,
-    // The command's optional peer stays optional.
-    external: ['#protobufjs', '#re2js', '@tensorweave/remote'],
-  }),
+  ...JOINED,
+  entry: {
+    index: inPackages('tensorweave/dist/index.js'),
+    bin: inPackages('tensorweave/dist/bin.js'),
+    'browser-regex': inPackages('kernels/dist/browser-regex.js'),
+  },
+  outDir,
+  // The command's optional peer stays optional.
+  external: ['#protobufjs', '#re2js', '@tensorweave/remote'],
   config: false,
   tsconfig: join(root, 'tsconfig.base.json'),
   silent: true,
@@ -36,7 +35,7 @@ for (const path of ['kernels/re2js-on-demand.cjs', 'protos/protobufjs-on-demand.
 
 const typesOf = (name: string): string | undefined =>
   inlined.has(name) ? `${inlined.get(name)}/dist/index.d.ts` : undefined;
-await joinTypes(outDir, {
+await joinTypes(join(outDir, 'index'), {
   input: typesOf('tensorweave'),
   external: (specifier) => !inlined.has(specifier) && !isAbsolute(specifier),
   plugins: [{ name: 'siblings', resolveId: typesOf }],

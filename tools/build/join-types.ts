@@ -1,14 +1,14 @@
 // Joins declaration files into the one that a package publishes.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname } from 'node:path';
 import { type InputOptions, rollup } from 'rollup';
 import { dts } from 'rollup-plugin-dts';
 
 /** Lets users compile against `Symbol.dispose` whatever their own `lib`. */
 const BANNER = '/// <reference lib="esnext.disposable" />';
 
-/** Writes index.d.ts and index.d.cts into `folder`. */
-export async function joinTypes(folder: string, { plugins, ...options }: InputOptions): Promise<void> {
+/** Writes `stem` with the extensions .d.ts and .d.cts. */
+export async function joinTypes(stem: string, { plugins, ...options }: InputOptions): Promise<void> {
   const bundle = await rollup({
     ...options,
     plugins: [plugins, dts({ respectExternal: true })],
@@ -19,6 +19,6 @@ export async function joinTypes(folder: string, { plugins, ...options }: InputOp
     },
   });
   const { output } = await bundle.generate({ format: 'es', banner: BANNER });
-  mkdirSync(folder, { recursive: true });
-  for (const file of ['index.d.ts', 'index.d.cts']) writeFileSync(join(folder, file), output[0].code);
+  mkdirSync(dirname(stem), { recursive: true });
+  for (const extension of ['.d.ts', '.d.cts']) writeFileSync(stem + extension, output[0].code);
 }

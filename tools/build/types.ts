@@ -4,15 +4,18 @@ import { cpSync, rmSync } from 'node:fs';
 import { isAbsolute, join, relative } from 'node:path';
 import ts from 'typescript';
 import { joinTypes } from './join-types.js';
+import { hasFacades, subpathsOf, writeFacade } from './subpaths.js';
 import { packages, root } from './workspace.js';
 
 const sources = join(root, 'packages');
 const emitted = join(root, 'node_modules/.cache/types');
 
-function emitDeclarations(): void {
+const entriesOf = (folder: string): string[] => ['index', ...subpathsOf(folder)];
+
+function emitDeclarations(): ts.Program {
   const { config } = ts.readConfigFile(join(root, 'tsconfig.json'), ts.sys.readFile);
   const program = ts.createProgram(
-    packages.map(({ folder }) => join(folder, 'src/index.ts')),
+    packages.flatMap(({ folder }) => entriesOf(folder).map((entry) => join(folder, `src/${entry}.ts`))),
     {
       ...ts.parseJsonConfigFileContent(config, ts.sys, root).options,
       incremental: false,
@@ -34,13 +37,29 @@ function emitDeclarations(): void {
     const path = relative(sources, fileName);
     if (isDeclarationFile && !path.startsWith('..')) cpSync(fileName, join(emitted, path));
   }
+  return program;
 }
 
 rmSync(emitted, { recursive: true, force: true });
-emitDeclarations();
+const program = emitDeclarations();
+
+function exportsOf(folder: string, entry: string): string[] {
+  const checker = program.getTypeChecker();
+  const source = program.getSourceFile(join(folder, `src/${entry}.ts`)) as ts.SourceFile;
+  return checker.getExportsOfModule(checker.getSymbolAtLocation(source) as ts.Symbol).map(({ name }) => name);
+}
+
 for (const { id, folder } of packages) {
-  await joinTypes(join(folder, 'dist'), {
-    input: join(emitted, id, 'src/index.d.ts'),
-    external: (specifier) => !specifier.startsWith('.') && !isAbsolute(specifier),
-  });
+  for (const entry of entriesOf(folder)) {
+    if (entry !== 'index' && hasFacades(folder)) {
+      const main = exportsOf(folder, 'index');
+      const names = exportsOf(folder, entry).filter((name) => main.includes(name));
+      for (const extension of ['.d.ts', '.d.cts'] as const) writeFacade(folder, entry, extension, names);
+    } else {
+      await joinTypes(join(folder, 'dist', entry), {
+        input: join(emitted, id, `src/${entry}.d.ts`),
+        external: (specifier) => !specifier.startsWith('.') && !isAbsolute(specifier),
+      });
+    }
+  }
 }

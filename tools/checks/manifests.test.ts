@@ -20,5 +20,9 @@ test('the root, which a git URL installs, offers and needs what the umbrella doe
   const { main, types, exports, bin } = manifestOf('tensorweave');
   const { dependencies, ...rest } = readManifest(root);
   expect(dependencies).toEqual(Object.fromEntries(thirdParties));
-  expect(rest).toMatchObject({ main, types, exports, bin });
+  expect(rest).toMatchObject({ main, types, bin });
+  // It has no file per module, which is what the `module` condition leads to.
+  expect(rest.exports).toEqual(
+    JSON.parse(JSON.stringify(exports, (key, value) => (key === 'module' ? undefined : value))),
+  );
 });
