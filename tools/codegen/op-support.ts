@@ -21,6 +21,10 @@ export function whereItRuns(op: string): 'anywhere' | 'model' | undefined {
   return Object.hasOwn(modelKernels, op) ? 'model' : undefined;
 }
 
+/** The ops for which the `wasm` backend can generate code. */
+export const loweredOps = (): string[] =>
+  standardOps.list().filter((op) => hasLowering({ name: op, op, attrs: {}, inputs: [], outputs: [] }));
+
 const mark = (has: boolean): string => (has ? 'yes' : '');
 
 /** The cell of each column for an op, which is empty if the op lacks that part. */

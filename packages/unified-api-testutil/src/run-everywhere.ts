@@ -18,6 +18,9 @@ export const ALL_MODES: readonly Mode[] = [
   { name: 'traced on reference', backend: 'reference', useFunction: true },
   { name: 'eager on wasm', backend: 'wasm', useFunction: false },
   { name: 'traced on wasm', backend: 'wasm', useFunction: true },
+  // A test's inputs are small, and the two modes above leave small work to the plain kernels.
+  { name: 'eager on wasm, always compiled', backend: 'wasm', compile: 'always', useFunction: false },
+  { name: 'traced on wasm, always compiled', backend: 'wasm', compile: 'always', useFunction: true },
 ];
 
 /** `kernels` and `threads` apply to each mode that has none of its own. */
@@ -51,7 +54,7 @@ export function runIn(
 }
 
 /**
- * Runs `model` eagerly and traced, on both backends, and gives the first mode's outputs. At the first element that
+ * Runs `model` eagerly and traced, on plain kernels and on generated code, and gives the first mode's outputs. At the first element that
  * differs it throws a `MismatchError` that names the mode, the output and the element.
  *
  * @example runEverywhere((_, [x]) => [square(x)], [[1, 2, 3]], { expected: [[1, 4, 9]] });

@@ -1,4 +1,5 @@
 import { standardKernels } from '@tensorweave/kernels';
+import { profile } from '@tensorweave/runtime';
 import { tensor } from '@tensorweave/tensor';
 import * as tw from '@tensorweave/unified-api';
 import { expect, test } from 'vitest';
@@ -19,8 +20,13 @@ test('runs eagerly and traced on both backends, and gives the outputs', () => {
     [[1, -2]],
   );
   expect(outputs.map((y) => y?.array())).toEqual([undefined, [1, 2]]);
-  expect(tracing).toEqual([false, true, false, true]);
-  expect(ALL_MODES.map(({ backend }) => backend)).toEqual(['reference', 'reference', 'wasm', 'wasm']);
+  expect(tracing).toEqual([false, true, false, true, false, true]);
+  expect(new Set(ALL_MODES.map(({ backend }) => backend))).toEqual(new Set(['reference', 'wasm']));
+});
+
+test('runs generated code, eagerly and traced, however small the inputs', () => {
+  const { ops } = profile(() => runEverywhere((_, [x]) => [tw.square(x)], [[1, 2]]));
+  expect(ops).toContainEqual(expect.objectContaining({ op: 'Square', backend: 'wasm', calls: 2 }));
 });
 
 test('fails on a kernel that is wrong everywhere, given the right outputs', () => {

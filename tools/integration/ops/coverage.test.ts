@@ -2,12 +2,14 @@
 import { standardGradients } from '@tensorweave/autodiff';
 import { standardKernels } from '@tensorweave/kernels';
 import { standardOps } from '@tensorweave/op-defs';
+import { profile } from '@tensorweave/runtime';
 import { standardShapes } from '@tensorweave/shape-registry';
+import { ALL_MODES, runEverywhere } from '@tensorweave/unified-api-testutil';
 import { expect, test } from 'vitest';
-import { whereItRuns } from '../../codegen/op-support.js';
+import { loweredOps, whereItRuns } from '../../codegen/op-support.js';
 import { buildCase } from '../../oracle/cases.js';
 import { FAMILIES, loadCases } from '../../oracle/recorded.js';
-import { answersOf } from './support.js';
+import { answersOf, modelOf, needsGraph } from './support.js';
 
 /** Whether an op's name matches one of some patterns, which are separated by white space. */
 const anyOf = (patterns: string) => (op: string) =>
@@ -60,6 +62,24 @@ test('every op with a kernel has a case that TensorFlow runs', async () => {
     }
   }
   expect(withKernels.filter((op) => !tested.has(op) && !needsNoCase(op))).toEqual([]);
+});
+
+test('every lowering is reached by a case that TensorFlow runs', async () => {
+  const unreached = new Set(loweredOps().filter((op) => !needsNoCase(op)));
+  const modes = ALL_MODES.filter(({ compile }) => compile === 'always');
+  for (const family of FAMILIES) {
+    const answers = answersOf(family);
+    for (const testCase of await loadCases(family)) {
+      const values = answers[testCase.label]?.values;
+      const built = values?.every(Boolean) && buildCase(testCase, 'full');
+      if (!built || needsGraph(built) || !built.graph.operations.some(({ type }) => unreached.has(type)))
+        continue;
+      const { ops } = profile(() => runEverywhere(modelOf(built), Object.values(built.feeds), { modes }));
+      const generated = ops.filter(({ backend }) => backend === 'wasm');
+      for (const op of generated.flatMap((timing) => timing.op.split('+'))) unreached.delete(op);
+    }
+  }
+  expect([...unreached]).toEqual([]);
 });
 
 test('every op with a kernel has a gradient, or is marked as not differentiable', () => {

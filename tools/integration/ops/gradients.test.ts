@@ -20,7 +20,7 @@ function weightsOf({ values }) {
   });
 }
 
-function inGraph({ graph, fetches, feeds }, seeds, backend) {
+function inGraph({ graph, fetches, feeds }, seeds, options) {
   const xs = Object.keys(feeds)
     .map((name) => graph.getTensor(name))
     .filter(isInexact);
@@ -29,7 +29,7 @@ function inGraph({ graph, fetches, feeds }, seeds, backend) {
     xs,
     { gradYs: seeds.map(({ weights }) => weights) },
   );
-  const values = new Session(graph, { backend }).run(dxs.filter(Boolean), { feeds });
+  const values = new Session(graph, options).run(dxs.filter(Boolean), { feeds });
   return dxs.map((dx) => dx && values.shift());
 }
 
@@ -89,10 +89,10 @@ for (const family of FAMILIES) {
       test(testCase.label, () => {
         const answer = answers[testCase.label];
         const [seeds, expected] = [weightsOf(answer), expectedOf(testCase.label, answer)];
-        const check = (knowledge, backend) =>
-          expectGradients(inGraph(buildCase(testCase, knowledge), seeds, backend), expected);
-        check('full', 'wasm');
-        for (const knowledge of Object.keys(answer.inferred)) check(knowledge, 'reference');
+        const check = (knowledge, options) =>
+          expectGradients(inGraph(buildCase(testCase, knowledge), seeds, options), expected);
+        check('full', { backend: 'wasm', compile: 'always' });
+        for (const knowledge of Object.keys(answer.inferred)) check(knowledge, { backend: 'reference' });
         const built = buildCase(testCase, 'full');
         if (!needsGraph(built)) checkUnderTape(built, seeds, expected);
       });

@@ -1,4 +1,4 @@
-// Holds every op's shape function and kernels to the answers recorded from TensorFlow.
+// Holds every op's shape function, kernel and generated code to the answers recorded from TensorFlow.
 import { Session } from '@tensorweave/runtime';
 import { runEverywhere, tensorMatchers } from '@tensorweave/unified-api-testutil';
 import { describe, expect, test } from 'vitest';
@@ -7,6 +7,8 @@ import { FAMILIES, loadCases, restore } from '../../oracle/recorded.js';
 import { answersOf, modelOf, needsGraph } from './support.js';
 
 expect.extend(tensorMatchers);
+
+const SESSIONS = [{ backend: 'reference' }, { backend: 'wasm' }, { backend: 'wasm', compile: 'always' }];
 
 function expectShape(shape, looser, tighter) {
   expect(shape.isSubtypeOf(looser), `inferred ${shape}, TensorFlow ${JSON.stringify(looser)}`).toBe(true);
@@ -35,10 +37,10 @@ function checkInference(testCase, { inferred, error, values }) {
   }
 }
 
-function checkRun(testCase, { error, values }, backend) {
+function checkRun(testCase, { error, values }, options) {
   const run = () => {
     const { graph, fetches, feeds } = buildCase(testCase, 'full');
-    return new Session(graph, { backend }).run(fetches, { feeds });
+    return new Session(graph, options).run(fetches, { feeds });
   };
   if (error) return expect(run).toThrow(expect.objectContaining({ code: error }));
   for (const [i, value] of run().entries())
@@ -64,7 +66,7 @@ for (const family of FAMILIES) {
         const answer = recorded[testCase.label];
         expect(answer, `not recorded: npm run record -- ${family}`).toBeDefined();
         checkInference(testCase, answer);
-        for (const backend of ['reference', 'wasm']) checkRun(testCase, answer, backend);
+        for (const options of SESSIONS) checkRun(testCase, answer, options);
         checkEverywhere(testCase, answer);
       });
     }

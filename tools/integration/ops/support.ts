@@ -13,8 +13,8 @@ import { ALL_MODES, type Mode, type Model } from '@tensorweave/unified-api-testu
 import type { BuiltCase } from '../../oracle/cases.js';
 import { type Recorded, recordedFile } from '../../oracle/recorded.js';
 
-/** Eager on reference and traced on wasm: the two with least in common, for checks that are slow in all four. */
-export const OPPOSITE_MODES: Mode[] = [ALL_MODES[0], ALL_MODES[3]];
+/** Eager on reference and traced on generated code: the two with least in common, for checks that are slow in all. */
+export const OPPOSITE_MODES: Mode[] = [ALL_MODES[0], ALL_MODES[5]];
 
 /** TensorFlow's answers to a family's cases, by label. */
 export function answersOf(family: string): Record<string, Recorded> {

@@ -7,7 +7,8 @@ import { randomGraph } from './random-ops.js';
 
 const isEmpty = ({ dtype, dims }: RegionValue): boolean => dtype !== 'int32' && dims.includes(0);
 
-export function checkRandomGraph(seed: number, threads: number): void {
+/** Gives the ops that were compiled. */
+export function checkRandomGraph(seed: number, threads: number): string[] {
   const g = randomGraph(seed);
   const outputs = g.chooseOutputs();
   const check = (how: string, results: Tensor[]): void => {
@@ -26,9 +27,10 @@ export function checkRandomGraph(seed: number, threads: number): void {
   );
 
   // A session leaves small work to the plain kernels, so the whole graph is also compiled regardless.
-  if (g.nodes.some(({ inputs, outputs }) => [...inputs, outputs[0]].some(isEmpty))) return;
+  if (g.nodes.some(({ inputs, outputs }) => [...inputs, outputs[0]].some(isEmpty))) return [];
   const declined = g.nodes.find((node) => !supports(node));
   if (declined) throw new Error(`graph ${seed}: ${declined.name} is left to a plain kernel\n${g}`);
   const compiled = new WasmEngine({ threads }).compile(g.region(outputs));
   check('as one region', compiled.run(g.feeds.map(({ expected }) => expected)));
+  return g.nodes.map(({ op }) => op);
 }

@@ -1,11 +1,14 @@
 // The wasm backend against the reference kernels, on random graphs with odd sizes, empty tensors, NaN and infinities.
-import fc from 'fast-check';
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
+import { loweredOps } from '../../codegen/op-support.js';
 import { checkRandomGraph } from './check-graph.js';
 
-test.each([1, 2])('the optimized plan equals the reference on %i thread(s)', (threads) => {
-  fc.assert(
-    fc.property(fc.noShrink(fc.noBias(fc.nat())), (seed) => checkRandomGraph(seed, threads)),
-    { seed: threads, numRuns: 250 },
-  );
+const GRAPHS = 500;
+
+test('on one thread and on two, generated code equals the reference, in graphs that have every lowered op', () => {
+  const unmet = new Set(loweredOps());
+  for (let seed = 0; seed < GRAPHS; seed++) {
+    for (const op of checkRandomGraph(seed, 1 + (seed % 2))) unmet.delete(op);
+  }
+  expect([...unmet]).toEqual([]);
 });

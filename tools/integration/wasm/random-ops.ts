@@ -44,6 +44,11 @@ function windowAttrs(g: RandomGraph, isSquare: boolean): Attrs {
   };
 }
 
+const biasAndActivation = (g: RandomGraph): Attrs => ({
+  num_args: 1,
+  fused_ops: ['BiasAdd', ...g.pick([[], ['Relu'], ['Relu6'], ['Elu'], ['LeakyRelu']])],
+});
+
 function convolution(op: string, gradientPrefix: string, outputs: (g: RandomGraph) => number): Move {
   return (g, input) => {
     const source = asImage(g, input);
@@ -64,26 +69,55 @@ function convolution(op: string, gradientPrefix: string, outputs: (g: RandomGrap
 }
 
 const ELEMENTWISE: Move[] = [
+  (g, x) => g.op(g.pick(['Abs', 'Neg', 'Relu', 'Relu6', 'Square', 'LeakyRelu']), [x]),
   (g, x) =>
-    g.op(g.pick(['Abs', 'Neg', 'Relu', 'Relu6', 'Square', 'LeakyRelu', 'Identity', 'ZerosLike']), [x]),
+    g.op(g.pick(['Identity', 'Snapshot', 'StopGradient', 'PreventGradient', 'ZerosLike', 'OnesLike']), [x]),
   (g, x) =>
     g.op(g.pick(['Tanh', 'Sigmoid', 'Erf', 'Erfc', 'Elu', 'Selu', 'Softplus', 'Softsign']), [x], {}, true),
-  (g, x) => g.op(g.pick(['Sin', 'Cos']), [x], {}, true),
+  (g, x) => g.op(g.pick(x.isExact ? ['Sin', 'Cos', 'Tan'] : ['Sin', 'Cos']), [x], {}, true),
   (g, x) =>
     x.isExact ? g.op('Cast', [g.op('Cast', [x], { DstT: 'int32' })], { DstT: 'float32' }) : undefined,
   (g, x) => (x.magnitude < 6 ? g.op(g.pick(['Exp', 'Expm1']), [x], {}, true) : undefined),
-  (g, x) => (x.isExact ? g.op(g.pick(['Floor', 'Ceil', 'Round', 'Sign']), [x]) : undefined),
+  (g, x) => (x.isExact ? g.op(g.pick(['Floor', 'Ceil', 'Round', 'Rint', 'Sign']), [x]) : undefined),
   (g, x) =>
     x.isExact
-      ? g.op(g.pick(['Log', 'Log1p', 'Sqrt', 'Rsqrt', 'Reciprocal']), [g.op('Abs', [x])], {}, true)
+      ? g.op(g.pick(['Log', 'Log1p', 'Sqrt', 'Rsqrt', 'Reciprocal', 'Inv']), [g.op('Abs', [x])], {}, true)
       : undefined,
   (g, x) =>
     g.op(
       g.pick(['AddV2', 'Sub', 'Mul', 'Maximum', 'Minimum', 'SquaredDifference']),
       g.shuffled([x, partner(g, x)]),
     ),
-  (g, x) => g.op(g.pick(['AddV2', 'Mul']), [x, partner(g, x)]),
-  (g, x) => g.op('RealDiv', [x, positive(g, channelsOf(x))], {}, true),
+  (g, x) => g.op(g.pick(['Add', 'AddV2', 'Mul']), [x, partner(g, x)]),
+  (g, x) => g.op('Prelu', [x, g.leaf(channelsOf(x), true)]),
+  (g, x) => g.op('ClipByValue', [x, ...[0, 1].map(() => g.leaf(g.pick([[], x.dims])))]),
+  (g, x) => g.op(g.pick(['Div', 'RealDiv']), [x, positive(g, channelsOf(x))], {}, true),
+  // These jump where an operand is zero, or a quotient whole.
+  (g, x) => {
+    const op = g.pick(['DivNoNan', 'MulNoNan', 'FloorDiv', 'Xdivy', 'Xlogy', 'Xlog1py']);
+    return x.isExact ? g.op(op, [x, g.leaf(x.dims)], {}, true) : undefined;
+  },
+  (g, x) => {
+    const op = g.pick(['InvGrad', 'ReciprocalGrad', 'RsqrtGrad', 'SqrtGrad']);
+    return x.isExact ? g.op(op, [g.leaf(x.dims), x], {}, true) : undefined;
+  },
+  (g, x) =>
+    g.op(
+      g.pick(['LeakyReluGrad', 'SeluGrad', 'SoftplusGrad', 'SoftsignGrad']),
+      [x, g.leaf(x.dims)],
+      {},
+      true,
+    ),
+  // The magnitude, or the magnitude negated.
+  (g, x) => {
+    const bits = g.op('BitwiseAnd', [g.op('Bitcast', [x], { type: 'int32' }), g.ints(2 ** 31 - 1)]);
+    return g.op('Bitcast', [g.op('BitwiseOr', [bits, g.ints(g.pick([0, -(2 ** 31)]))])], { type: 'float32' });
+  },
+  (g, x) => {
+    const mask = g.op(g.pick(['IsInf', 'IsFinite']), [x]);
+    const rows = g.op('Less', [g.leaf(x.dims.slice(0, 1)), g.leaf([])]);
+    return g.op('Select', [g.chance(0.5) ? rows : g.op('LogicalAnd', [mask, mask]), x, g.like(x.dims)]);
+  },
   (g, x) =>
     x.isExact
       ? g.op(
@@ -123,6 +157,12 @@ const REDUCING: Move[] = [
     const positions = g.op(g.pick(['ArgMax', 'ArgMin']), [x, g.ints(anyAxis(g, x))], attrs);
     return g.op('Cast', [positions], { DstT: 'float32' });
   },
+  // A long product would overflow, or not, by the order of its factors.
+  (g, x) => {
+    const axis = anyAxis(g, x);
+    return x.isExact && x.dims[axis] <= 8 ? g.op('Prod', [x, g.ints(axis)], {}, true) : undefined;
+  },
+  (g, x) => g.op('L2Loss', [x], {}, true),
   (g, x) => g.op(g.pick(['Softmax', 'LogSoftmax']), [x], {}, true),
   (g, x) => g.pick(g.apply('SoftmaxCrossEntropyWithLogits', [x, positive(g, x.dims)], {}, true)),
   (g, x) => g.op('Sub', [x, g.op(g.pick(['Sum', 'Max']), [x, g.ints([anyAxis(g, x)])], { keep_dims: true })]),
@@ -143,6 +183,24 @@ const MOVING: Move[] = [
       g.ints(g.chance(0.5) ? g.shuffled(x.dims) : [sizeOf(x.dims.slice(0, -1)), ...channelsOf(x)]),
     ]),
   (g, x) => g.op('ExpandDims', [x, g.ints(g.int(0, x.dims.length))]),
+  (g, x) => g.op('Squeeze', [x]),
+  (g, x) => g.op('Sub', [x, g.op('Fill', [g.ints([...x.dims]), g.like([])])]),
+  (g, x) => {
+    const begin = x.dims.map((dim) => g.int(0, dim >> 1));
+    const size = x.dims.map((dim) => (g.chance(0.5) ? -1 : (dim + 1) >> 1));
+    return g.op('Slice', [x, g.ints(begin), g.ints(size)]);
+  },
+  (g, x) => {
+    const axis = anyAxis(g, x);
+    if (!(x.dims[axis] > 1)) return undefined;
+    return g.pick(g.apply('SplitV', [x, g.ints([1, -1]), g.ints(axis)], { num_split: 2 }));
+  },
+  (g, x) => {
+    const axis = anyAxis(g, x);
+    return x.dims[axis] <= 8 ? g.pick(g.apply('Unpack', [x], { axis, num: x.dims[axis] })) : undefined;
+  },
+  (g, x) => g.op('Concat', [g.ints(anyAxis(g, x)), x, g.like(x.dims)]),
+  (g, x) => g.op('PadV2', [x, g.ints(x.dims.map(() => [g.int(0, 1), g.int(0, 2)])), g.leaf([])]),
   (g, x) => g.op('ReverseV2', [x, g.ints([anyAxis(g, x)])]),
   (g, x) => {
     const [begin, strides] = [
@@ -167,7 +225,8 @@ const MOVING: Move[] = [
     }),
   (g, x) => g.op('Tile', [x, g.ints(x.dims.map(() => g.int(1, 2)))]),
   (g, x) => g.op('BroadcastTo', [x, g.ints([2, ...x.dims.map((dim) => (dim === 1 ? 5 : dim))])]),
-  (g, x) => g.op(g.pick(['DepthToSpace', 'SpaceToDepth']), [asImage(g, x)], { block_size: 2 }),
+  (g, x) => g.op('DepthToSpace', [g.op('Tile', [asImage(g, x), g.ints([1, 1, 1, 4])])], { block_size: 2 }),
+  (g, x) => g.op('SpaceToDepth', [g.op('Tile', [asImage(g, x), g.ints([1, 2, 2, 1])])], { block_size: 2 }),
 ];
 
 const MULTIPLYING: Move[] = [
@@ -178,7 +237,33 @@ const MULTIPLYING: Move[] = [
     const y = g.like([...batch, ...(adj_y ? matrix.reverse() : matrix)]);
     return x.dims.length === 2
       ? g.op('MatMul', [x, y], { transpose_a: adj_x, transpose_b: adj_y })
-      : g.op('BatchMatMulV2', [x, y], { adj_x, adj_y });
+      : g.chance(0.7)
+        ? g.op('BatchMatMulV2', [x, y], { adj_x, adj_y })
+        : g.op('BatchMatMulV3', [x, y], { adj_x, adj_y, Tout: 'float32' });
+  },
+  (g, x) => g.op('BatchMatMul', [x, g.like([...x.dims.slice(0, -2), ...channelsOf(x), g.size()])]),
+  (g, input) => {
+    const x = g.op('Reshape', [input, g.ints([-1, input.dims.at(-1) || 1])]);
+    const columns = g.size();
+    const operands = [x, g.leaf([x.dims[1], columns], true), g.leaf([columns])];
+    return g.op('_FusedMatMul', operands, biasAndActivation(g), true);
+  },
+  (g, input) => {
+    const x = asImage(g, input);
+    const op = g.pick(['_FusedConv2D', 'FusedDepthwiseConv2dNative', '_FusedDepthwiseConv2dNative']);
+    const outputs = g.int(1, op === '_FusedConv2D' ? 9 : 2);
+    const filter = g.leaf([g.int(1, 3), g.int(1, 3), x.dims[3], outputs], true);
+    const bias = g.leaf([op === '_FusedConv2D' ? outputs : outputs * x.dims[3]]);
+    const types: Attrs = op === '_FusedConv2D' ? { TArgs: ['float32'] } : {};
+    return g.op(op, [x, filter, bias], { ...windowAttrs(g, true), ...biasAndActivation(g), ...types }, true);
+  },
+  (g) => {
+    const x = g.leaf([g.int(1, 2), g.int(2, 5), g.int(2, 5), g.int(2, 7), g.int(1, 5)], false);
+    const filter = g.leaf([g.int(1, 2), g.int(1, 2), g.int(1, 2), x.dims[4], g.int(1, 9)], true);
+    const attrs = { strides: [1, g.int(1, 2), 1, g.int(1, 2), 1], padding: g.pick(['SAME', 'VALID']) };
+    const y = g.op('Conv3D', [x, filter], attrs);
+    if (g.chance(0.5)) return g.op('Conv3DBackpropInputV2', [g.ints([...x.dims]), filter, y], attrs);
+    return g.op('Conv3DBackpropFilterV2', [x, g.ints([...filter.dims]), g.leaf(y.dims, true)], attrs);
   },
   (g, x) => {
     const sizes = new Map<string, number>([
@@ -222,7 +307,8 @@ const MULTIPLYING: Move[] = [
 ];
 
 const LAYERS: Move[] = [
-  (g, x) => g.op(g.pick(['Relu', 'Relu6']), [g.op('BiasAdd', [x, g.leaf(channelsOf(x))])]),
+  (g, x) =>
+    g.op(g.pick(['Relu', 'Relu6']), [g.op(g.pick(['BiasAdd', 'BiasAddV1']), [x, g.leaf(channelsOf(x))])]),
   (g, x) => g.op('BiasAddGrad', [x]),
   (g, x) => g.op('LRN', [asImage(g, x)], { depth_radius: g.int(0, 3), beta: g.pick([0.5, 0.75, 0.6]) }, true),
   (g, x) => g.op('AddV2', [g.op('Mul', [x, positive(g, channelsOf(x))]), g.leaf(channelsOf(x), true)]),
@@ -230,8 +316,24 @@ const LAYERS: Move[] = [
     const x = asImage(g, input);
     const [scale, offset, mean, variance] = [0, 1, 2, 3].map(() => positive(g, channelsOf(x)));
     const attrs = { is_training: g.chance(0.3), epsilon: 0.5 };
-    if (g.chance(0.7)) return g.op('FusedBatchNorm', [x, scale, offset, mean, variance], attrs, true);
-    return g.op('FusedBatchNormGrad', [g.leaf(x.dims, true), x, scale, mean, variance], attrs, true);
+    const version = g.pick(['', 'V2', 'V3']);
+    if (g.chance(0.5))
+      return g.op(`FusedBatchNorm${version}`, [x, scale, offset, mean, variance], attrs, true);
+    const saved = version === 'V3' ? [mean, variance, offset] : [mean, variance];
+    return g.op(`FusedBatchNormGrad${version}`, [g.leaf(x.dims, true), x, scale, ...saved], attrs, true);
+  },
+  (g, input) => {
+    const x = asImage(g, input);
+    const statistics = [0, 1, 2, 3].map(() => positive(g, channelsOf(x)));
+    const attrs = { variance_epsilon: 0.5, scale_after_normalization: g.chance(0.5) };
+    return g.op('BatchNormWithGlobalNormalization', [x, ...statistics], attrs, true);
+  },
+  (g, input) => {
+    const x = asImage(g, input);
+    const { strides, padding } = windowAttrs(g, false);
+    const window = [g.ints([1, g.int(1, 3), g.int(1, 3), 1]), g.ints(strides as number[])];
+    const y = g.op('MaxPoolV2', [x, ...window], { padding });
+    return x.isExact ? g.op('MaxPoolGradV2', [x, y, g.like(y.dims), ...window], { padding }) : y;
   },
   (g, input) => {
     const x = asImage(g, input);

@@ -16,6 +16,8 @@ export const rsqrt = (x: Expr): Expr => ['div', 1, ['sqrt', x]];
 export const leakyRelu = (x: Expr, alpha: Expr): Expr => ['select', ['less', 0, x], x, ['mul', x, alpha]];
 export const prelu = (x: Expr, alpha: Expr): Expr => ['select', ['less', x, 0], ['mul', x, alpha], x];
 const zeroWhereZero = (test: Expr, value: Expr): Expr => ['select', ['equal', test, 0], 0, value];
+/** A function that maps -0 to -0, though its approximation gives 0. */
+const keepingZero = (name: Operation, x: Expr): Expr => ['select', ['equal', x, 0], x, [name, x]];
 const indicator = (mask: Expr): Expr => ['and', mask, 1];
 
 export const UNARY = {
@@ -26,11 +28,11 @@ export const UNARY = {
   Erf: (x) => ['erf', x],
   Erfc: (x) => ['erfc', x],
   Exp: (x) => ['exp', x],
-  Expm1: (x) => ['expm1', x],
+  Expm1: (x) => keepingZero('expm1', x),
   Floor: (x) => ['floor', x],
   Inv: (x) => ['div', 1, x],
   Log: (x) => ['log', x],
-  Log1p: (x) => ['log1p', x],
+  Log1p: (x) => keepingZero('log1p', x),
   Neg: (x) => ['neg', x],
   Reciprocal: (x) => ['div', 1, x],
   Relu: (x) => ['atLeast', x, 0],
@@ -88,23 +90,29 @@ const BINARY: BinaryFormulas = {
   SquaredDifference: (x, y) => square(['sub', x, y]),
   Sub: (x, y) => ['sub', x, y],
   Xdivy: (x, y) => zeroWhereZero(x, ['div', x, y]),
-  Xlog1py: (x, y) => zeroWhereZero(x, ['mul', x, ['log1p', y]]),
+  Xlog1py: (x, y) => zeroWhereZero(x, ['mul', x, UNARY.Log1p(y)]),
   Xlogy: (x, y) => zeroWhereZero(x, ['mul', x, ['log', y]]),
 };
 
-/** These do not broadcast. `x` is the input of the forward op, and `y` its output. */
+const reciprocalGradient = (y: Expr, dy: Expr): Expr =>
+  zeroWhereZero(dy, ['mul', ['mul', ['neg', dy], y], y]);
+
+/**
+ * These do not broadcast. `x` is the input of the forward op, and `y` its output. For a function with a pole, a `dy`
+ * of 0 gives 0 even there.
+ */
 const GRADIENTS: BinaryFormulas = {
   EluGrad: (dy, y) => ['select', ['less', y, 0], ['mul', dy, ['add', y, 1]], dy],
-  InvGrad: (y, dy) => ['mul', ['mul', ['neg', dy], y], y],
-  ReciprocalGrad: (y, dy) => ['mul', ['mul', ['neg', dy], y], y],
+  InvGrad: reciprocalGradient,
+  ReciprocalGrad: reciprocalGradient,
   Relu6Grad: (dy, x) => ['mul', dy, indicator(['and', ['less', 0, x], ['less', x, 6]])],
   ReluGrad: (dy, x) => ['mul', dy, indicator(['less', 0, x])],
-  RsqrtGrad: (y, dy) => ['mul', ['mul', ['mul', dy, -0.5], y], square(y)],
+  RsqrtGrad: (y, dy) => zeroWhereZero(dy, ['mul', ['mul', ['mul', ['mul', dy, -0.5], y], y], y]),
   SeluGrad: (dy, y) => ['mul', dy, ['select', ['less', y, 0], ['add', y, SELU_SCALED_ALPHA], SELU_SCALE]],
   SigmoidGrad: (y, dy) => ['mul', ['mul', dy, y], ['sub', 1, y]],
   SoftplusGrad: (dy, x) => ['div', dy, ['add', 1, ['exp', ['neg', x]]]],
   SoftsignGrad: (dy, x) => ['div', dy, square(['add', ['abs', x], 1])],
-  SqrtGrad: (y, dy) => ['div', ['mul', dy, 0.5], y],
+  SqrtGrad: (y, dy) => zeroWhereZero(dy, ['div', ['mul', dy, 0.5], y]),
   TanhGrad: (y, dy) => ['mul', dy, ['sub', 1, square(y)]],
 };
 
@@ -143,7 +151,7 @@ export const floatElementwise: Lowerings = {
   },
   ClipByValue: (b, [x, low, high]) => {
     only([low, high].every((bound) => bound.dims.length === 0 || haveSameDims([x, bound])));
-    return b.map(['max', ['min', x, high], low]);
+    return b.map(['atLeast', ['atMost', x, high], low]);
   },
   AddN: (b, terms) => {
     only(haveSameDims(terms));
