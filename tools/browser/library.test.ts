@@ -39,10 +39,10 @@ describe.each(Object.keys(BUNDLERS))('bundled by %s', (bundler) => {
 
   async function visit({ policy = STRICT, isolated = false, place }) {
     const headers = { 'Content-Security-Policy': policy, ...(isolated && ISOLATED) };
-    const { page, errors } = await open(await serve({ ...site, ...MODELS }, headers));
+    const { page, errors, warnings } = await open(await serve({ ...site, ...MODELS }, headers));
     const tour = (...args) =>
       page.evaluate(([where, ...rest]) => globalThis[`in${where}`](...rest), [place, ...args]);
-    return { tour, errors };
+    return { tour, errors, warnings };
   }
 
   test('it needs no side files', () => {
@@ -93,10 +93,11 @@ describe.each(Object.keys(BUNDLERS))('bundled by %s', (bundler) => {
   });
 
   test.each(['Page', 'Worker'])(
-    'where WebAssembly is forbidden, a %s uses the reference backend',
+    'where WebAssembly is forbidden, a %s uses the reference backend and says why',
     async (place) => {
-      const { tour } = await visit({ place, policy: "script-src 'self'" });
+      const { tour, warnings } = await visit({ place, policy: "script-src 'self'" });
       expect(await tour('digits', IMAGES)).toMatchObject({ predictions: PREDICTIONS, usedWasm: false });
+      expect(warnings).toEqual([expect.stringContaining('wasm-unsafe-eval')]);
     },
   );
 });

@@ -8,7 +8,7 @@ import {
   standardKernels,
 } from '@tensorweave/kernels';
 import { invalidArgument } from '@tensorweave/tensor';
-import { isWasmAvailable, WasmEngine } from '@tensorweave/wasm';
+import { type WasmEngine, wasm } from '@tensorweave/wasm';
 import { type RuntimeOptions, withDefaults } from './configuration.js';
 import { checkObject } from './errors.js';
 import { checkDeadline } from './execute/run-state.js';
@@ -31,8 +31,7 @@ export class Environment {
     this.kernels = options.kernels ?? standardKernels;
     if (typeof this.kernels.has !== 'function')
       throw invalidArgument('"kernels" must be a KernelRegistry, such as standardKernels.extend()');
-    this.engine =
-      backend === 'wasm' && isWasmAvailable() ? new WasmEngine({ threads, checkDeadline }) : undefined;
+    this.engine = backend === 'wasm' ? wasm({ threads, checkDeadline }) : undefined;
     this.alwaysCompiles = compile === 'always';
   }
 

@@ -2,10 +2,12 @@
 import { invalidArgument, type Storage, TensorweaveError } from '@tensorweave/tensor';
 import { hasSimd } from './assembler/features.js';
 import { type Host, WasmRegion } from './compiled-region.js';
-import { alignedBytes, Heap } from './memory/heap.js';
+import { alignedBytes, type Heap } from './memory/heap.js';
+import { ownHeap, scratchHeap } from './memory/heap-supply.js';
 import type { CompiledRegion, Region } from './region.js';
 import { Pool } from './threads/pool.js';
 import { threadSupport } from './threads/spawn.js';
+import { warnOnce } from './warnings.js';
 
 /** An engine that needs this much gets a memory of its own, which is then collected with it. */
 const OWN_HEAP_FROM = { constantBytes: 2 * 2 ** 20, arenaBytes: 64 * 2 ** 20 };
@@ -13,24 +15,6 @@ const OWN_HEAP_FROM = { constantBytes: 2 * 2 ** 20, arenaBytes: 64 * 2 ** 20 };
 const SPARE_BYTES = 2 ** 19;
 const MAX_DEFAULT_THREADS = 4;
 const MAX_THREADS = 64;
-
-/** JavaScript engines allow only some thousands of memories, so small engines share these. The key is `shared`. */
-const scratchHeaps = new Map<boolean, Heap>();
-const warnings = new Set<string>();
-
-function scratchHeap(shared: boolean): Heap {
-  let heap = scratchHeaps.get(shared);
-  if (!heap) {
-    heap = new Heap(shared);
-    scratchHeaps.set(shared, heap);
-  }
-  return heap;
-}
-
-function warnOnce(message: string): void {
-  if (!warnings.has(message)) console.warn(message);
-  warnings.add(message);
-}
 
 export interface WasmEngineOptions {
   /** How many threads large work may use, the calling one included. The default is one per processor, up to 4. */
@@ -45,7 +29,8 @@ export class WasmEngine {
   readonly #constants = new WeakSet<Storage>();
   #constantBytes = 0;
   #arenaBytes = 0;
-  #ownHeap: Heap | undefined;
+  /** Made when first needed. */
+  #ownHeap: Heap | 'refused' | undefined;
   readonly #host: Host;
 
   constructor({ threads, checkDeadline = () => {} }: WasmEngineOptions = {}) {
@@ -60,10 +45,12 @@ export class WasmEngine {
     };
   }
 
-  /** Throws RESOURCE_EXHAUSTED if the region cannot fit in a WebAssembly memory. */
+  /** Throws RESOURCE_EXHAUSTED if the region cannot fit in a WebAssembly memory, or the host gives none. */
   compile(region: Region): CompiledRegion {
     if (!hasSimd())
       throw new TensorweaveError('UNAVAILABLE', 'WebAssembly with SIMD cannot be compiled here');
+    // Reserved first, so that it is there to fall back on when the host has no more memories.
+    scratchHeap(false);
     const compiled = new WasmRegion(region, this.#host);
     const { constants, placement } = compiled.executable;
     for (const { constant } of constants) {
@@ -76,15 +63,17 @@ export class WasmEngine {
 
   /** Lets go of the engine's memory now. A region that is run again later gets a new one. */
   dispose(): void {
-    if (this.#ownHeap) Pool.release(this.#ownHeap);
+    if (this.#ownHeap && this.#ownHeap !== 'refused') Pool.release(this.#ownHeap);
     this.#ownHeap = undefined;
   }
 
   #heap(wantsThreads: boolean): Heap {
-    if (this.#constantBytes < OWN_HEAP_FROM.constantBytes && this.#arenaBytes < OWN_HEAP_FROM.arenaBytes)
-      return scratchHeap(wantsThreads && this.#threadCount() > 1);
-    this.#ownHeap ??= new Heap(this.#threadCount() > 1, this.#constantBytes + this.#arenaBytes + SPARE_BYTES);
-    return this.#ownHeap;
+    if (this.#constantBytes >= OWN_HEAP_FROM.constantBytes || this.#arenaBytes >= OWN_HEAP_FROM.arenaBytes) {
+      const bytes = this.#constantBytes + this.#arenaBytes + SPARE_BYTES;
+      this.#ownHeap ??= ownHeap(this.#threadCount() > 1, bytes) ?? 'refused';
+      if (this.#ownHeap !== 'refused') return this.#ownHeap;
+    }
+    return scratchHeap(wantsThreads && this.#threadCount() > 1);
   }
 
   #threadCount(): number {
@@ -96,4 +85,18 @@ export class WasmEngine {
     if (requested) warnOnce(`Tensorweave runs on one thread, though more were asked for: ${obstacle}.`);
     return 1;
   }
+}
+
+/** The back end that `'wasm'` names. Where WebAssembly cannot be compiled it gives no engine, and warns once. */
+export function wasm(options: WasmEngineOptions): WasmEngine | undefined {
+  if (hasSimd()) return new WasmEngine(options);
+  const reason =
+    typeof WebAssembly === 'undefined'
+      ? 'there is no WebAssembly here'
+      : "WebAssembly SIMD is missing, or the content security policy lacks 'wasm-unsafe-eval'";
+  warnOnce(
+    `Tensorweave runs on its plain kernels and one thread, which is slower: ${reason}. ` +
+      "configure({ backend: 'reference' }) chooses that without this warning.",
+  );
+  return undefined;
 }

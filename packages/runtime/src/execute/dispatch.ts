@@ -54,14 +54,14 @@ function compileFor(
   constants: readonly (Tensor | undefined)[],
   environment: Environment,
 ): Computation | undefined {
-  const { op, attrs, name = '' } = application;
+  const { op, attrs, name = '', source } = application;
   const inputs = sample.map((input, i) =>
     constants[i] || isParameter(input) ? constantValue(input) : newValue(input.dtype, input.dims),
   ) as (Value & RegionValue)[];
   const dims = outputDims(application, inputs);
   if (!dims?.every((known) => known !== undefined)) return undefined;
   const outputs = application.outputs.map(({ dtype }, i) => ({ dtype, dims: dims[i] }));
-  const node = { name, op, attrs, inputs, outputs };
+  const node = { name, op, attrs, source, inputs, outputs };
   if (!supports(node)) return undefined;
 
   const isVariable = inputs.map(({ constant }) => !constant);

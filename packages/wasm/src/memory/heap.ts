@@ -23,7 +23,7 @@ const pagesFor = (bytes: number): number => Math.ceil(bytes / PAGE_BYTES) + 1;
 export const alignedBytes = (size: number): number => roundUp(size * ELEMENT_BYTES, CACHE_LINE_BYTES);
 
 export function outOfMemory(bytes: number, cause?: unknown): TensorweaveError {
-  const message = `could not get ${Math.ceil(bytes / 2 ** 20)} MiB of WebAssembly memory; use a smaller batch, or the reference backend`;
+  const message = `could not get ${Math.ceil(bytes / 2 ** 20)} MiB of WebAssembly memory`;
   return new TensorweaveError('RESOURCE_EXHAUSTED', message, { cause });
 }
 
@@ -77,7 +77,8 @@ export class Heap {
       this.memory = new WebAssembly.Memory({ initial, maximum: MAX_PAGES, shared });
       if (shared) weighDown(this.memory);
     } catch (error) {
-      throw outOfMemory(initial * PAGE_BYTES, error);
+      const message = 'could not get a WebAssembly memory, which reserves up to 10 GiB of address space';
+      throw new TensorweaveError('RESOURCE_EXHAUSTED', message, { cause: error });
     }
     this.shared = shared;
     this.floats = new Float32Array(this.memory.buffer);
