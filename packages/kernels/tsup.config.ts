@@ -1,6 +1,3 @@
 import { packageBuild } from '../../tsup.base.js';
 
-export default packageBuild({
-  entry: { index: 'src/index.ts', 'browser-regex': 'src/browser/regex.ts' },
-  external: ['#re2js'],
-});
+export default packageBuild({ external: ['#re2js'] });

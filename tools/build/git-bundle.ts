@@ -21,7 +21,6 @@ await build({
   entry: {
     index: inPackages('tensorweave/dist/index.js'),
     bin: inPackages('tensorweave/dist/bin.js'),
-    'browser-regex': inPackages('kernels/dist/browser-regex.js'),
   },
   outDir,
   // The command's optional peer stays optional.

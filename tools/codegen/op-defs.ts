@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import type { AttrDef, AttrKind } from '../../packages/op-defs/src/op-def.js';
 import { DTYPE_GROUPS, parseSignature } from '../../packages/op-defs/src/signature.js';
 import { askTensorFlow } from '../oracle/ask.js';
+import { FAMILIES } from './families.js';
 
 interface DumpedArg {
   name: string;
@@ -105,13 +106,27 @@ const ops = [...dumped.map(signatureText), ...TFJS_SIGNATURES]
   .map((text) => ({ text, def: parseSignature(text) }))
   .sort((a, b) => (a.def.name < b.def.name ? -1 : 1));
 
-write('signatures.generated.ts', [
-  'export const SIGNATURES: Readonly<Record<string, string>> = {',
-  ...ops.map(
-    ({ text, def }) => `  ${def.name}: '${text.replace(`${def.name}(`, '(').replace(/['\\]/g, '\\$&')}',`,
-  ),
-  '};',
-]);
+const claimed = new Set(FAMILIES.flatMap((family) => family.ops));
+const others = ops.map(({ def }) => def.name).filter((name) => !claimed.has(name));
+const families = [...FAMILIES, { name: 'other', prefix: 'other', ops: others }];
+
+for (const family of families) {
+  write(`families/${family.name}.ts`, [
+    "import type { OpTable } from '../signature.js';",
+    '',
+    `export const ${family.prefix}Ops: OpTable = {`,
+    ...ops
+      .filter(({ def }) => family.ops.includes(def.name))
+      .map(
+        ({ text, def }) => `  ${def.name}: '${text.replace(`${def.name}(`, '(').replace(/['\\]/g, '\\$&')}',`,
+      ),
+    '};',
+  ]);
+}
+write(
+  'families.generated.ts',
+  families.map(({ name, prefix }) => `export { ${prefix}Ops } from './families/${name}.js';`),
+);
 write('attrs.generated.ts', [
   "import type { DType, Tensor, TensorShape } from '@tensorweave/tensor';",
   "import type { FunctionRef } from './op-def.js';",

@@ -6,6 +6,7 @@ import { standardShapes } from '@tensorweave/shape-registry';
 import { imageKernels } from '../../packages/model-io/src/images/kernels.js';
 import { fileKernels, ModelStore } from '../../packages/model-io/src/model/file-kernels.js';
 import { hasLowering } from '../../packages/wasm/src/lowering/index.js';
+import { familyOf } from './families.js';
 
 export const OPS_PAGE = new URL('../../docs/ops.md', import.meta.url);
 
@@ -58,8 +59,10 @@ ${listed.length} below have more. [\`tensorweave check\`](cli.md) says whether a
 | SIMD | ${simd} | The \`wasm\` backend generates code for it, [for some dtypes and attrs](../packages/wasm/README.md#what-is-compiled). |
 | Gradient | ${gradients} | It can be [differentiated](gradients.md). \`stops\`: no gradient flows through it, and that is no error. |
 
-${row(['Op', ...titles])}
-${row(['---', ...titles.map(() => '---')])}
-${listed.map((op) => row([`\`${op}\``, ...columns.map((cell) => cell(op))])).join('\n')}
+An op's family is the [subpath](../packages/op-defs/README.md#families) that has it.
+
+${row(['Op', 'Family', ...titles])}
+${row(['---', '---', ...titles.map(() => '---')])}
+${listed.map((op) => row([`\`${op}\``, familyOf(op), ...columns.map((cell) => cell(op))])).join('\n')}
 `;
 }

@@ -1,5 +1,7 @@
+export { isBuiltInKernel } from './built-in.js';
 export { LookupTable, type LookupTableOptions, tableOf } from './containers/lookup-table.js';
 export { initializeTableFromText } from './containers/vocabulary.js';
+export * from './families.js';
 export type { Kernel, KernelContext, KernelTable } from './kernel.js';
 export { KernelRegistry } from './registry.js';
 export {
@@ -11,4 +13,4 @@ export {
   VariableResource,
   variableOf,
 } from './resources.js';
-export { isBuiltInKernel, standardKernels } from './standard.js';
+export { standardKernels } from './standard.js';

@@ -1,5 +1,6 @@
 export { checkAttr } from './attr-value.js';
 export type { OpAttrs, OpName } from './attrs.generated.js';
+export * from './families.generated.js';
 export * from './geometry/array.js';
 export * from './geometry/axes.js';
 export * from './geometry/bitcast.js';
@@ -18,8 +19,9 @@ export * from './geometry/strided-slice.js';
 export * from './geometry/template.js';
 export * from './geometry/window.js';
 export * from './op-def.js';
-export { OpRegistry, standardOps } from './op-registry.js';
+export { OpRegistry } from './op-registry.js';
 export { type RegisterOptions, Registry } from './registry.js';
 export { resolveAttrs } from './resolve-attrs.js';
-export { parseSignature } from './signature.js';
+export { type OpTable, parseSignature } from './signature.js';
+export { standardOps } from './standard.js';
 export { type OpTraits, traitsOf } from './traits.js';

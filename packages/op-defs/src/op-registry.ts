@@ -1,12 +1,12 @@
-// The signatures of TensorFlow's ops, and of a user's own.
+// Signatures by op name.
 import type { OpDef } from './op-def.js';
 import { type RegisterOptions, Registry } from './registry.js';
-import { parseSignature } from './signature.js';
-import { signatureTable } from './signature-table.js';
+import { type OpTable, parseRow, parseSignature } from './signature.js';
 
 export class OpRegistry extends Registry<OpDef> {
-  constructor(parent?: OpRegistry) {
-    super('signature', {}, parent);
+  /** @param base The registry that this one extends, or the signatures that it starts with. */
+  constructor(base?: OpRegistry | OpTable) {
+    super('signature', {}, base && (isRegistry(base) ? base : new LazySignatures(base)));
   }
 
   /** @example ops.register('Cube(x: T) -> (y: T); T: type in floating; scale: float = 1') */
@@ -20,24 +20,26 @@ export class OpRegistry extends Registry<OpDef> {
   }
 }
 
-/** Parses each built-in signature on first use, since a program meets few of them. */
-class BuiltInOps extends OpRegistry {
+const isRegistry = (base: OpRegistry | OpTable): base is OpRegistry => typeof base.get === 'function';
+
+/** Parses each signature on first use, since a program meets few of them. */
+class LazySignatures extends Registry<OpDef> {
   private readonly parsed = new Map<string, OpDef>();
+
+  constructor(private readonly table: OpTable) {
+    super('signature', {});
+  }
 
   override get(op: string): OpDef | undefined {
     let def = this.parsed.get(op);
-    const signature = def ? undefined : signatureTable.get(op);
-    if (signature !== undefined) {
-      def = parseSignature(signature.replace('(', `${op}(`));
+    if (!def && Object.hasOwn(this.table, op)) {
+      def = parseRow(this.table, op);
       this.parsed.set(op, def);
     }
     return def;
   }
 
   override list(): string[] {
-    return [...signatureTable.keys()];
+    return Object.keys(this.table);
   }
 }
-
-/** TensorFlow 2.19's ops, but for those of TPUs and XLA, and the fused ops of TensorFlow.js models. */
-export const standardOps: OpRegistry = /* @__PURE__ */ new OpRegistry(/* @__PURE__ */ new BuiltInOps());

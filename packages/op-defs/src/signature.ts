@@ -45,6 +45,12 @@ export function parseSignature(signature: string): OpDef {
   }
 }
 
+/** The signatures of a family of ops, each without its name: `{ Neg: '(x: T) -> (y: T); T: type' }`. */
+export type OpTable = Readonly<Record<string, string>>;
+
+export const parseRow = (table: OpTable, op: string): OpDef =>
+  parseSignature(table[op].replace('(', `${op}(`));
+
 function parseArg(text: string, attrs: readonly AttrDef[]): ArgDef {
   const [name = '', ref, numberAttr, type = ''] = match(ARG, text, 'x: T');
   if (numberAttr && !attrs.some((attr) => attr.name === numberAttr && attr.kind === 'int')) {

@@ -1,4 +1,4 @@
-import * as families from './families/index.js';
+import * as families from './families.js';
 import { ShapeRegistry } from './registry.js';
 
 /** The shape functions of TensorFlow's ops. To add or replace some, `extend()` it. */

@@ -1,6 +1,7 @@
 // Ops that pad, repeat, permute or reverse a tensor.
 import { distinctAxes, normalizeAxis, paddedDims, replacedDims, stridesOf } from '@tensorweave/op-defs';
 import { checkTensorSize, formatDims, invalidArgument, sizeOf, type Tensor } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import type { KernelTable } from '../kernel.js';
 import { takeAlong } from '../support/gather.js';
 import { copyOf, copyStrided, filled, readStrided, transposed } from '../support/move.js';
@@ -73,7 +74,7 @@ export function mirrorPad(x: Tensor, paddings: Tensor, mode: 'REFLECT' | 'SYMMET
   return reshaped(result, dims);
 }
 
-export const arrayLayoutKernels: KernelTable = {
+export const arrayLayoutKernels: KernelTable = defineFamily({
   Pad: pad,
   PadV2: pad,
 
@@ -158,4 +159,4 @@ export const arrayLayoutKernels: KernelTable = {
       x,
     );
   },
-};
+});

@@ -9,6 +9,7 @@ import {
   stridesOf,
 } from '@tensorweave/op-defs';
 import { invalidArgument, sameDims, type Tensor } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import type { KernelTable } from '../kernel.js';
 import { readStrided } from '../support/move.js';
 import { dimsFrom, intsOf, intVectorOf, requireDims, scalarOf, soleValueOf } from '../support/operands.js';
@@ -26,7 +27,7 @@ function concat(parts: readonly Tensor[], axis: Tensor): Tensor {
   return concatenated(parts, normalizeAxis(soleValueOf(axis, 'the axis'), parts[0].rank));
 }
 
-export const arraySliceKernels: KernelTable = {
+export const arraySliceKernels: KernelTable = defineFamily({
   Concat: (inputs) => concat(inputs.slice(1), inputs[0]),
   ConcatV2: (inputs, { N }) => concat(inputs.slice(0, N), inputs[N]),
 
@@ -93,4 +94,4 @@ export const arraySliceKernels: KernelTable = {
 
   TensorStridedSliceUpdate: ([x, begin, end, strides, value], masks) =>
     withStridedSlice(x, [begin, end, strides], masks, value),
-};
+});

@@ -4,11 +4,12 @@ import { allocate, sizeOf, Tensor } from '@tensorweave/tensor';
 import { planRealTransform } from '../algorithms/fft.js';
 import { planCepstrum } from '../algorithms/mel-cepstrum.js';
 import { decodeWav, encodeWav } from '../algorithms/wav.js';
+import { defineFamily } from '../built-in.js';
 import type { KernelTable } from '../kernel.js';
 import { requireRank, scalarOf, stringsOf } from '../support/operands.js';
 import { scalar } from '../support/results.js';
 
-export const audioKernels: KernelTable = {
+export const audioKernels: KernelTable = defineFamily({
   DecodeWav([contents], { desired_samples, desired_channels }) {
     requireRank(contents, 0, 'contents');
     const { sampleRate, channels, samples } = decodeWav(stringsOf(contents)[0]);
@@ -75,4 +76,4 @@ export const audioKernels: KernelTable = {
     }
     return new Tensor('float32', [channels, frames, coefficients], out);
   },
-};
+});

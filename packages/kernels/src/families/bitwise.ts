@@ -1,6 +1,7 @@
 // Ops on the bits of a value.
 import { bitcastDims } from '@tensorweave/op-defs';
 import { dtypeKind, dtypeSize, tensorFromBytes } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import type { KernelTable } from '../kernel.js';
 import { binary, type ElementwiseKernel, unary } from '../support/elementwise.js';
 
@@ -25,7 +26,7 @@ function shift(
   };
 }
 
-export const bitwiseKernels: KernelTable = {
+export const bitwiseKernels: KernelTable = defineFamily({
   BitwiseAnd: binary({ int: (x, y) => x & y, bigint: (x, y) => x & y }),
   BitwiseOr: binary({ int: (x, y) => x | y, bigint: (x, y) => x | y }),
   BitwiseXor: binary({ int: (x, y) => x ^ y, bigint: (x, y) => x ^ y }),
@@ -50,4 +51,4 @@ export const bitwiseKernels: KernelTable = {
 
   Bitcast: ([x], { type }) =>
     tensorFromBytes(x.bytes(), { dtype: type, shape: bitcastDims(x.dims, x.dtype, type) }),
-};
+});

@@ -13,6 +13,7 @@ import {
 import { allocate, formatDims, invalidArgument, sizeOf, type Tensor } from '@tensorweave/tensor';
 import { type Convolver, denseConvolver, depthwiseConvolver } from '../algorithms/convolve.js';
 import { channelsLastDims, computeImage, toChannelsLast } from '../algorithms/windows.js';
+import { defineFamily } from '../built-in.js';
 import type { KernelContext, KernelTable } from '../kernel.js';
 import { dimsFrom, numbersOf, requireDims, requireRank } from '../support/operands.js';
 import { fromNumbers } from '../support/results.js';
@@ -106,7 +107,7 @@ const withDims =
   (inputs, attrs, context) =>
     gradient(dimsOf(inputs, attrs), inputs, attrs, context);
 
-export const convolutionKernels: KernelTable = {
+export const convolutionKernels: KernelTable = defineFamily({
   Conv2D: conv2D.output,
   Conv2DBackpropInput: withDims(conv2D.inputGradient, conv2DInputSizes),
   Conv2DBackpropFilter: withDims(conv2D.filterGradient, filterSizes),
@@ -116,4 +117,4 @@ export const convolutionKernels: KernelTable = {
   Conv3D: conv3D.output,
   Conv3DBackpropInputV2: withDims(conv3D.inputGradient, inputSizes),
   Conv3DBackpropFilterV2: withDims(conv3D.filterGradient, filterSizes),
-};
+});

@@ -1,9 +1,10 @@
 // The op by which a graph takes elements from a dataset's iterator.
 import { invalidArgument, type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import type { KernelTable } from '../kernel.js';
 import { IteratorResource, targetOf } from '../resources.js';
 
-export const datasetKernels: KernelTable = {
+export const datasetKernels: KernelTable = defineFamily({
   IteratorGetNext([handle], { output_types, output_shapes }) {
     const element = targetOf(handle, IteratorResource, 'an iterator').next();
     if (!element)
@@ -16,4 +17,4 @@ export const datasetKernels: KernelTable = {
       `expected an element of dtypes ${output_types} and shapes ${output_shapes}, got ${got}`,
     );
   },
-};
+});

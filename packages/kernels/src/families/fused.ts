@@ -2,17 +2,18 @@
 import { invalidArgument, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import { erfc } from '../algorithms/error-function.js';
 import { linear } from '../algorithms/resample.js';
+import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
 import { binary, unary } from '../support/elementwise.js';
 import { reshaped } from '../support/results.js';
 import { mirrorPad } from './array-layout.js';
 import { conv2D, depthwise } from './convolution.js';
-import { add } from './elementwise-binary.js';
-import { resizeImages } from './image-resize.js';
+import { add } from './elementwise/binary.js';
+import { resizeImages } from './image/resize.js';
 import { matMul } from './matmul.js';
-import { biasAdd } from './nn.js';
-import { elu, leakyRelu, relu, relu6, softplus } from './nn-activations.js';
-import { batchNorm } from './nn-normalization.js';
+import { elu, leakyRelu, relu, relu6, softplus } from './nn/activations.js';
+import { biasAdd } from './nn/basics.js';
+import { batchNorm } from './nn/normalization.js';
 
 interface FusedAttrs {
   readonly num_args: number;
@@ -78,7 +79,7 @@ const fused =
     return result;
   };
 
-export const fusedKernels: KernelTable = {
+export const fusedKernels: KernelTable = defineFamily({
   _FusedConv2D: fused(conv2D.output),
   _FusedMatMul: fused(matMul),
   FusedDepthwiseConv2dNative: fused(depthwise.output),
@@ -92,4 +93,4 @@ export const fusedKernels: KernelTable = {
     const resized = resizeImages(linear, [x, size], { align_corners: attrs.resize_align_corners }, x.dtype);
     return conv2D.output([mirrorPad(resized, paddings, attrs.mode), filter], attrs, context);
   },
-};
+});

@@ -2,12 +2,13 @@
 import { broadcastDims, type Einsum, mergeDims, resolveEinsum, stridesOf } from '@tensorweave/op-defs';
 import { invalidArgument, sameDims, sizeOf, type Tensor } from '@tensorweave/tensor';
 import { addProduct, type MatrixView, matrixView, transposedView } from '../algorithms/matrix-product.js';
+import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
 import { arithmeticOf } from '../support/arithmetic.js';
 import { broadcastPositions, copyStrided, readStrided } from '../support/move.js';
 import { requireMinRank, requireRank } from '../support/operands.js';
 import { conjugated, reshaped, zeros } from '../support/results.js';
-import { cast } from './elementwise-cast.js';
+import { cast } from './elementwise/cast.js';
 
 /** Multiplies the matrices in the last two axes, broadcasting the other axes. */
 function multiply(
@@ -141,7 +142,7 @@ function einsum(operands: readonly Tensor[], equation: Einsum, context: KernelCo
   return tensor;
 }
 
-export const matmulKernels: KernelTable = {
+export const matmulKernels: KernelTable = defineFamily({
   MatMul: matMul,
   BatchMatMulV2: batchMatMul,
   BatchMatMulV3: (inputs, attrs, context) =>
@@ -161,4 +162,4 @@ export const matmulKernels: KernelTable = {
     const dims = operands.map((x) => x.dims);
     return einsum(operands, resolveEinsum(equation, dims), context);
   },
-};
+});

@@ -2,6 +2,7 @@
 import { type OptimizerInputs, optimizerTable } from '@tensorweave/op-defs';
 import { isFloating, isHalf, roundToHalf, sizeOf, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import { type OptimizerOptions, UPDATE_RULES, type UpdateRule } from '../algorithms/optimizers.js';
+import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelTable } from '../kernel.js';
 import { indicesBelow } from '../support/gather.js';
 import { copyOf } from '../support/move.js';
@@ -50,6 +51,8 @@ function update(
   return layout.takesRefs ? [inputs[0]] : [];
 }
 
-export const optimizersKernels: KernelTable = optimizerTable<Kernel<OptimizerOptions>>(
-  (algorithm, layout) => (inputs, attrs) => update(UPDATE_RULES[algorithm], layout(), inputs, attrs),
+export const optimizersKernels: KernelTable = defineFamily(
+  optimizerTable<Kernel<OptimizerOptions>>(
+    (algorithm, layout) => (inputs, attrs) => update(UPDATE_RULES[algorithm], layout(), inputs, attrs),
+  ),
 );

@@ -11,6 +11,7 @@ import {
   type TensorShape,
 } from '@tensorweave/tensor';
 import { type FeatureValue, featureValues, readExample } from '../algorithms/example-reader.js';
+import { defineFamily } from '../built-in.js';
 import type { KernelTable } from '../kernel.js';
 import { requireDims, requireRank, slotsOf, stringsOf } from '../support/operands.js';
 import { fromNumbers, vector, zeros } from '../support/results.js';
@@ -153,7 +154,7 @@ function checkNames(names: Tensor, serialized: Tensor): void {
   if (names.size > 0) requireDims(names, serialized.dims, 'names');
 }
 
-export const parsingKernels: KernelTable = {
+export const parsingKernels: KernelTable = defineFamily({
   ParseExample([serialized, names, ...rest], attrs) {
     requireRank(serialized, 1, 'serialized');
     checkNames(names, serialized);
@@ -184,4 +185,4 @@ export const parsingKernels: KernelTable = {
     };
     return parse(serialized, keys, defaults, attrs);
   },
-};
+});

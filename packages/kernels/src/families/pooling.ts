@@ -26,6 +26,7 @@ import {
   sumAt,
   toChannelsLast,
 } from '../algorithms/windows.js';
+import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
 import { takeBlocks } from '../support/move.js';
 import {
@@ -220,7 +221,7 @@ function positionsOf(argmax: Tensor, x: Tensor, window: SlidingWindow, includesB
   });
 }
 
-export const poolingKernels: KernelTable = {
+export const poolingKernels: KernelTable = defineFamily({
   AvgPool: avgPool(4),
   AvgPool3D: avgPool(5),
   AvgPoolGrad: avgPoolGrad(4),
@@ -257,4 +258,4 @@ export const poolingKernels: KernelTable = {
     requireDims(grad, x.dims, 'grad');
     return takeAt(grad, positionsOf(argmax, x, window, attrs.include_batch_in_index), window);
   },
-};
+});

@@ -9,6 +9,7 @@ import {
   TensorShape,
   type TypedArray,
 } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import type { KernelTable } from '../kernel.js';
 import { countInBins } from '../support/bincount.js';
 import { indicesBelow, takeAlong } from '../support/gather.js';
@@ -95,7 +96,7 @@ function readPartitions(
   return [rows, axes];
 }
 
-export const raggedKernels: KernelTable = {
+export const raggedKernels: KernelTable = defineFamily({
   RaggedBincount([splits, values, size, weights], { binary_output }) {
     const rowIds = rowIdsFromSplits(splits, values.size);
     return countInBins(
@@ -220,4 +221,4 @@ export const raggedKernels: KernelTable = {
       throw invalidArgument(`the rows hold ${positions.length} values, got ${count}`);
     return combineBlocks(result, positions, values, 'update');
   },
-};
+});

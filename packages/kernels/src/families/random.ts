@@ -11,6 +11,7 @@ import {
   uniformIntegers,
 } from '../algorithms/distributions.js';
 import { Philox } from '../algorithms/philox.js';
+import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
 import { variableOf } from '../resources.js';
 import { bigintsOf, dimsFrom, requireDims, requireRank, scalarOf } from '../support/operands.js';
@@ -108,7 +109,7 @@ function skipAhead([handle, alg, delta]: readonly Tensor[]): Tensor {
   return new Tensor('int64', [STATE_SIZE], bigintsOf(before).slice(0, STATE_SIZE));
 }
 
-export const randomKernels: KernelTable = {
+export const randomKernels: KernelTable = defineFamily({
   RandomUniform: stateful(uniform),
   RandomStandardNormal: stateful(normal),
   TruncatedNormal: stateful(truncatedNormal),
@@ -153,4 +154,4 @@ export const randomKernels: KernelTable = {
     skipAhead(inputs);
     return [];
   },
-};
+});

@@ -8,6 +8,7 @@ import {
   stridesOf,
 } from '@tensorweave/op-defs';
 import { sizeOf, type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelTable } from '../kernel.js';
 import { readStrided, transposed } from '../support/move.js';
 import { intsOf, intVectorOf, requireDims, requireRank } from '../support/operands.js';
@@ -77,11 +78,11 @@ const moveDepth =
     return data_format === 'NCHW' ? transposed(result, [0, 3, 1, 2]) : result;
   };
 
-export const rearrangeKernels: KernelTable = {
+export const rearrangeKernels: KernelTable = defineFamily({
   SpaceToBatch: square(spaceToBatch),
   BatchToSpace: square(batchToSpace),
   SpaceToBatchND: ([x, block, paddings]) => spaceToBatch(x, intVectorOf(block, 'block_shape'), paddings),
   BatchToSpaceND: ([x, block, crops]) => batchToSpace(x, intVectorOf(block, 'block_shape'), crops),
   SpaceToDepth: moveDepth(true),
   DepthToSpace: moveDepth(false),
-};
+});

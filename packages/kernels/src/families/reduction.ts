@@ -9,6 +9,7 @@ import {
   Tensor,
   type TypedArray,
 } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelTable } from '../kernel.js';
 import { type Arithmetic, arithmeticOf, type Value, type Workspace } from '../support/arithmetic.js';
 import { transposed } from '../support/move.js';
@@ -207,7 +208,7 @@ function logAddExp(a: Value, b: Value): number {
   return low === Number.NEGATIVE_INFINITY ? high : high + Math.log1p(Math.exp(low - high));
 }
 
-export const reductionKernels: KernelTable = {
+export const reductionKernels: KernelTable = defineFamily({
   Sum: total('add'),
   Prod: total('multiply'),
   Max: total('max'),
@@ -221,4 +222,4 @@ export const reductionKernels: KernelTable = {
   Cumsum: scan(({ zero, add }) => [zero, add]),
   Cumprod: scan(({ one, multiply }) => [one, multiply]),
   CumulativeLogsumexp: scan(({ lowest }) => [lowest, logAddExp]),
-};
+});

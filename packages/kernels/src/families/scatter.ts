@@ -1,5 +1,6 @@
 // Ops that write slices into a tensor by their coordinates.
 import type { Tensor } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelTable } from '../kernel.js';
 import { dimsFrom, requireMinRank } from '../support/operands.js';
 import { zeros } from '../support/results.js';
@@ -16,7 +17,7 @@ const tensorScatter =
   ([x, indices, updates], { bad_indices_policy }) =>
     scatterNd(x, coordinateRows(indices), updates, operation, bad_indices_policy);
 
-export const scatterKernels: KernelTable = {
+export const scatterKernels: KernelTable = defineFamily({
   ScatterNd([indices, updates, shape], { T, bad_indices_policy }) {
     const dims = dimsFrom(shape, T);
     const positions = scatterNdPositions(dims, coordinateRows(indices), updates, bad_indices_policy);
@@ -28,4 +29,4 @@ export const scatterKernels: KernelTable = {
   TensorScatterSub: tensorScatter('subtract'),
   TensorScatterMin: tensorScatter('min'),
   TensorScatterMax: tensorScatter('max'),
-};
+});

@@ -1,5 +1,6 @@
 // Ops that reduce groups of rows.
 import { allocate, type DType, invalidArgument, isHalf, Tensor } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelTable } from '../kernel.js';
 import { arithmeticOf, type Value } from '../support/arithmetic.js';
 import { indicesBelow, takeAlong } from '../support/gather.js';
@@ -151,7 +152,7 @@ const sparseGradient =
     ];
   };
 
-export const segmentKernels: KernelTable = {
+export const segmentKernels: KernelTable = defineFamily({
   SegmentSum: sorted('add'),
   SegmentProd: sorted('multiply'),
   SegmentMean: sorted('add', itself),
@@ -173,4 +174,4 @@ export const segmentKernels: KernelTable = {
   SparseSegmentSumGradV2: sparseGradient(true),
   SparseSegmentMeanGradV2: sparseGradient(true, itself),
   SparseSegmentSqrtNGradV2: sparseGradient(true, Math.sqrt),
-};
+});

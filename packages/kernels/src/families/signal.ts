@@ -3,6 +3,7 @@ import { broadcastDims, realTransformDims, spectrumLength, stridesOf } from '@te
 import { allocate, type DType, invalidArgument, sizeOf, type Tensor } from '@tensorweave/tensor';
 import { conjugate, magnitude } from '../algorithms/complex.js';
 import { planInverseTransform, planRealTransform, planTransform } from '../algorithms/fft.js';
+import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelTable } from '../kernel.js';
 import { unary } from '../support/elementwise.js';
 import { broadcastTo, readStrided } from '../support/move.js';
@@ -136,7 +137,7 @@ function inverseRealTransform(rank: number): Kernel<{ Treal: DType }> {
   };
 }
 
-export const signalKernels: KernelTable = {
+export const signalKernels: KernelTable = defineFamily({
   Real: storedPart(0),
   Imag: storedPart(1),
   Angle: realPart((re, im) => Math.atan2(im, re)),
@@ -166,4 +167,4 @@ export const signalKernels: KernelTable = {
   IRFFT: inverseRealTransform(1),
   IRFFT2D: inverseRealTransform(2),
   IRFFT3D: inverseRealTransform(3),
-};
+});

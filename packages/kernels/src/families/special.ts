@@ -10,13 +10,14 @@ import {
   lowerGammaSlope,
   upperGamma,
 } from '../algorithms/incomplete-gamma.js';
+import { defineFamily } from '../built-in.js';
 import type { KernelTable } from '../kernel.js';
 import { binary, unary } from '../support/elementwise.js';
 import { broadcastTo } from '../support/move.js';
 import { numbersOf, requireDims } from '../support/operands.js';
 import { fromNumbers } from '../support/results.js';
 
-export const specialKernels: KernelTable = {
+export const specialKernels: KernelTable = defineFamily({
   BesselI0: unary({ float: (x) => scaledBesselI(0, x) * Math.exp(Math.abs(x)) }),
   BesselI1: unary({ float: (x) => scaledBesselI(1, x) * Math.exp(Math.abs(x)) }),
   BesselI0e: unary({ float: (x) => scaledBesselI(0, x) }),
@@ -41,4 +42,4 @@ export const specialKernels: KernelTable = {
     const out = allocate('float64', sizeOf(dims)).map((_, i) => incompleteBeta(a[i], b[i], x[i]));
     return fromNumbers(dtype, dims, out);
   },
-};
+});

@@ -1,5 +1,6 @@
 // Lookup tables. The first versions of the ops pass a table by reference, which at run time is its handle too.
 import { type DType, invalidArgument, isComplex, type Tensor, type TensorShape } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import { LookupTable, tableOf } from '../containers/lookup-table.js';
 import type { Kernel, KernelTable } from '../kernel.js';
 import { handleTo } from '../resources.js';
@@ -75,7 +76,7 @@ const exportEntries: Kernel<{ Tkeys: DType; Tvalues: DType }> = ([handle], { Tke
   return tableOf(handle).export();
 };
 
-export const tablesKernels: KernelTable = {
+export const tablesKernels: KernelTable = defineFamily({
   HashTableV2: sharedTable(false),
   MutableHashTableV2: sharedTable(true),
   MutableHashTableOfTensorsV2: sharedTable(true),
@@ -99,4 +100,4 @@ export const tablesKernels: KernelTable = {
   LookupTableFind: find,
   LookupTableSize: size,
   LookupTableExport: exportEntries,
-};
+});

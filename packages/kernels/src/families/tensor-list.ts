@@ -1,5 +1,6 @@
 // TensorLists and optionals: the values that loops and conditionals collect their results in.
 import { type DType, formatDims, invalidArgument, sizeOf, Tensor, TensorShape } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import { SparseVector } from '../containers/sparse-vector.js';
 import { Optional, TensorList } from '../containers/variants.js';
 import type { KernelTable } from '../kernel.js';
@@ -144,7 +145,7 @@ function listForRows(x: Tensor, elementShape: Tensor, length: number): TensorLis
   return new TensorList(x.dtype, shape, SparseVector.ofHoles(length));
 }
 
-export const tensorListKernels: KernelTable = {
+export const tensorListKernels: KernelTable = defineFamily({
   EmptyTensorList([shape, max], { element_dtype }) {
     const capacity = scalarOf(max, 'max_num_elements');
     return variant(new TensorList(element_dtype, shapeFrom(shape), SparseVector.ofHoles(0), capacity));
@@ -279,4 +280,4 @@ export const tensorListKernels: KernelTable = {
 
   // It stands in for an output of the branch that did not run, and nothing reads its elements.
   FakeParam: (_, { dtype, shape }) => zeros(dtype, shape.dims?.map((dim) => dim ?? 0) ?? []),
-};
+});

@@ -1,12 +1,13 @@
-// The tensor arrays and stacks of TensorFlow 1's loops. A `flow` is a scalar whose only job is to order ops.
+// The references, tensor arrays and stacks of TensorFlow 1's loops. A `flow` is a scalar whose only job is to order ops.
 import { type DType, invalidArgument, Tensor, type TensorShape, TensorweaveError } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import { TensorArrayResource } from '../containers/tensor-array.js';
 import type { KernelTable } from '../kernel.js';
 import { intsOf, requireDims, requireMinRank, requireRank, scalarOf } from '../support/operands.js';
 import { scalar, vector, zeros } from '../support/results.js';
 import { joinParts, rowsOf, splitRows } from '../support/rows.js';
 import { concatenated } from '../support/slice.js';
-import { add } from './elementwise-binary.js';
+import { add } from './elementwise/binary.js';
 
 class Stack {
   readonly items: Tensor[] = [];
@@ -50,7 +51,15 @@ function emptyResult(dtype: DType, rowShape: TensorShape): Tensor {
   );
 }
 
-export const tf1Kernels: KernelTable = {
+export const tf1Kernels: KernelTable = defineFamily({
+  RefIdentity: ([handle]) => handle,
+
+  RefSelect([position, ...handles]) {
+    const index = scalarOf(position, 'index');
+    if (index >= 0 && index < handles.length) return handles[index];
+    throw invalidArgument(`index must be in [0, ${handles.length}), got ${index}`);
+  },
+
   TensorArrayV3([count], attrs) {
     const size = scalarOf(count, 'size');
     if (size < 0) throw invalidArgument(`size must not be negative, got ${size}`);
@@ -132,4 +141,4 @@ export const tf1Kernels: KernelTable = {
     stack.items.length = 0;
     return [];
   },
-};
+});

@@ -8,6 +8,7 @@ import {
   TensorShape,
   TensorweaveError,
 } from '@tensorweave/tensor';
+import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
 import { ANONYMOUS_NAME, handleTo, VariableResource, variableOf } from '../resources.js';
 import type { ElementwiseKernel } from '../support/elementwise.js';
@@ -16,7 +17,7 @@ import { requireDims, scalarOf } from '../support/operands.js';
 import { scalar, vector, zeros } from '../support/results.js';
 import { type ScatterOperation, scatterNd, scatterRows } from '../support/scatter.js';
 import { withStridedSlice } from '../support/slice.js';
-import { add, subtract } from './elementwise-binary.js';
+import { add, subtract } from './elementwise/binary.js';
 
 interface Declaration {
   readonly container: string;
@@ -108,7 +109,7 @@ function countUpTo(variable: VariableResource, count: Tensor, limit: number): Te
 const isInitialized: Kernel<unknown> = ([handle]) =>
   scalar('bool', Number(variableOf(handle).value !== undefined));
 
-export const variablesKernels: KernelTable = {
+export const variablesKernels: KernelTable = defineFamily({
   VarHandleOp: (_, attrs, context) => declare(attrs, context),
   VarIsInitializedOp: isInitialized,
   ReadVariableOp: ([handle], { dtype }) => variableOfType(handle, dtype).read(),
@@ -167,19 +168,12 @@ export const variablesKernels: KernelTable = {
   Variable: (_, attrs, context) =>
     declareRef(attrs.shape.rank === 0 ? { ...attrs, shape: TensorShape.UNKNOWN } : attrs, context),
   IsVariableInitialized: isInitialized,
-  RefIdentity: ([handle]) => handle,
   DestroyTemporaryVariable: ([handle]) => variableOf(handle).read(),
 
   TemporaryVariable(_, { dtype, shape }, { nodeName }) {
     const variable = new VariableResource(nodeName, dtype, shape);
     variable.value = shape.knownDims && zeros(dtype, shape.knownDims);
     return handleTo(variable);
-  },
-
-  RefSelect([position, ...handles]) {
-    const index = scalarOf(position, 'index');
-    if (index >= 0 && index < handles.length) return handles[index];
-    throw invalidArgument(`index must be in [0, ${handles.length}), got ${index}`);
   },
 
   Assign([handle, value], { validate_shape }) {
@@ -210,4 +204,4 @@ export const variablesKernels: KernelTable = {
   ScatterNdSub: onRef(slices('subtract')),
   ScatterNdMin: onRef(slices('min')),
   ScatterNdMax: onRef(slices('max')),
-};
+});

@@ -1,6 +1,6 @@
 // The training ops. Each algorithm has up to four: for resource or TF1 variables, with a dense or a sparse gradient.
-import { standardOps } from '../op-registry.js';
-import { signatureTable } from '../signature-table.js';
+import { optimizersOps } from '../families/optimizers.js';
+import { parseRow } from '../signature.js';
 
 const ALGORITHMS = [
   'AdaMax',
@@ -39,7 +39,7 @@ export interface OptimizerInputs {
 }
 
 function inputsOf(op: string): OptimizerInputs {
-  const args = standardOps.get(op)?.inputs ?? [];
+  const args = parseRow(optimizersOps, op).inputs;
   const variableCount = args.filter(({ isRef, dtype }) => isRef || dtype === 'resource').length;
   const gradient = args.findIndex(({ name }) => name === 'grad' || name === 'delta');
   const indices = op.includes('Sparse') ? gradient + 1 : undefined;
@@ -58,7 +58,7 @@ export function optimizerTable<Entry>(
     for (const form of ['Apply', 'SparseApply', 'ResourceApply', 'ResourceSparseApply']) {
       const op = form + algorithm;
       let inputs: OptimizerInputs | undefined;
-      if (signatureTable.has(op)) table[op] = entry(algorithm, () => (inputs ??= inputsOf(op)));
+      if (op in optimizersOps) table[op] = entry(algorithm, () => (inputs ??= inputsOf(op)));
     }
   }
   return table;

@@ -6,11 +6,6 @@ import type { ShapeFunction, ShapeTable } from '../shape-function.js';
 import { broadcastShapes, concatDims, divideDim, mergeShapes, sumOfDims, withRank } from '../vocabulary.js';
 import { reduction } from './reduction.js';
 
-const withScalarPatterns: ShapeFunction<unknown> = (c) => {
-  for (const shape of c.inputs.slice(1)) withRank(shape, 0, 'a pattern or rewrite');
-  return [c.input(0)];
-};
-
 const split: ShapeFunction<unknown> = (c) => {
   withRank(c.input(0), 1);
   withRank(c.input(1), 0, 'the separator');
@@ -23,8 +18,6 @@ export const stringsShapes: ShapeTable = {
   AsString: unchangedShape,
   DecodeBase64: unchangedShape,
   EncodeBase64: unchangedShape,
-  StaticRegexFullMatch: unchangedShape,
-  StaticRegexReplace: unchangedShape,
   StringLength: unchangedShape,
   StringLower: unchangedShape,
   StringStrip: unchangedShape,
@@ -34,8 +27,6 @@ export const stringsShapes: ShapeTable = {
   StringToNumber: unchangedShape,
   StringUpper: unchangedShape,
   UnicodeTranscode: unchangedShape,
-  RegexFullMatch: withScalarPatterns,
-  RegexReplace: withScalarPatterns,
   ReduceJoin: reduction,
   StringSplit: split,
   StringSplitV2: split,

@@ -1,0 +1,16 @@
+// Ops on images and boxes. Decoders are in model-io.
+import { defineFamily } from '../built-in.js';
+import type { KernelTable } from '../kernel.js';
+import { imageBoxKernels } from './image/boxes.js';
+import { imageColorKernels } from './image/color.js';
+import { imageCropKernels } from './image/crop.js';
+import { imageResizeKernels } from './image/resize.js';
+import { imageWindowKernels } from './image/windows.js';
+
+export const imageKernels: KernelTable = defineFamily(
+  imageBoxKernels,
+  imageColorKernels,
+  imageCropKernels,
+  imageResizeKernels,
+  imageWindowKernels,
+);

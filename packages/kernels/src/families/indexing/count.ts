@@ -1,0 +1,77 @@
+// Ops that count elements, or compare them as sets.
+import { normalizeAxis } from '@tensorweave/op-defs';
+import {
+  checkTensorSize,
+  type DType,
+  invalidArgument,
+  slotsPerElement,
+  type Tensor,
+  type TypedArray,
+} from '@tensorweave/tensor';
+import type { Kernel, KernelTable } from '../../kernel.js';
+import { countInBins } from '../../support/bincount.js';
+import { takeAlong } from '../../support/gather.js';
+import { transposed } from '../../support/move.js';
+import { countOf, intVectorOf, requireDims, requireRank, stringsOf } from '../../support/operands.js';
+import { vector } from '../../support/results.js';
+
+/** For each row of `x`, a map key that equal rows share. A row that has a NaN equals no other. */
+function rowKeys(x: Tensor): unknown[] {
+  checkTensorSize('variant', x.dims[0]);
+  const width = (x.size / x.dims[0]) * slotsPerElement(x.dtype);
+  const values = x.values as TypedArray;
+  return Array.from({ length: x.dims[0] }, (_, row) => {
+    if (x.dtype === 'string')
+      return stringsOf(x)
+        .slice(row * width, (row + 1) * width)
+        .join(';');
+    const key = width === 1 ? values[row] : values.subarray(row * width, (row + 1) * width).join();
+    return (typeof key === 'string' ? key.includes('NaN') : Number.isNaN(key)) ? Symbol() : key;
+  });
+}
+
+/** The distinct slices along an axis in the order that they appear, each slice's place among them, and their counts. */
+function unique(x: Tensor, axes: readonly number[], indexType: DType): Tensor[] {
+  if (axes.length > 1) throw invalidArgument(`expected at most one axis, got ${axes.length}`);
+  if (axes.length === 0) requireRank(x, 1);
+  const axis = normalizeAxis(axes[0] ?? 0, x.rank);
+  const rows = transposed(x, [axis, ...[...x.dims.keys()].filter((other) => other !== axis)]);
+  const placeOf = new Map<unknown, number>();
+  const [firsts, counts]: number[][] = [[], []];
+  const places = rowKeys(rows).map((key, row) => {
+    const place = placeOf.get(key) ?? firsts.push(row) - 1;
+    placeOf.set(key, place);
+    counts[place] = (counts[place] ?? 0) + 1;
+    return place;
+  });
+  return [takeAlong(x, axis, firsts), vector(indexType, places), vector(indexType, counts)];
+}
+
+const uniqueKernel =
+  (outputCount: number): Kernel<{ out_idx: DType }> =>
+  ([x, axis], { out_idx }) =>
+    unique(x, axis ? intVectorOf(axis, 'axis') : [], out_idx).slice(0, outputCount);
+
+export const indexingCountKernels: KernelTable = {
+  Unique: uniqueKernel(2),
+  UniqueV2: uniqueKernel(2),
+  UniqueWithCounts: uniqueKernel(3),
+  UniqueWithCountsV2: uniqueKernel(3),
+
+  ListDiff([x, y], { out_idx }) {
+    requireRank(x, 1, 'x');
+    requireRank(y, 1, 'y');
+    const excluded = new Set(rowKeys(y));
+    const kept = rowKeys(x).flatMap((key, i) => (excluded.has(key) ? [] : [i]));
+    return [takeAlong(x, 0, kept), vector(out_idx, kept)];
+  },
+
+  Bincount: ([x, size, weights]) => countInBins(x, weights, [countOf(size, 'size')], () => 0, false),
+
+  DenseBincount([x, size, weights], { binary_output }) {
+    if (x.rank > 2) throw invalidArgument(`the input must have rank 2 or less, got shape ${x.shape}`);
+    if (weights.size > 0) requireDims(weights, x.dims, 'weights');
+    const dims = [...x.dims.slice(0, -1), countOf(size, 'size')];
+    return countInBins(x, weights, dims, (i) => Math.floor(i / x.dims[1]) || 0, binary_output);
+  },
+};

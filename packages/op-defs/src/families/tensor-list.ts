@@ -1,0 +1,30 @@
+// Generated from TensorFlow 2.19's op registry by `npm run generate:op-defs`. Do not edit.
+import type { OpTable } from '../signature.js';
+
+export const tensorListOps: OpTable = {
+  EmptyTensorList: '(element_shape: shape_type, max_num_elements: int32) -> (handle: variant); element_dtype: type; shape_type: type in int32|int64',
+  FakeParam: '() -> (output: dtype); dtype: type; shape: shape',
+  OptionalFromValue: '(components: Toutput_types) -> (optional: variant); Toutput_types: type[] >= 1',
+  OptionalGetValue: '(optional: variant) -> (components: output_types); output_types: type[] >= 1; output_shapes: shape[] >= 1',
+  OptionalHasValue: '(optional: variant) -> (has_value: bool)',
+  OptionalNone: '() -> (optional: variant)',
+  TensorListConcat: '(input_handle: variant) -> (tensor: element_dtype, lengths: int64); element_dtype: type; element_shape: shape = null',
+  TensorListConcatLists: '(input_a: variant, input_b: variant) -> (output: variant); element_dtype: type',
+  TensorListConcatV2: '(input_handle: variant, element_shape: shape_type, leading_dims: int64) -> (tensor: element_dtype, lengths: int64); element_dtype: type; shape_type: type in int32|int64',
+  TensorListElementShape: '(input_handle: variant) -> (element_shape: shape_type); shape_type: type in int32|int64',
+  TensorListFromTensor: '(tensor: element_dtype, element_shape: shape_type) -> (output_handle: variant); element_dtype: type; shape_type: type in int32|int64',
+  TensorListGather: '(input_handle: variant, indices: int32, element_shape: int32) -> (values: element_dtype); element_dtype: type',
+  TensorListGetItem: '(input_handle: variant, index: int32, element_shape: int32) -> (item: element_dtype); element_dtype: type',
+  TensorListLength: '(input_handle: variant) -> (length: int32)',
+  TensorListPopBack: '(input_handle: variant, element_shape: int32) -> (output_handle: variant, tensor: element_dtype); element_dtype: type',
+  TensorListPushBack: '(input_handle: variant, tensor: element_dtype) -> (output_handle: variant); element_dtype: type',
+  TensorListPushBackBatch: '(input_handles: variant, tensor: element_dtype) -> (output_handles: variant); element_dtype: type',
+  TensorListReserve: '(element_shape: shape_type, num_elements: int32) -> (handle: variant); element_dtype: type; shape_type: type in int32|int64',
+  TensorListResize: '(input_handle: variant, size: int32) -> (output_handle: variant)',
+  TensorListScatter: '(tensor: element_dtype, indices: int32, element_shape: shape_type) -> (output_handle: variant); element_dtype: type; shape_type: type in int32|int64',
+  TensorListScatterIntoExistingList: '(input_handle: variant, tensor: element_dtype, indices: int32) -> (output_handle: variant); element_dtype: type',
+  TensorListScatterV2: '(tensor: element_dtype, indices: int32, element_shape: shape_type, num_elements: int32) -> (output_handle: variant); element_dtype: type; shape_type: type in int32|int64',
+  TensorListSetItem: '(input_handle: variant, index: int32, item: element_dtype) -> (output_handle: variant); element_dtype: type; resize_if_index_out_of_bounds: bool = false',
+  TensorListSplit: '(tensor: element_dtype, element_shape: shape_type, lengths: int64) -> (output_handle: variant); element_dtype: type; shape_type: type in int32|int64',
+  TensorListStack: '(input_handle: variant, element_shape: int32) -> (tensor: element_dtype); element_dtype: type; num_elements: int = -1',
+};

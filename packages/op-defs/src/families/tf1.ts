@@ -1,0 +1,33 @@
+// Generated from TensorFlow 2.19's op registry by `npm run generate:op-defs`. Do not edit.
+import type { OpTable } from '../signature.js';
+
+export const tf1Ops: OpTable = {
+  ControlTrigger: '() -> ()',
+  Enter: '(data: T) -> (output: T); T: type; frame_name: string; is_constant: bool = false; parallel_iterations: int = 10',
+  Exit: '(data: T) -> (output: T); T: type',
+  LoopCond: '(input: bool) -> (output: bool)',
+  Merge: '(inputs: N * T) -> (output: T, value_index: int32); T: type; N: int >= 1',
+  NextIteration: '(data: T) -> (output: T); T: type',
+  RefEnter: '(data: &T) -> (output: &T); T: type; frame_name: string; is_constant: bool = false; parallel_iterations: int = 10',
+  RefExit: '(data: &T) -> (output: &T); T: type',
+  RefIdentity: '(input: &T) -> (output: &T); T: type',
+  RefMerge: '(inputs: &N * T) -> (output: &T, value_index: int32); T: type; N: int >= 1',
+  RefNextIteration: '(data: &T) -> (output: &T); T: type',
+  RefSelect: '(index: int32, inputs: &N * T) -> (output: &T); T: type; N: int >= 1',
+  RefSwitch: '(data: &T, pred: bool) -> (output_false: &T, output_true: &T); T: type',
+  StackCloseV2: 'stateful (handle: resource) -> ()',
+  StackPopV2: 'stateful (handle: resource) -> (elem: elem_type); elem_type: type',
+  StackPushV2: 'stateful (handle: resource, elem: T) -> (output: T); T: type; swap_memory: bool = false',
+  StackV2: 'stateful (max_size: int32) -> (handle: resource); elem_type: type; stack_name: string = ""',
+  Switch: '(data: T, pred: bool) -> (output_false: T, output_true: T); T: type',
+  TensorArrayCloseV3: 'stateful (handle: resource) -> ()',
+  TensorArrayConcatV3: 'stateful (handle: resource, flow_in: float32) -> (value: dtype, lengths: int64); dtype: type; element_shape_except0: shape = null',
+  TensorArrayGatherV3: 'stateful (handle: resource, indices: int32, flow_in: float32) -> (value: dtype); dtype: type; element_shape: shape = null',
+  TensorArrayGradV3: 'stateful (handle: resource, flow_in: float32) -> (grad_handle: resource, flow_out: float32); source: string',
+  TensorArrayReadV3: 'stateful (handle: resource, index: int32, flow_in: float32) -> (value: dtype); dtype: type',
+  TensorArrayScatterV3: 'stateful (handle: resource, indices: int32, value: T, flow_in: float32) -> (flow_out: float32); T: type',
+  TensorArraySizeV3: 'stateful (handle: resource, flow_in: float32) -> (size: int32)',
+  TensorArraySplitV3: 'stateful (handle: resource, value: T, lengths: int64, flow_in: float32) -> (flow_out: float32); T: type',
+  TensorArrayV3: 'stateful (size: int32) -> (handle: resource, flow: float32); dtype: type; element_shape: shape = null; dynamic_size: bool = false; clear_after_read: bool = true; identical_element_shapes: bool = false; tensor_array_name: string = ""',
+  TensorArrayWriteV3: 'stateful (handle: resource, index: int32, value: T, flow_in: float32) -> (flow_out: float32); T: type',
+};
