@@ -14,24 +14,15 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
-      fast-png:
-        specifier: 8.0.0
-        version: 8.0.0
       fflate:
         specifier: 0.8.4
         version: 0.8.4
-      jpeg-js:
-        specifier: 0.4.4
-        version: 0.4.4
       long:
         specifier: 5.3.2
         version: 5.3.2
       lossless-json:
         specifier: 4.3.3
         version: 4.3.3
-      omggif:
-        specifier: 1.0.10
-        version: 1.0.10
       picocolors:
         specifier: 1.1.1
         version: 1.1.1
@@ -282,25 +273,13 @@ importers:
       '@tensorweave/unified-api':
         specifier: workspace:*
         version: link:../unified-api
-      fast-png:
-        specifier: 8.0.0
-        version: 8.0.0
       fflate:
         specifier: 0.8.4
         version: 0.8.4
-      jpeg-js:
-        specifier: 0.4.4
-        version: 0.4.4
-      omggif:
-        specifier: 1.0.10
-        version: 1.0.10
       snappyjs:
         specifier: 0.7.0
         version: 0.7.0
     devDependencies:
-      '@types/omggif':
-        specifier: 1.0.5
-        version: 1.0.5
       '@types/snappyjs':
         specifier: 0.7.1
         version: 0.7.1
@@ -1451,9 +1430,6 @@ packages:
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
 
-  '@types/omggif@1.0.5':
-    resolution: {integrity: sha512-gDQJflz1rOgEcUXkMAl80bDGN46f5mp8GbcM5dyvq+zsFV6YRBRtmNxlJJ5mjY77T7BRkRFzdIBVmK90QYhCxA==}
-
   '@types/snappyjs@0.7.1':
     resolution: {integrity: sha512-OxjzJ6cQZstysMh6PEwZWmK9qlKZyezHJKOkcUkZDooSFuog2votUEKkxMaTq51UQF3cJkXKQ+XGlj4FSl8JQQ==}
 
@@ -1792,9 +1768,6 @@ packages:
     resolution: {integrity: sha512-7MptL8U0cqcFdzIzwOTHoilX9x5BrNqye7Z/LuC7kCMRio1EMSyqRK3BEAUD7sXRq4iT4AzTVuZdhgQ2TCvYLg==}
     engines: {node: '>=8.6.0'}
 
-  fast-png@8.0.0:
-    resolution: {integrity: sha512-gCysNasJ8KEMgfdYIKd/wTDo6ENK1PWT0RJO7O+0pgmuHPw2O6tA1WvdxFRJoLf9V8yFYpG0FA1YgI8X97OhJA==}
-
   fastq@1.20.5:
     resolution: {integrity: sha512-+dv5giXJKX0KDuv811PTv40wzmuwvan6gane0VJdtiThfHRFUzPIKp+Q9e1kT/oanUDCgj7ppIp8X2E2JWt8KQ==}
 
@@ -1881,9 +1854,6 @@ packages:
   inherits@2.0.4:
     resolution: {integrity: sha512-k/vGaX4/Yla3WzyMCvTQOXYeIHvqOKtnqBduzTHpzpQZzAskKMhZ2K+EnBiSM9zGSoIFeMpXKxa4dYeZIQqewQ==}
 
-  iobuffer@6.0.1:
-    resolution: {integrity: sha512-SZWYkWNfjIXIBYSDpXDYIgshqtbOPsi4lviawAEceR1Kqk+sHDlcQjWrzNQsii80AyBY0q5c8HCTNjqo74ul+Q==}
-
   is-extglob@2.1.1:
     resolution: {integrity: sha512-SbKbANkN603Vi4jEZv49LeVJMn4yGwsbzZworEoyEiutsN3nJYdbO36zfhGJ6QEDpOZIFkDtnq5JRxmvl3jsoQ==}
     engines: {node: '>=0.10.0'}
@@ -1914,9 +1884,6 @@ packages:
   joycon@3.1.1:
     resolution: {integrity: sha512-34wB/Y7MW7bzjKRjUKTa46I2Z7eV62Rkhva+KkopW7Qvv/OSWBqvkSY7vusOPrNuZcUG3tApvdVgNB8POj3SPw==}
     engines: {node: '>=10'}
-
-  jpeg-js@0.4.4:
-    resolution: {integrity: sha512-WZzeDOEtTOBK4Mdsar0IqEU5sMr3vSV2RqkAIzUEV2BHnUfKGyswWFPFwK5EeDo93K3FohSHbLAjj0s1Wzd+dg==}
 
   js-tokens@10.0.3:
     resolution: {integrity: sha512-hnxC4JqFGFv1VxK/R5b7j+0IrrwQlaGkMk/QDe6Ft3J58/5EPrsIMuvjwoxGwtemG98IKH0XtgE1nBOxfImggA==}
@@ -2148,9 +2115,6 @@ packages:
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
     engines: {node: '>=12.20.0'}
-
-  omggif@1.0.10:
-    resolution: {integrity: sha512-LMJTtvgc/nugXj0Vcrrs68Mn2D1r0zf630VNtqtpI1FEO7e+O9FP4gqs9AcnBaSEeoHIPm28u6qgPR0oyEpGSw==}
 
   once@1.4.0:
     resolution: {integrity: sha512-lNaJgI+2Q5URQBkccEKHTQOPaXdUxnZZElQTZY0MFUAuaEqe1E+Nyvgdz/aIyNi6Z9MzO5dv1H8n58/GELp3+w==}
@@ -3406,8 +3370,6 @@ snapshots:
     dependencies:
       undici-types: 6.21.0
 
-  '@types/omggif@1.0.5': {}
-
   '@types/snappyjs@0.7.1': {}
 
   '@types/unist@3.0.3': {}
@@ -3755,11 +3717,6 @@ snapshots:
       merge2: 1.4.1
       micromatch: 4.0.8
 
-  fast-png@8.0.0:
-    dependencies:
-      fflate: 0.8.4
-      iobuffer: 6.0.1
-
   fastq@1.20.5:
     dependencies:
       reusify: 1.1.0
@@ -3846,8 +3803,6 @@ snapshots:
 
   inherits@2.0.4: {}
 
-  iobuffer@6.0.1: {}
-
   is-extglob@2.1.1: {}
 
   is-fullwidth-code-point@3.0.0: {}
@@ -3867,8 +3822,6 @@ snapshots:
   isexe@2.0.0: {}
 
   joycon@3.1.1: {}
-
-  jpeg-js@0.4.4: {}
 
   js-tokens@10.0.3:
     optional: true
@@ -4075,8 +4028,6 @@ snapshots:
   object-assign@4.1.1: {}
 
   obug@2.2.1: {}
-
-  omggif@1.0.10: {}
 
   once@1.4.0:
     dependencies:

@@ -5,8 +5,11 @@ import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { unzipSync } from 'fflate';
 import * as tw from 'tensorweave';
+import { viewOf } from '../../packages/model-io/src/bytes.js';
 import { readTable } from '../../packages/model-io/src/checkpoint/table-reader.js';
 import { writeTable } from '../../packages/model-io/src/checkpoint/table-writer.js';
+import { crc32 } from '../../packages/model-io/src/crc.js';
+import { decodeImage } from '../../packages/model-io/src/images/decode.js';
 import { denseModel, tableModel } from '../../packages/model-io/test/tfjs-model.js';
 import { damaged, isRefusal } from './damage.js';
 
@@ -137,14 +140,35 @@ await fuzz('text', withMutated(filesIn('frozen', 'graph.pbtxt'), 'graph.pbtxt', 
 await fuzz('tfjs', tfjsModels(denseModel()), (files) => loadAndRun(files, { features: [[1, 2]] }));
 await fuzz('tfjs-table', tfjsModels(tableModel(true)), (files) => loadAndRun(files, { words: ['a'] }));
 
-const decoder = new tw.Graph();
-decoder.createOp(
-  'DecodeImage',
-  decoder.createOp('Placeholder', [], { attrs: { dtype: 'string', shape: [] } }).outputs,
-);
-const { serving_default: decode } = (await tw.loadModel(tw.exportGraphDef(decoder))).signatures;
-const images = Object.entries(filesIn('images')).filter(([name]) => !name.endsWith('.npz'));
 tw.setLimits({ maxTensorBytes: 2 ** 24 });
-await fuzz('image', fc.oneof(...images.map(([, file]) => mutated(file))), (bytes) =>
-  decode(tw.tensor(bytes, { dtype: 'string' })),
-);
+const images = Object.entries(filesIn('images'));
+const damagedImages = (suffix: string): fc.Arbitrary<Uint8Array> =>
+  fc.oneof(...images.filter(([name]) => name.endsWith(suffix)).map(([, file]) => mutated(file)));
+
+/** Makes the checksums of a PNG's chunks right, which reaches what lies behind them. */
+function withRightChecksums(png: Uint8Array): Uint8Array {
+  const view = viewOf(png);
+  for (let at = 8; at + 12 <= png.length && at + 12 + view.getUint32(at) <= png.length; ) {
+    const end = at + 8 + view.getUint32(at);
+    view.setUint32(end, crc32(png.subarray(at + 4, end)));
+    at = end + 4;
+  }
+  return png;
+}
+
+const decodeOptions = fc.record({
+  channels: fc.constantFrom(0, 1, 3),
+  ratio: fc.constantFrom(1, 2, 4, 8),
+  accurate: fc.boolean(),
+  recoverTruncated: fc.boolean(),
+  acceptableFraction: fc.constantFrom(0, 1),
+  allFrames: fc.boolean(),
+});
+for (const [name, files] of Object.entries({
+  jpeg: damagedImages('.jpg'),
+  png: damagedImages('.png').map(withRightChecksums),
+  gif: damagedImages('.gif'),
+  bmp: damagedImages('.bmp'),
+})) {
+  await fuzz(name, fc.tuple(files, decodeOptions), ([bytes, options]) => decodeImage(bytes, options));
+}

@@ -1,13 +1,11 @@
-"""Writes the models, checkpoints, arrays and images that model-io's tests read, with TensorFlow's answers.
+"""Writes the models, checkpoints and arrays that model-io's tests read, with TensorFlow's answers.
 
 Run with `npm run generate:model-fixtures`.
 """
 import json
 import os
 import shutil
-import struct
 import sys
-import zlib
 
 os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
 import keras
@@ -210,63 +208,14 @@ def numpy_files():
     np.save("numpy/pickled.npy", np.array([{}], object))
 
 
-def png(width, height, depth, colour_type, rows, *chunks):
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    header = (b"IHDR", struct.pack(">IIBBBBB", width, height, depth, colour_type, 0, 0, 0))
-    pixels = (b"IDAT", zlib.compress(b"".join(b"\0" + bytes(row) for row in rows)))
-    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*one) for one in [header, *chunks, pixels, (b"IEND", b"")])
-
-
-def gif(frames):
-    """Two by two pixels in four colours. Each code is four bits, with the table cleared before it can grow."""
-    out = b"GIF89a" + struct.pack("<HHBBB", 2, 2, 0x82, 0, 0) + bytes(range(0, 240, 10))
-    for pixels in frames:
-        codes = bytes([8 | pixels[0] << 4, pixels[1] | pixels[2] << 4, pixels[3] | 9 << 4])
-        out += b"\x21\xf9\x04\x05\0\0\x03\0" + b"," + struct.pack("<HHHHB", 0, 0, 2, 2, 0) + b"\x03\x03" + codes + b"\0"
-    return out + b";"
-
-
-def images():
-    """Each entry of decoded.npz is named FILE,OP,ATTRS-AS-JSON."""
-    y, x = np.mgrid[:13, :18]
-    colour = np.stack([x * 14, y * 19, np.where(x > 8, 200, 40), 255 - x * y], -1).astype(np.uint8)
-    bmp = b"BM" + struct.pack("<IIIIiiHH6I", 70, 0, 54, 40, 2, 2, 1, 24, *[0] * 6) + bytes(range(16))
-    files = {
-        "rgba.png": tf.io.encode_png(colour[:3, :4]).numpy(),
-        "wide.png": tf.io.encode_png(colour[:3, :4, :3].astype(np.uint16) * 251).numpy(),
-        "palette.png": png(3, 2, 2, 3, [[0x18], [0x90]], (b"PLTE", bytes(range(10, 100, 10))), (b"tRNS", b"\x80")),
-        "grey.png": png(3, 2, 4, 0, [[0x1F, 0x70], [0x07, 0x20]], (b"tRNS", b"\0\x07")),
-        "colour.jpg": tf.io.encode_jpeg(colour[..., :3]).numpy(),
-        "grey.jpg": tf.io.encode_jpeg(colour[..., :1]).numpy(),
-        "frames.gif": gif([[0, 1, 2, 0], [3, 2, 3, 1]]),
-        "rows.bmp": bmp,
-    }
-    cases = [(name, "DecodeImage", {"dtype": dtype}) for name in files for dtype in ["uint8", "uint16", "float32"]]
-    exact = {"dct_method": "INTEGER_ACCURATE"}
-    cases += [(name, "DecodePng", {"channels": n}) for name in files if name.endswith("png") for n in [1, 3, 4]]
-    cases += [(name, "DecodeJpeg", {"channels": n, **exact}) for name in files if name.endswith("jpg") for n in [1, 3]]
-    cases += [("colour.jpg", "DecodeJpeg", {"fancy_upscaling": False, **exact}), ("grey.jpg", "DecodeJpeg", {"ratio": 2, **exact}),
-              ("rgba.png", "DecodeJpeg", {}), ("frames.gif", "DecodeGif", {}), ("rows.bmp", "DecodeBmp", {"channels": 4}),
-              ("frames.gif", "DecodeImage", {"expand_animations": False})]
-    os.makedirs("images")
-    for name, content in files.items():
-        with open(f"images/{name}", "wb") as file:
-            file.write(content)
-    np.savez_compressed("images/decoded.npz", **{
-        f"{name},{op},{json.dumps(attrs)}": getattr(tf.raw_ops, op)(contents=files[name], **attrs).numpy()
-        for name, op, attrs in cases
-    })
-
-
 def main(folder):
-    shutil.rmtree(folder, ignore_errors=True)
-    os.makedirs(folder)
+    os.makedirs(folder, exist_ok=True)
     os.chdir(folder)
+    for name in set(os.listdir()) - {"images"}:
+        (shutil.rmtree if os.path.isdir(name) else os.remove)(name)
     with open(WORDS_FILE, "w", encoding="utf-8") as file:
         file.write("red\ngreen\nblue\n")
-    for write in [affine, loop, vocabulary, wrapper, keras_export, session_model, checkpoints, numpy_files, images]:
+    for write in [affine, loop, vocabulary, wrapper, keras_export, session_model, checkpoints, numpy_files]:
         write()
     os.remove(WORDS_FILE)
     for name in answers:

@@ -1,16 +1,18 @@
+import { readFileSync } from 'node:fs';
 import { exportGraphDef, Graph } from '@tensorweave/graph-core';
 import type { AttrsLike } from '@tensorweave/op-defs';
-import { type Tensor, tensor } from '@tensorweave/tensor';
-import { expect, test } from 'vitest';
-import { loadModel, loadNpz } from '../src/index.js';
-import { bytesAt, expectClose, expectError, fixture } from './support.js';
+import { bytesOf, type Tensor, type TensorweaveError, tensor } from '@tensorweave/tensor';
+import { describe, expect, test } from 'vitest';
+import { crc32 } from '../src/crc.js';
+import { decodeImage } from '../src/images/decode.js';
+import { loadModel } from '../src/index.js';
+import { bytesAt, expectClose, expectError, fixture, limit } from './support.js';
 
-/**
- * In levels of 255. Accurate inverse DCTs may differ by 1, which in blue (Y + 1.772 Cb) becomes 3.
- * TensorFlow's default is a fast one, which on these images is itself up to 7 levels from its accurate one.
- */
-const JPEG_TOLERANCE = { accurate: 3, fast: 3 + 7 };
-const LEVEL = { uint8: 1, uint16: 256, float32: 1 / 255 };
+/** By file and by call, such as `DecodeJpeg ratio=2`: what tools/oracle/image_fixtures.py recorded. */
+const answers: Record<string, Record<string, string>> = JSON.parse(
+  readFileSync(fixture('images/answers.json'), 'utf8'),
+);
+const file = (name: string) => bytesAt(`images/${name}`);
 
 async function decode(
   op: string,
@@ -27,42 +29,90 @@ async function decode(
   return (await loadModel(exportGraphDef(graph))).run(['image:0'])[0];
 }
 
-test.each(Object.entries(await loadNpz(fixture('images/decoded.npz'))))(
-  '%s decodes as in TensorFlow',
-  async (name, expected) => {
-    const [, file, op, attrs] = /^(.*?),(.*?),(.*)$/.exec(name) as RegExpExecArray;
-    const image = await decode(op, bytesAt(`images/${file}`), JSON.parse(attrs));
-    expect([image.dtype, image.dims]).toEqual([expected.dtype, expected.dims]);
-    expectClose(
-      image,
-      expected.array(),
-      file.endsWith('.jpg')
-        ? JPEG_TOLERANCE[attrs.includes('ACCURATE') ? 'accurate' : 'fast'] *
-            LEVEL[image.dtype as keyof typeof LEVEL]
-        : 1e-6,
+function parseValue(text: string) {
+  return /^[a-z]\w*$/i.test(text) && !/^(true|false)$/.test(text) ? text : JSON.parse(text);
+}
+
+/** The dtype, the shape and the CRC-32 of the bytes, or the error's code. */
+async function answer(name: string, call: string): Promise<string> {
+  const [op, ...pairs] = call.split(' ');
+  const { crop_window, ...attrs } = Object.fromEntries(
+    pairs.map((pair) => pair.split('=')).map(([key, value]) => [key, parseValue(value)]),
+  );
+  const more = crop_window ? [tensor(Int32Array.from(crop_window))] : [];
+  return decode(op, file(name), attrs, ...more).then(
+    (image) =>
+      `${image.dtype} ${image.dims.join('x')} ${crc32(bytesOf(image.data() as Uint8Array)).toString(16)}`,
+    (error) => error.code,
+  );
+}
+
+test.each(Object.entries(answers))('%s decodes as in TensorFlow, to the bit', async (name, expected) => {
+  const actual: Record<string, string> = {};
+  for (const call of Object.keys(expected)) actual[call] = await answer(name, call);
+  expect(actual).toEqual(expected);
+});
+
+describe('where TensorFlow refuses a sound image', () => {
+  test('DecodeJpeg and DecodePng give the first frame of an animation', async () => {
+    for (const op of ['DecodeJpeg', 'DecodePng'])
+      expect(await answer('frames.gif', op)).toBe(
+        answers['frames.gif']['DecodeImage expand_animations=false'],
+      );
+  });
+
+  test('bytes may follow a BMP', async () => {
+    const padded = await decode('DecodeBmp', Uint8Array.of(...file('rows.bmp'), 0, 0));
+    expect(padded.array()).toEqual((await decode('DecodeBmp', file('rows.bmp'))).array());
+  });
+
+  test.each(['rows.bmp', 'cmyk.jpg'])('%s can be grey', async (name) => {
+    const rgb = (await decode('DecodeImage', file(name))).array() as number[][][];
+    const luma = rgb.flat().map(([red, green, blue]) => 0.299 * red + 0.587 * green + 0.114 * blue);
+    expectClose(await decode('DecodeImage', file(name), { channels: 1 }), luma, 1);
+  });
+
+  test('a PNG can be grey with alpha', async () => {
+    const [grey, both, rgba] = await Promise.all(
+      [1, 2, 4].map(async (channels) => (await decode('DecodePng', file('rgba.png'), { channels })).data()),
     );
+    expect([...both]).toEqual([...grey].flatMap((value, i) => [value, rgba[4 * i + 3]]));
+  });
+});
+
+test.each([
+  ['cut.jpg', 'cannot decode the JPEG image: the file is truncated'],
+  ['no-quantization-tables.jpg', 'lacks a quantization table'],
+  ['bad-adler.png', 'the checksum of its pixels does not match'],
+  ['unknown-chunk.png', 'unknown critical chunk, ABCD'],
+  ['short-palette.gif', 'is not in its palette'],
+  ['16-bit.bmp', '8, 24 or 32 bits to a pixel, got 16'],
+  ['answers.json', 'one of the formats JPEG, PNG, GIF, BMP'],
+])('the error for %s names its cause', (name, message) =>
+  expectError(decode('DecodeImage', file(name)), 'INVALID_ARGUMENT', message),
+);
+
+test.each(['progressive.jpg', 'arithmetic.jpg', 'palette.png', 'interlaced.gif', 'rows.bmp'])(
+  '%s, cut anywhere, is refused or has its whole shape',
+  (name) => {
+    const bytes = file(name);
+    const { dims } = decodeImage(bytes);
+    for (let length = 0; length < bytes.length; length += 3) {
+      let outcome: unknown;
+      try {
+        outcome = decodeImage(bytes.subarray(0, length), { recoverTruncated: true }).dims;
+      } catch (error) {
+        outcome = (error as TensorweaveError).code;
+      }
+      expect([dims, 'INVALID_ARGUMENT']).toContainEqual(outcome);
+    }
   },
 );
 
-test('DecodeAndCropJpeg gives a part of the image', async () => {
-  const bytes = bytesAt('images/grey.jpg');
-  const whole = (await decode('DecodeJpeg', bytes)).array() as number[][][];
-  const part = await decode('DecodeAndCropJpeg', bytes, {}, tensor(Int32Array.of(2, 3, 1, 2)));
-  expect(part.array()).toEqual([whole[2].slice(3, 5)]);
-});
-
-test('a damaged, unknown or huge image is refused', async () => {
-  for (const file of ['colour.jpg', 'rgba.png', 'rows.bmp']) {
-    await expectError(
-      decode('DecodeImage', bytesAt(`images/${file}`).subarray(0, 60)),
-      'INVALID_ARGUMENT',
-      'cannot decode',
-    );
-  }
-  await expectError(decode('DecodeImage', new Uint8Array(9)), 'INVALID_ARGUMENT', 'JPEG, PNG, GIF, BMP');
-  await expectError(
-    decode('DecodePng', bytesAt('images/rgba.png').with(16, 127)),
-    'RESOURCE_EXHAUSTED',
-    'maxTensorBytes',
-  );
-});
+test.each(['colour.jpg', 'rgba.png', 'compressed.gif', 'top-down.bmp'])(
+  '%s is held to maxTensorBytes',
+  (name) => {
+    limit({ maxTensorBytes: decodeImage(file(name)).size - 1 });
+    return expectError(() => decodeImage(file(name)), 'RESOURCE_EXHAUSTED', 'maxTensorBytes');
+  },
+);

@@ -18,12 +18,25 @@ export function checkChannels(channels: number, allowed: readonly number[], form
   );
 }
 
-/** Adds or drops colour and alpha. Grey is weighed and rounded as libpng does it. 0 keeps the image's own channels. */
-export function withChannels(pixels: Pixels, wanted: number): Pixels {
+export type GreyOf = (red: number, green: number, blue: number) => number;
+
+/** The luma of BT.601, with libpng's weights in 32768ths. */
+export function weighColours(red: number, green: number, blue: number, rounds = false): number {
+  return (9797 * red + 19234 * green + 3737 * blue + (rounds ? 16384 : 0)) >>> 15;
+}
+
+/** Adds or drops colour and alpha. 0 keeps the image's own channels. */
+export function withChannels(
+  pixels: Pixels,
+  wanted: number,
+  { greyOf = weighColours, opaque = 255 }: { greyOf?: GreyOf; opaque?: number } = {},
+): Pixels {
   const { data, channels } = pixels;
   if (wanted === 0 || wanted === channels) return pixels;
-  const isWide = data instanceof Uint16Array;
-  const result = allocate(isWide ? 'uint16' : 'uint8', (data.length / channels) * wanted);
+  const result = allocate(
+    data instanceof Uint16Array ? 'uint16' : 'uint8',
+    (data.length / channels) * wanted,
+  );
   const step = channels >= 3 ? 1 : 0;
   for (let from = 0, to = 0; from < data.length; from += channels) {
     const red = data[from];
@@ -34,10 +47,9 @@ export function withChannels(pixels: Pixels, wanted: number): Pixels {
       result[to++] = green;
       result[to++] = blue;
     } else {
-      result[to++] = (9797 * red + 19234 * green + 3737 * blue + (isWide ? 16384 : 0)) >>> 15;
+      result[to++] = greyOf(red, green, blue);
     }
-    if (wanted % 2 === 0)
-      result[to++] = channels % 2 === 0 ? data[from + channels - 1] : isWide ? 65535 : 255;
+    if (wanted % 2 === 0) result[to++] = channels % 2 === 0 ? data[from + channels - 1] : opaque;
   }
   return { ...pixels, channels: wanted, data: result };
 }
