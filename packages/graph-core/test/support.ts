@@ -1,15 +1,9 @@
 // Short ways to build and describe graphs in tests.
-import {
-  createFunction,
-  Graph,
-  type GraphFunction,
-  type GraphTensor,
-  setConstantEvaluator,
-} from '@tensorweave/graph-core';
+import { createFunction, Graph, type GraphFunction, type GraphTensor } from '@tensorweave/graph-core';
 import type { AttrsLike } from '@tensorweave/op-defs';
 import { standardShapes } from '@tensorweave/shape-registry';
 import { type DType, type ShapeLike, type TensorValue, tensor } from '@tensorweave/tensor';
-import { afterAll, beforeAll, expect } from 'vitest';
+import { expect } from 'vitest';
 
 export function placeholder(
   graph: Graph,
@@ -81,13 +75,4 @@ export const shapeText = (...dims: number[]): string =>
 export function expectError(action: () => unknown, code: string, ...fragments: string[]): void {
   expect(action).toThrow(expect.objectContaining({ name: 'TensorweaveError', code }));
   for (const fragment of fragments) expect(action).toThrow(fragment);
-}
-
-/** Runs a file's tests as if the runtime had never been loaded, which another test file may have done. */
-export function withoutKernels(): void {
-  let previous: ReturnType<typeof setConstantEvaluator>;
-  beforeAll(() => {
-    previous = setConstantEvaluator(undefined);
-  });
-  afterAll(() => void setConstantEvaluator(previous));
 }

@@ -1,9 +1,7 @@
 import { Graph, type GraphTensor, setConstantEvaluator, tryEvaluateConstant } from '@tensorweave/graph-core';
 import { invalidArgument, tensor } from '@tensorweave/tensor';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { apply, constant, placeholder, variable, withoutKernels } from './support.js';
-
-withoutKernels();
+import { apply, constant, placeholder, variable } from './support.js';
 
 type Build = (dims: GraphTensor, int: (value: number | number[]) => GraphTensor) => GraphTensor;
 
@@ -95,7 +93,7 @@ describe('tryEvaluateConstant', () => {
     expect(tryEvaluateConstant(y)?.item()).toBe(-1);
   });
 
-  test('uses lent kernels, once for each op, and never for a huge or stateful one', () => {
+  test('uses the default evaluator, once for each op, and never for a huge or stateful one', () => {
     const graph = new Graph();
     const root = apply('Sqrt', [constant(graph, 9, 'float32')]);
     const huge = apply('Fill', [constant(graph, [2 ** 30]), root]);
