@@ -228,21 +228,21 @@ importers:
 
   packages/handle-data:
     dependencies:
+      '@tensorweave/protos':
+        specifier: workspace:*
+        version: link:../protos
       '@tensorweave/tensor':
         specifier: workspace:*
         version: link:../tensor
-      long:
-        specifier: 5.3.2
-        version: 5.3.2
-      protobufjs:
-        specifier: 8.8.1
-        version: 8.8.1
 
   packages/kernels:
     dependencies:
       '@tensorweave/op-defs':
         specifier: workspace:*
         version: link:../op-defs
+      '@tensorweave/protos':
+        specifier: workspace:*
+        version: link:../protos
       '@tensorweave/tensor':
         specifier: workspace:*
         version: link:../tensor

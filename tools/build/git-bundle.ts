@@ -1,7 +1,7 @@
 // Joins the built umbrella and its siblings in the root's dist/, which is what installing from a git URL gives.
 // A git URL can name only the root, so the root's package.json stands in for the umbrella's.
 import { copyFileSync } from 'node:fs';
-import { basename, isAbsolute, join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { build } from 'tsup';
 import { JOINED } from '../../tsup.base.js';
 import { joinTypes } from './join-types.js';
@@ -24,13 +24,12 @@ await build({
   },
   outDir,
   // The command's optional peer stays optional.
-  external: ['#protobufjs', '#re2js', '@tensorweave/remote'],
+  external: ['#re2js', '@tensorweave/remote'],
   config: false,
   tsconfig: join(root, 'tsconfig.base.json'),
   silent: true,
 });
-for (const path of ['kernels/re2js-on-demand.cjs', 'protos/protobufjs-on-demand.cjs'])
-  copyFileSync(inPackages(path), join(outDir, basename(path)));
+copyFileSync(inPackages('kernels/re2js-on-demand.cjs'), join(outDir, 're2js-on-demand.cjs'));
 
 const typesOf = (name: string): string | undefined =>
   inlined.has(name) ? `${inlined.get(name)}/dist/index.d.ts` : undefined;

@@ -11,13 +11,11 @@ function librariesLoadedBy(code) {
     ${code};
     console.log(Object.keys(createRequire('${built}').cache).join());`;
   const files = String(execFileSync(process.execPath, ['--input-type=module', '-e', program]));
-  return ['protobufjs', 're2js'].filter((name) => files.includes(`node_modules/${name}/`));
+  return ['re2js'].filter((name) => files.includes(`node_modules/${name}/`));
 }
 
 test.each([
   ['tw.function((x) => tw.add(x, x))(tw.ones([2]))', []],
-  ['tw.exportGraphDef(new tw.Graph())', ['protobufjs']],
-  ['tw.decodeHandleData(new Uint8Array())', ['protobufjs']],
   ["tw.executeOp('RegexFullMatch', [tw.tensor('a'), tw.tensor('a+')])", ['re2js']],
 ])('%s loads %j', (code, libraries) => {
   expect(librariesLoadedBy(code)).toEqual(libraries);

@@ -108,5 +108,7 @@ test('what is not handle data is refused with the form that it should have', () 
   expect(() => encodeHandleData([{ dtype: 'float', shape: [] }])).toThrow(
     "entry 0 needs a dtype such as 'float32', got float",
   );
+  expect(() => encodeResourceHandle(null)).toThrow('the fields of a ResourceHandleProto, got null');
+  expect(() => encodeShapeInferenceResult(null)).toThrow('the fields of a CppShapeInferenceResult, got null');
   expect(() => decodeHandleData('0801')).toThrow('expected the bytes of a HandleData, got string');
 });

@@ -1,7 +1,6 @@
 // The binary format: decoding that keeps unknown fields, and encoding with stable bytes.
 import type Long from 'long';
-import type { Reader, Writer } from 'protobufjs/minimal.js';
-import protobuf from '#protobufjs';
+import protobuf, { type Reader, type Writer } from 'protobufjs/minimal.js';
 
 /** The fields of a message as a plain object, at any depth: all optional. A message is one too. */
 export type MessageInit<T> = T extends Uint8Array | Long | string | number | boolean | null | undefined
@@ -24,9 +23,14 @@ export interface MessageType<T> {
  * `$unknowns` and written back by `encodeMessage`. Fields of type `bytes` are views of the input.
  */
 export function decodeMessage<T>(type: MessageType<T>, bytes: Uint8Array): T {
-  const reader = protobuf.Reader.create(bytes);
+  const reader = wireReader(bytes);
   reader.discardUnknown = false;
   return type.decode(reader);
+}
+
+/** protobufjs's reader of the wire format, for bytes that are scanned field by field and not decoded whole. */
+export function wireReader(bytes: Uint8Array): Reader {
+  return protobuf.Reader.create(bytes);
 }
 
 /** Encodes a message. Equal messages give equal bytes. 64-bit fields take a number or `toInt64(bigint)`. */
@@ -40,17 +44,21 @@ export function finish(writer: Writer): Uint8Array {
   return bytes.byteLength === bytes.buffer.byteLength ? new Uint8Array(bytes.buffer) : new Uint8Array(bytes);
 }
 
+/** The recursion limit of protoc. */
+export const DEFAULT_NESTING_LIMIT = 100;
+let currentLimit = DEFAULT_NESTING_LIMIT;
+
 export function nestingLimit(): number {
-  return protobuf.Reader.recursionLimit;
+  return currentLimit;
 }
 
 /** Runs `read` with another bound on how deep messages may nest, which is otherwise 100. */
 export function withNestingLimit<Result>(limit: number, read: () => Result): Result {
-  const previous = nestingLimit();
-  protobuf.Reader.recursionLimit = limit;
+  const previous = currentLimit;
+  currentLimit = limit;
   try {
     return read();
   } finally {
-    protobuf.Reader.recursionLimit = previous;
+    currentLimit = previous;
   }
 }

@@ -4,6 +4,7 @@ export {
   encodeMessage,
   type MessageInit,
   type MessageType,
+  wireReader,
   withNestingLimit,
 } from './binary.js';
 export * from './generated/messages.js';

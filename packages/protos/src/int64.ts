@@ -1,6 +1,6 @@
 // Conversions for 64-bit fields, which protobufjs decodes to `Long` and would encode as 0 from a bigint.
 import type LongClass from 'long';
-import protobuf from '#protobufjs';
+import protobuf from 'protobufjs/minimal.js';
 
 /** The class that protobufjs has loaded. Importing `long` would load and bundle a second copy. */
 const longClass = (): typeof LongClass => protobuf.util.Long as typeof LongClass;

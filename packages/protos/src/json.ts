@@ -1,5 +1,5 @@
 // Reads the JSON form of messages, which TensorFlow.js models use, by writing the same fields in binary.
-import protobuf from '#protobufjs';
+import protobuf from 'protobufjs/minimal.js';
 import { finish, nestingLimit } from './binary.js';
 import type { MessageName } from './generated/text-schema.js';
 import { writeWord } from './text/parse.js';

@@ -7,7 +7,9 @@ import {
   NodeDef,
   TensorProto,
   toInt64,
+  withNestingLimit,
 } from '@tensorweave/protos';
+import protobuf from 'protobufjs/minimal.js';
 import { expect, test } from 'vitest';
 
 test('a message has the bytes that its field numbers give', () => {
@@ -39,4 +41,13 @@ test('encoded bytes own their buffer', () => {
 
 test('truncated bytes are refused', () => {
   expect(() => decodeMessage(GraphDef, Uint8Array.of(0x0a, 5, 0x0a))).toThrow(/out of range/);
+});
+
+test("a nesting limit applies to our messages, and leaves protobufjs's other users alone", () => {
+  const bytes = encodeMessage(NodeDef, { attr: { a: { shape: { dim: [{ size: 1 }] } } } });
+  withNestingLimit(2, () => {
+    expect(() => decodeMessage(NodeDef, bytes)).toThrow('max depth exceeded');
+    expect(protobuf.Reader.recursionLimit).toBe(100);
+  });
+  expect(withNestingLimit(3, () => decodeMessage(NodeDef, bytes)).attr.a.shape.dim).toHaveLength(1);
 });

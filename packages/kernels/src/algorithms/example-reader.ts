@@ -1,70 +1,38 @@
 // Reads `tf.train.Example` messages, which come from outside and may be anything:
 //   Example { Features features = 1 }        Features { map<string, Feature> feature = 1 }
 //   Feature { oneof { BytesList = 1, FloatList = 2, Int64List = 3 } }, each list being { repeated value = 1 }
-import { checkTensorSize, type DType, invalidArgument } from '@tensorweave/tensor';
+import { type Int64, int64ToBigInt, wireReader } from '@tensorweave/protos';
+import { checkTensorSize, type DType, invalidArgument, isTensorweaveError } from '@tensorweave/tensor';
 import { binaryText, NO_BYTES } from '../support/strings.js';
 
-const [VARINT, FIXED64, DELIMITED, FIXED32] = [0, 1, 2, 5];
-const MAX_VARINT_BYTES = 10;
+const VARINT = 0;
+const FIXED64 = 1;
+const DELIMITED = 2;
+const FIXED32 = 5;
 const LIST_DTYPES: readonly (DType | undefined)[] = [undefined, 'string', 'float32', 'int64'];
 
 const malformed = (reason: string): Error => invalidArgument(`it is not a serialized Example: ${reason}`);
 
-class WireReader {
-  private at = 0;
-
-  constructor(private readonly bytes: Uint8Array) {}
-
-  get isDone(): boolean {
-    return this.at === this.bytes.length;
-  }
-
-  take(length: number): Uint8Array {
-    if (length > this.bytes.length - this.at) throw malformed('it ends in the middle of a field');
-    this.at += length;
-    return this.bytes.subarray(this.at - length, this.at);
-  }
-
-  /** Exact up to 2^53, which is enough for tags and lengths. */
-  varint(): number {
-    let value = 0;
-    for (let i = 0, scale = 1; i < MAX_VARINT_BYTES && !this.isDone; i++, scale *= 128) {
-      const byte = this.bytes[this.at++];
-      value += (byte & 0x7f) * scale;
-      if (byte < 0x80) return value;
-    }
-    throw malformed('a number has no end');
-  }
-
-  int64(): bigint {
-    const start = this.at;
-    const rough = this.varint();
-    if (Number.isSafeInteger(rough)) return BigInt(rough);
-    const bytes = this.bytes.subarray(start, this.at);
-    return BigInt.asIntN(
-      64,
-      bytes.reduceRight((value, byte) => (value << 7n) | BigInt(byte & 0x7f), 0n),
-    );
-  }
-
-  /** The bytes of a field's value, without its length. */
-  payload(wireType: number): Uint8Array {
-    if (wireType === DELIMITED) return this.take(this.varint());
-    if (wireType === FIXED32 || wireType === FIXED64) return this.take(wireType === FIXED32 ? 4 : 8);
-    if (wireType !== VARINT) throw malformed(`a field has wire type ${wireType}`);
-    const start = this.at;
-    this.varint();
-    return this.bytes.subarray(start, this.at);
-  }
-}
-
+/** Gives `visit` each field's value as bytes, without its length. Like TensorFlow's parser, this refuses groups. */
 function forEachField(
   message: Uint8Array,
   visit: (field: number, payload: Uint8Array, wireType: number) => void,
 ): void {
-  for (const reader = new WireReader(message); !reader.isDone; ) {
-    const tag = reader.varint();
-    visit(Math.floor(tag / 8), reader.payload(tag % 8), tag % 8);
+  const reader = wireReader(message);
+  try {
+    while (reader.pos < reader.len) {
+      const tag = reader.uint32();
+      const wireType = tag & 7;
+      const length = wireType === DELIMITED ? reader.uint32() : wireType === FIXED32 ? 4 : 8;
+      const start = reader.pos;
+      if (wireType === VARINT) reader.uint32();
+      else if (wireType === DELIMITED || wireType === FIXED32 || wireType === FIXED64) reader.skip(length);
+      else throw malformed(`a field has wire type ${wireType}`);
+      visit(tag >>> 3, message.subarray(start, reader.pos), wireType);
+    }
+  } catch (error) {
+    if (isTensorweaveError(error)) throw error;
+    throw malformed(error instanceof RangeError ? 'it ends in the middle of a field' : 'a number has no end');
   }
 }
 
@@ -120,8 +88,8 @@ export function featureValues({ dtype, list }: Feature): FeatureValue[] {
     if (dtype === 'string') {
       checkTensorSize(dtype, values.push(payload));
     } else if (dtype === 'int64') {
-      for (const reader = new WireReader(payload); !reader.isDone; )
-        checkTensorSize('variant', values.push(reader.int64()));
+      for (const reader = wireReader(payload); reader.pos < reader.len; )
+        checkTensorSize('variant', values.push(int64ToBigInt(reader.int64() as Int64)));
     } else {
       if (payload.length % 4 !== 0) throw malformed('a list of floats ends in the middle of one');
       checkTensorSize('variant', values.length + payload.length / 4);

@@ -1,5 +1,5 @@
 // Reads the binary format by a message's layout.
-import protobuf from '#protobufjs';
+import protobuf from 'protobufjs/minimal.js';
 import {
   DELIMITED,
   type Field,
@@ -14,9 +14,10 @@ type PackedReader = `${Exclude<ScalarType, 'string' | 'bytes'>}s`;
 
 export class Decoder {
   readonly #reader: protobuf.Reader;
-  readonly #maxDepth = protobuf.Reader.recursionLimit;
+  readonly #maxDepth: number;
 
-  constructor(source: protobuf.Reader | Uint8Array) {
+  constructor(source: protobuf.Reader | Uint8Array, maxDepth: number) {
+    this.#maxDepth = maxDepth;
     this.#reader = source instanceof protobuf.Reader ? source : protobuf.Reader.create(source);
   }
 
@@ -45,7 +46,8 @@ export class Decoder {
       } else if (field?.form === 'list' && wireType === DELIMITED) {
         reader[`${field.type}s` as PackedReader](message[field.name] as never[]);
       } else {
-        reader.skipType(wireType, depth, tag >>> 3);
+        // protobufjs bounds the nesting of groups by a limit of its own, so it counts from here.
+        reader.skipType(wireType, 0, tag >>> 3);
         if (!reader.discardUnknown) keepUnknown(message, reader.raw(start, reader.pos));
       }
     }

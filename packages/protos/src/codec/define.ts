@@ -1,5 +1,6 @@
 // Turns the tables that scripts/generate.js writes into classes and enums, with the types that pbjs declares.
-import protobuf from '#protobufjs';
+import protobuf from 'protobufjs/minimal.js';
+import { nestingLimit } from '../binary.js';
 import { Decoder } from './decoder.js';
 import { writeMessage } from './encoder.js';
 import {
@@ -37,7 +38,7 @@ export function defineMessage(name: string, rows: () => readonly Row[], nested?:
     }
 
     static decode(source: protobuf.Reader | Uint8Array, length?: number): Message {
-      return new Decoder(source).message(type, length);
+      return new Decoder(source, nestingLimit()).message(type, length);
     }
   };
   return Object.assign(Object.defineProperty(type, 'name', { value: name }), nested);

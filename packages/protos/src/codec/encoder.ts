@@ -1,14 +1,14 @@
 // Writes the binary format by a message's layout.
-import protobuf from '#protobufjs';
+import type { Writer } from 'protobufjs/minimal.js';
+import { DEFAULT_NESTING_LIMIT } from '../binary.js';
 import { DELIMITED, type Field, isDefault, LAYOUT, type Message, type MessageClass } from './layout.js';
 
-type Writer = protobuf.Writer;
 /** The writer has a method for each scalar type, and one in the plural for a packed list of each number. */
 type WriterMethods = Record<string, (value: unknown) => Writer>;
 
 /** `message` may be a plain object. Map entries are written in key order, so equal messages give equal bytes. */
 export function writeMessage(writer: Writer, type: MessageClass, message: Message, depth = 0): Writer {
-  if (depth > protobuf.util.recursionLimit) throw new Error('max depth exceeded');
+  if (depth > DEFAULT_NESTING_LIMIT) throw new Error('max depth exceeded');
   for (const field of type[LAYOUT].fields) {
     const value = message[field.name];
     if (value === undefined || value === null) continue;

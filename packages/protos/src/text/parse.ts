@@ -1,5 +1,5 @@
 // Reads the text format by writing the same fields in binary.
-import protobuf from '#protobufjs';
+import protobuf from 'protobufjs/minimal.js';
 import { finish, nestingLimit } from '../binary.js';
 import type { MessageName } from '../generated/text-schema.js';
 import { toInt64 } from '../int64.js';

@@ -1,5 +1,5 @@
 // Writes the text format by walking a message's binary form.
-import protobuf from '#protobufjs';
+import protobuf from 'protobufjs/minimal.js';
 import { DELIMITED } from '../codec/layout.js';
 import type { MessageName } from '../generated/text-schema.js';
 import { fieldsOf, schema, wireTypeOf } from './schema.js';
