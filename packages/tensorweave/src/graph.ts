@@ -1,11 +1,23 @@
 // graph-core's names that make or evaluate graphs, with the runtime's kernels for constant folding.
-import * as core from '@tensorweave/graph-core';
+import {
+  BareGraph,
+  Graph as CoreGraph,
+  type GraphElements,
+  type GraphOptions,
+  type GraphTensor,
+  type ImportOptions,
+  importGraphDefInto,
+  importMetaGraphInto,
+  isGraphTensor,
+  type Operation,
+  tryEvaluateConstant as tryEvaluateInGraph,
+} from '@tensorweave/graph-core';
 import { foldWithKernels } from '@tensorweave/runtime';
 import type { Tensor } from '@tensorweave/tensor';
 
 /** A TensorFlow graph: operations joined by tensors, and a library of the functions that they call. */
-export class Graph extends core.Graph {
-  constructor(options?: core.GraphOptions) {
+export class Graph extends CoreGraph {
+  constructor(options?: GraphOptions) {
     super(options);
     foldWithKernels(this);
   }
@@ -13,12 +25,12 @@ export class Graph extends core.Graph {
   /** @internal A graph from graph-core is a `Graph` here too. A subclass keeps the ordinary test. */
   static override [Symbol.hasInstance](value: unknown): boolean {
     // biome-ignore lint/complexity/noThisInStatic: subclasses inherit this method
-    return Function.prototype[Symbol.hasInstance].call(this === Graph ? core.BareGraph : this, value);
+    return Function.prototype[Symbol.hasInstance].call(this === Graph ? BareGraph : this, value);
   }
 }
 
-type GraphDefSource = Parameters<typeof core.importGraphDef>[0];
-type MetaGraphSource = Parameters<typeof core.importMetaGraph>[0];
+type GraphDefSource = Parameters<typeof importGraphDefInto>[1];
+type MetaGraphSource = Parameters<typeof importMetaGraphInto>[1];
 
 /**
  * Imports a GraphDef given as binary, as text or as a message, and returns the graph, or with `returnElements`
@@ -26,30 +38,30 @@ type MetaGraphSource = Parameters<typeof core.importMetaGraph>[0];
  */
 export function importGraphDef<const Names extends readonly string[]>(
   graphDef: GraphDefSource,
-  options: core.ImportOptions & { returnElements: Names },
-): core.GraphElements<Names>;
-export function importGraphDef(graphDef: GraphDefSource, options?: core.ImportOptions): Graph;
+  options: ImportOptions & { returnElements: Names },
+): GraphElements<Names>;
+export function importGraphDef(graphDef: GraphDefSource, options?: ImportOptions): Graph;
 export function importGraphDef(
   graphDef: GraphDefSource,
-  options?: core.ImportOptions,
-): Graph | (core.GraphTensor | core.Operation)[] {
+  options?: ImportOptions,
+): Graph | (GraphTensor | Operation)[] {
   const graph = targetOf(options);
-  const imported = core.importGraphDefInto(graph, graphDef, options);
+  const imported = importGraphDefInto(graph, graphDef, options);
   foldWithKernels(graph);
   return imported;
 }
 
 /** Like `importGraphDef`, for the MetaGraphDef of a SavedModel or a `.meta` file, with its collections. */
-export function importMetaGraph(source: MetaGraphSource, options?: core.ImportOptions): Graph {
-  return foldWithKernels(core.importMetaGraphInto(targetOf(options), source, options));
+export function importMetaGraph(source: MetaGraphSource, options?: ImportOptions): Graph {
+  return foldWithKernels(importMetaGraphInto(targetOf(options), source, options));
 }
 
-function targetOf(options: core.ImportOptions | undefined): Graph {
+function targetOf(options: ImportOptions | undefined): Graph {
   return options?.graph === undefined ? new Graph(options) : options.graph;
 }
 
 /** A tensor's value, if it follows from constants and known shapes through stateless ops. */
-export function tryEvaluateConstant(tensor: core.GraphTensor): Tensor | undefined {
-  if (core.isGraphTensor(tensor)) foldWithKernels(tensor.graph);
-  return core.tryEvaluateConstant(tensor);
+export function tryEvaluateConstant(tensor: GraphTensor): Tensor | undefined {
+  if (isGraphTensor(tensor)) foldWithKernels(tensor.graph);
+  return tryEvaluateInGraph(tensor);
 }
