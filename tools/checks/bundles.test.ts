@@ -2,14 +2,29 @@
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { packages } from '../build/workspace.js';
-import { BUDGETS, bundle, exportsOf } from '../size/measure.js';
+import { BUDGETS } from '../size/budgets.js';
+import { bundle } from '../size/measure.js';
+
+const exportsOf = (id) => ({ names: '*', from: `@tensorweave/${id}` });
 
 test('every package has a size budget', () => {
-  expect(packages.filter(({ id }) => !BUDGETS.some(({ name }) => name === id))).toEqual([]);
+  const hasBudget = ({ manifest }) =>
+    BUDGETS.some(({ names, from }) => names === '*' && from === manifest.name);
+  expect(packages.filter((each) => !hasBudget(each))).toEqual([]);
 });
 
-test.each(BUDGETS)('$name stays under $kilobytes kB gzipped', async ({ kilobytes, source, options }) => {
-  expect((await bundle(source, options)).kilobytes).toBeLessThan(kilobytes);
+test.each(BUDGETS)(
+  '$names from $from costs at most $kilobytes kB, and $lazyKilobytes on demand',
+  async (budget) => {
+    const { kilobytes, lazyKilobytes } = await bundle(budget);
+    expect(kilobytes).toBeLessThanOrEqual(budget.kilobytes);
+    expect(lazyKilobytes).toBeLessThanOrEqual(budget.lazyKilobytes);
+  },
+);
+
+test.each(packages)('$id tells bundlers that importing it does nothing', ({ manifest }) => {
+  expect(manifest.sideEffects).toBe(false);
+  expect(manifest.exports['.'].module.default).toBe('./dist/modules/index.js');
 });
 
 test('graph-core bundles no kernel', async () => {
@@ -18,15 +33,18 @@ test('graph-core bundles no kernel', async () => {
 });
 
 test('who reads only binary GraphDefs bundles neither the text format nor other messages', async () => {
-  const { code } = await bundle("export { decodeMessage, GraphDef } from '@tensorweave/protos'");
+  const { code } = await bundle({ names: '{ decodeMessage, GraphDef }', from: '@tensorweave/protos' });
   expect(['nodeDef', 'node_def', 'metaGraphs'].filter((name) => code.includes(name))).toEqual(['nodeDef']);
 });
 
 const TEXT = { TextEncoder, TextDecoder, Uint8Array, ArrayBuffer };
 
 /** Runs `program` with the bundle as `lib`, where there is no eval and nothing but the language and `globals`. */
-async function runBare(source: string, program: string, globals: object): Promise<unknown> {
-  const { code } = await bundle(source, { format: 'iife', globalName: 'lib' });
+async function runBare(imported, program: string, globals: object): Promise<unknown> {
+  const { code } = await bundle({
+    ...imported,
+    options: { format: 'iife', globalName: 'lib', splitting: false },
+  });
   const options = { contextCodeGeneration: { strings: false } };
   return runInNewContext(`globalThis.self = globalThis;${code};${program}`, { ...globals }, options);
 }
@@ -65,6 +83,6 @@ test("a bundle with only the umbrella's graph names still folds constants with t
     const graph = new lib.Graph();
     const [nine] = graph.createOp('Const', [], { attrs: { value: lib.tensor(9), dtype: 'float32' } }).outputs;
     lib.tryEvaluateConstant(graph.createOp('Sqrt', [nine]).outputs[0])?.item()`;
-  const source = "export { Graph, tensor, tryEvaluateConstant } from 'tensorweave'";
-  expect(await runBare(source, program, { ...TEXT, performance })).toBe(3);
+  const imported = { names: '{ Graph, tensor, tryEvaluateConstant }', from: 'tensorweave' };
+  expect(await runBare(imported, program, { ...TEXT, performance })).toBe(3);
 });

@@ -1,84 +1,96 @@
-// How large the built packages are in a user's bundle, and how large they may be.
-import { join } from 'node:path';
+// How large the built packages are in a user's bundle.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { type BuildOptions, build } from 'esbuild';
 import { findPackage, root } from '../build/workspace.js';
 
-export interface Budget {
-  readonly name: string;
-  /** Gzipped, with everything that it imports. */
-  readonly kilobytes: number;
-  /** The module that is bundled. */
-  readonly source: string;
-  readonly options?: BuildOptions;
+/** A module that takes `names`, such as `*` or `{ Graph }`, from a built package or one of its subpaths. */
+export interface Import {
+  readonly names: string;
+  readonly from: string;
+  readonly options?: BuildOptions | undefined;
 }
 
-/** A module that exports all of a built package. */
-export const exportsOf = (id: string): string => `export * from '../packages/${id}/dist/index.js'`;
-
-const whole = (name: string, kilobytes: number, options?: BuildOptions): Budget => ({
-  name,
-  kilobytes,
-  source: exportsOf(name),
-  options,
-});
-
-/** Packages for Node alone are never bundled, so only their own code counts. */
-const OWN_CODE: BuildOptions = { platform: 'node', packages: 'external' };
-
-/** graph-core's and loadModel's are promises to users. The others leave a little room: raise one when it is worth it. */
-export const BUDGETS: readonly Budget[] = [
-  whole('should-use', 6),
-  whole('trace-type', 12),
-  whole('tensor', 8),
-  whole('handle-data', 22),
-  whole('protos', 30),
-  whole('op-defs', 52),
-  whole('shape-registry', 84),
-  whole('graph-core', 120),
-  whole('kernels', 122),
-  whole('wasm', 42),
-  whole('runtime', 220),
-  whole('unified-api', 250),
-  whole('autodiff', 250),
-  whole('model-io', 325),
-  whole('unified-api-testutil', 250),
-  whole('remote', 11, OWN_CODE),
-  whole('cli', 75, OWN_CODE),
-  whole('tensorweave', 370),
-  { name: 'loadModel', kilobytes: 272, source: "export { loadModel, tensor } from 'tensorweave'" },
-];
-
 export interface Bundle {
+  /** The entry and the chunks that it imports statically. */
   readonly code: string;
+  /** The gzipped size of that code. */
   readonly kilobytes: number;
-  /** The ids of our packages that are in it. */
+  /** The gzipped size of the chunks that are loaded on demand. */
+  readonly lazyKilobytes: number;
+  /** The ids of our packages in `code`. */
   readonly packages: readonly string[];
 }
 
-/** One minified file for a browser, with even the code that is imported on demand. */
-export async function bundle(source: string, options: BuildOptions = {}): Promise<Bundle> {
-  const { outputFiles, metafile } = await build({
-    stdin: { contents: source, resolveDir: join(root, 'examples') },
+const ENTRY = 'stdin.js';
+
+const gzipped = (files: readonly Uint8Array[]): number =>
+  files.length === 0 ? 0 : gzipSync(Buffer.concat(files)).length / 1000;
+
+/** Minified for a browser, with a chunk for each `import()`. */
+function optionsFor({ names, from, options }: Import, outdir: string) {
+  const id = from.replace('@tensorweave/', '').split('/')[0];
+  return {
+    // A package can import itself by name.
+    stdin: { contents: `export ${names} from '${from}'`, resolveDir: findPackage(id)?.folder },
     absWorkingDir: root,
+    outdir,
     // The root's tsconfig.json would lead to the sources, and users get the built files.
     tsconfigRaw: {},
     bundle: true,
     minify: true,
+    splitting: true,
     format: 'esm',
     platform: 'browser',
     logLevel: 'error',
     ...options,
+  } satisfies BuildOptions;
+}
+
+export async function bundle(imported: Import): Promise<Bundle> {
+  const { outputFiles, metafile } = await build({
+    ...optionsFor(imported, 'out'),
     metafile: true,
     write: false,
   });
-  const [{ inputs }] = Object.values(metafile.outputs);
-  const ids = Object.keys(inputs).flatMap((file) =>
-    inputs[file].bytesInOutput > 0 ? (findPackage(file.split('/')[1])?.id ?? []) : [],
+  const upFront = new Set([`out/${ENTRY}`]);
+  for (const chunk of upFront) {
+    for (const { path, kind, external } of metafile.outputs[chunk].imports)
+      if (kind === 'import-statement' && !external) upFront.add(path);
+  }
+  const paths = [...upFront].map((chunk) => resolve(root, chunk));
+  const [eager, lazy] = [true, false].map((wanted) =>
+    outputFiles.filter(({ path }) => paths.includes(path) === wanted),
   );
+  const ids = [...upFront]
+    .flatMap((chunk) => Object.entries(metafile.outputs[chunk].inputs))
+    .flatMap(([file, { bytesInOutput }]) =>
+      bytesInOutput > 0 ? (findPackage(file.split('/')[1])?.id ?? []) : [],
+    );
   return {
-    code: outputFiles[0].text,
-    kilobytes: gzipSync(outputFiles[0].contents, { level: 9 }).length / 1000,
+    code: eager.map(({ text }) => text).join('\n'),
+    kilobytes: gzipped(eager.map(({ contents }) => contents)),
+    lazyKilobytes: gzipped(lazy.map(({ contents }) => contents)),
     packages: [...new Set(ids)].sort(),
   };
+}
+
+/** Runs `program` with the bundle as `lib`, and gives the gzipped size of all the chunks that were loaded by then. */
+export async function kilobytesLoadedBy(imported: Import, program: string): Promise<number> {
+  const outdir = mkdtempSync(join(tmpdir(), 'tensorweave-'));
+  try {
+    const reporting = { banner: { js: 'console.log(import.meta.url);' }, outExtension: { '.js': '.mjs' } };
+    await build({ ...optionsFor(imported, outdir), ...reporting });
+    const entry = pathToFileURL(join(outdir, ENTRY.replace('.js', '.mjs')));
+    const args = ['--input-type=module', '--eval', `const lib = await import('${entry}'); ${program}`];
+    const loaded =
+      execFileSync(process.execPath, args, { cwd: root, encoding: 'utf8' }).match(/^file:.*/gm) ?? [];
+    return gzipped(loaded.map((url) => readFileSync(new URL(url))));
+  } finally {
+    rmSync(outdir, { recursive: true });
+  }
 }

@@ -1,0 +1,71 @@
+// How large an import may be in a user's bundle, in gzipped kB.
+import type { BuildOptions } from 'esbuild';
+import { findPackage } from '../build/workspace.js';
+import type { Import } from './measure.js';
+
+export interface Budget extends Import {
+  /** For what a page loads before it can run the importing module. */
+  readonly kilobytes: number;
+  /** For all the chunks that are loaded on demand. */
+  readonly lazyKilobytes: number;
+}
+
+const budget = (
+  names: string,
+  from: string,
+  kilobytes: number,
+  lazyKilobytes = 0,
+  options?: BuildOptions,
+): Budget => ({
+  names,
+  from,
+  kilobytes,
+  lazyKilobytes,
+  options,
+});
+
+const whole = (id: string, kilobytes: number, lazyKilobytes?: number, options?: BuildOptions): Budget =>
+  budget('*', id === 'tensorweave' ? id : `@tensorweave/${id}`, kilobytes, lazyKilobytes, options);
+
+/** Packages for Node alone are never bundled, so only their own code counts. */
+const ownCode = (id: string): BuildOptions => {
+  const { dependencies, peerDependencies } = findPackage(id)?.manifest ?? {};
+  return { platform: 'node', external: Object.keys({ ...dependencies, ...peerDependencies }) };
+};
+
+/** What these cost up front is promised to users, in docs/installing.md. */
+export const PROMISED: readonly Budget[] = [
+  whole('should-use', 6),
+  whole('trace-type', 12),
+  budget('{ mergeHandleData }', '@tensorweave/handle-data', 2),
+  budget('{ withRank }', '@tensorweave/shape-registry', 2),
+  budget('{ BareGraph }', '@tensorweave/graph-core/bare', 25),
+  budget('{ Graph }', '@tensorweave/graph-core', 95),
+  budget('{ shouldUseResult }', 'tensorweave', 4),
+  budget('{ tensor }', 'tensorweave', 8),
+  budget('{ decodeNpy }', 'tensorweave', 15, 100),
+  budget('{ loadCheckpoint }', 'tensorweave', 45, 100),
+  budget('{ loadModel, tensor }', 'tensorweave', 320, 100),
+];
+
+/** These leave a little room: raise one when it is worth it. */
+export const WHOLE_PACKAGES: readonly Budget[] = [
+  whole('tensor', 8),
+  whole('handle-data', 22),
+  whole('protos', 30),
+  whole('op-defs', 52),
+  whole('shape-registry', 84),
+  whole('graph-core', 120),
+  whole('kernels', 122),
+  whole('wasm', 42),
+  whole('runtime', 220),
+  whole('unified-api', 250),
+  whole('autodiff', 250),
+  whole('model-io', 325),
+  whole('unified-api-testutil', 250),
+  whole('remote', 11, 0, ownCode('remote')),
+  whole('cli', 75, 0, ownCode('cli')),
+  whole('tensorweave', 370),
+];
+
+export const BUDGETS: readonly Budget[] = [...PROMISED, ...WHOLE_PACKAGES];
