@@ -1,4 +1,5 @@
 // Reverse accumulation over a list of steps. The tape, graph gradients and function bodies all use it.
+
 import type { Operation } from '@tensorweave/graph-core';
 import {
   baseDType,
@@ -10,11 +11,16 @@ import {
   TensorweaveError,
 } from '@tensorweave/tensor';
 import type { TensorHandle } from '@tensorweave/unified-api';
-import { GradientContext, type InputGradient, NOT_DIFFERENTIABLE, type Step } from './gradient.js';
+import {
+  GradientContext,
+  type InputGradient,
+  type MaybeTensor,
+  NOT_DIFFERENTIABLE,
+  type Step,
+} from './gradient.js';
+import { gradientOf } from './gradient-of.js';
 import type { GradientRegistry } from './registry.js';
 import { addAll, dtypeOf } from './support/ops.js';
-
-export type MaybeTensor = TensorHandle | null;
 
 /** A tensor, and the gradient that it starts with. */
 export type Seed = readonly [y: TensorHandle, dy: TensorHandle];
@@ -40,7 +46,14 @@ export function stepOf(operation: Operation): Step {
   const { type, inputs, attrs, graph, outputCount } = operation;
   const isDirectCall = operation.def !== undefined && !graph.ops.has(type);
   const outputs = outputCount > 0 ? operation.outputs : [];
-  return { type: isDirectCall ? 'StatefulPartitionedCall' : type, inputs, outputs, attrs, operation };
+  return {
+    type: isDirectCall ? 'StatefulPartitionedCall' : type,
+    inputs,
+    outputs,
+    attrs,
+    operation,
+    origin: operation,
+  };
 }
 
 /** The sources, and all that a gradient could flow to them from. */
@@ -54,8 +67,9 @@ export function dependentsOf(
   // What reaches the end of a TF1 loop also reaches the steps at its start.
   for (let hasLooped = true; hasLooped; ) {
     hasLooped = false;
-    for (const { type, inputs, outputs } of steps) {
-      if (!inputs.some(depends) || registry.get(type) === NOT_DIFFERENTIABLE) continue;
+    for (const step of steps) {
+      const { type, inputs, outputs } = step;
+      if (!inputs.some(depends) || gradientOf(step, registry) === NOT_DIFFERENTIABLE) continue;
       hasLooped ||= type.endsWith('NextIteration') && !depends(outputs[0]) && carriesGradient(outputs[0]);
       for (const y of outputs) if (carriesGradient(y)) dependents.add(y);
     }
@@ -72,7 +86,7 @@ export function checkGradient(dy: TensorHandle, y: TensorHandle, what: string): 
 }
 
 function inputGradients(c: GradientContext): MaybeTensor[] {
-  const gradient = c.registry.get(c.type);
+  const gradient = gradientOf(c.step, c.registry);
   if (typeof gradient !== 'function') {
     throw new TensorweaveError(
       'NOT_FOUND',
@@ -129,7 +143,7 @@ export function backpropagate(
     const step = steps[position];
     if (!step.outputs.some((y) => terms.has(y))) continue;
     const wanted = step.inputs.map((x) => dependents.has(x));
-    if (!wanted.includes(true) || registry.get(step.type) === NOT_DIFFERENTIABLE) continue;
+    if (!wanted.includes(true) || gradientOf(step, registry) === NOT_DIFFERENTIABLE) continue;
     try {
       const dxs = inputGradients(new GradientContext(step, step.outputs.map(total), wanted, registry, pass));
       for (const [i, dx] of dxs.entries()) if (dx) contribute(step.inputs[i], dx);

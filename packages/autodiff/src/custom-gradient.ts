@@ -8,9 +8,9 @@ import {
   type TensorLike,
   withRecorder,
 } from '@tensorweave/unified-api';
-import { carriesGradient, checkGradient, type MaybeTensor } from './backpropagate.js';
+import { carriesGradient, checkGradient } from './backpropagate.js';
 import { withPullback } from './calls/custom.js';
-import { NOT_DIFFERENTIABLE } from './gradient.js';
+import { type MaybeTensor, NOT_DIFFERENTIABLE } from './gradient.js';
 import { standardGradients } from './standard.js';
 
 export interface WithGradient<Value extends Tensor | readonly Tensor[]> {

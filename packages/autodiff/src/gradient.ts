@@ -5,6 +5,8 @@ import type { TensorHandle } from '@tensorweave/unified-api';
 import type { GradientRegistry } from './registry.js';
 import { zerosLike } from './support/shapes.js';
 
+export type MaybeTensor = TensorHandle | null;
+
 /** An op that has run, or that is in a graph. */
 export interface Step<A = Attrs> {
   readonly type: string;
@@ -13,6 +15,8 @@ export interface Step<A = Attrs> {
   readonly attrs: A;
   /** The op in its graph. Absent if it has run already, or is only being replayed. */
   readonly operation?: Operation | undefined;
+  /** The node whose attrs may name a gradient: `operation`, or the op that is being replayed. */
+  readonly origin?: Operation | undefined;
   /** The functions that a call, branch or loop runs, for a step with no `operation`. */
   readonly functions?: readonly GraphFunction[] | undefined;
 }

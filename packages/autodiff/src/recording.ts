@@ -1,5 +1,5 @@
 // Records the ops that depend on watched tensors, in either context, for backpropagation.
-import { isGraphTensor, type Operation } from '@tensorweave/graph-core';
+import { declaredGradientOf, isGraphTensor, type Operation } from '@tensorweave/graph-core';
 import { type FunctionRef, traitsOf } from '@tensorweave/op-defs';
 import type { Tensor } from '@tensorweave/tensor';
 import {
@@ -12,9 +12,9 @@ import {
   Variable,
   withRecorder,
 } from '@tensorweave/unified-api';
-import { backpropagate, carriesGradient, type MaybeTensor, type Seed, stepOf } from './backpropagate.js';
+import { backpropagate, carriesGradient, type Seed, stepOf } from './backpropagate.js';
 import { replayable } from './calls/forward.js';
-import type { GradientContext, Step } from './gradient.js';
+import type { GradientContext, MaybeTensor, Step } from './gradient.js';
 import type { GradientRegistry } from './registry.js';
 import { run } from './support/ops.js';
 
@@ -54,7 +54,7 @@ export class Recording implements OpRecorder {
 
   /** A call that runs now must keep what its gradient will need. A traced one can be extended when that is asked for. */
   substitute({ inputs, functions: { f } }: FunctionalOp): readonly Tensor[] | undefined {
-    if (isTracing() || !f || !this.#tracksAny(inputs)) return undefined;
+    if (isTracing() || !f || !this.#tracksAny(inputs) || declaredGradientOf(f)) return undefined;
     const forward = replayable(f);
     return forward === f ? undefined : callFunction(forward, inputs).slice(0, f.outputs.length);
   }

@@ -2,7 +2,7 @@
 export { BareGraph, type BareGraphOptions, type CreateOpOptions } from './bare-graph.js';
 export { createFunction } from './built-function.js';
 export { type Callee, functionalKindOf, functionRefsOf, functionsCalledBy } from './callees.js';
-export type { GraphFunction } from './function-library.js';
+export { declaredGradientOf, type GraphFunction } from './function-library.js';
 export { GraphTensor, isGraphTensor, tryEvaluateConstant } from './graph-tensor.js';
 export { type ConstantEvaluator, setConstantEvaluator } from './inference/evaluator.js';
 export { Operation } from './operation.js';

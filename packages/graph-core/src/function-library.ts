@@ -1,7 +1,7 @@
 // The functions that a graph's ops can call.
 import type { Attrs, OpDef, OpRegistry } from '@tensorweave/op-defs';
 import type { FunctionDef, FunctionDefLibrary, MessageInit } from '@tensorweave/protos';
-import { invalidArgument } from '@tensorweave/tensor';
+import { invalidArgument, TensorweaveError } from '@tensorweave/tensor';
 import type { BareGraph } from './bare-graph.js';
 import type { GraphTensor } from './graph-tensor.js';
 import type { Operation } from './operation.js';
@@ -27,6 +27,8 @@ export interface LibraryEntry {
   readonly home: FunctionLibrary;
   /** How many edits its body has had. */
   readonly edits: number;
+  /** The name of the function that a file declares to be its gradient. */
+  readonly gradientName?: string | undefined;
   instantiate(attrs?: Attrs): GraphFunction;
   /** Its op types and the functions named in its attrs: all that could be the name of a callee. */
   mentionedNames(): Iterable<string>;
@@ -50,6 +52,18 @@ export function recordBodyEdit(graph: BareGraph): void {
 
 export function registeredEntryOf(fn: GraphFunction): LibraryEntry | undefined {
   return entryOfFunction.get(fn);
+}
+
+/** The function that a file declares as the gradient of `fn`. It takes the inputs, and then the outputs' gradients. */
+export function declaredGradientOf(fn: GraphFunction): GraphFunction | undefined {
+  const { gradientName, home } = entryOfFunction.get(fn) ?? {};
+  if (gradientName === undefined) return undefined;
+  const gradient = home?.get(gradientName);
+  if (gradient) return gradient.instantiate();
+  throw new TensorweaveError(
+    'NOT_FOUND',
+    `the library lacks "${gradientName}", the gradient of "${fn.name}"`,
+  );
 }
 
 /** These entries, followed by those of all the functions that they call. */

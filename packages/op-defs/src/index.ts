@@ -18,6 +18,8 @@ export * from './geometry/signal.js';
 export * from './geometry/strided-slice.js';
 export * from './geometry/template.js';
 export * from './geometry/window.js';
+/** @internal */
+export { GRADIENT_ATTRS } from './gradient-attrs.js';
 export * from './op-def.js';
 export { OpRegistry } from './op-registry.js';
 export { type RegisterOptions, Registry } from './registry.js';

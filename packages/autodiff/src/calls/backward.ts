@@ -8,8 +8,8 @@ import {
 } from '@tensorweave/graph-core';
 import { type DType, TensorShape, TensorweaveError } from '@tensorweave/tensor';
 import { callFunction, type TensorHandle } from '@tensorweave/unified-api';
-import { backpropagate, type MaybeTensor, type Seed, stepOf } from '../backpropagate.js';
-import type { Step } from '../gradient.js';
+import { backpropagate, type Seed, stepOf } from '../backpropagate.js';
+import type { MaybeTensor, Step } from '../gradient.js';
 import type { GradientRegistry } from '../registry.js';
 import { dtypeOf } from '../support/ops.js';
 import { Draft, type Facts } from './draft.js';
@@ -53,7 +53,14 @@ function replay(fn: GraphFunction, draft: Draft, given: Map<GraphTensor, GraphTe
     const outputs = op.outputs.map((y) => given.get(y) ?? draft.placeholder(y));
     for (const [i, y] of op.outputs.entries())
       given.set(y, y.dtype === 'resource' && isLoop(op.type) ? inputs[i] : outputs[i]);
-    return { type: stepOf(op).type, attrs: op.attrs, inputs, outputs, functions: functionsOf(op) };
+    return {
+      type: stepOf(op).type,
+      attrs: op.attrs,
+      inputs,
+      outputs,
+      origin: op,
+      functions: functionsOf(op),
+    };
   }
 
   const steps: Step[] = [];

@@ -1,7 +1,8 @@
 // A custom gradient is an IdentityN of the results, with the arguments as further inputs for the gradient to reach.
 // In a graph its attrs name the gradient's function, so it survives tracing and saving. TensorFlow ignores them.
-import type { GraphFunction } from '@tensorweave/graph-core';
-import type { FunctionRef } from '@tensorweave/op-defs';
+
+import type { Operation } from '@tensorweave/graph-core';
+import { type FunctionRef, GRADIENT_ATTRS } from '@tensorweave/op-defs';
 import { invalidArgument, TensorweaveError } from '@tensorweave/tensor';
 import {
   callFunction,
@@ -11,12 +12,9 @@ import {
   type TensorHandle,
   traceGraphFunction,
 } from '@tensorweave/unified-api';
-import type { MaybeTensor } from '../backpropagate.js';
-import type { GradientContext } from '../gradient.js';
-import { zerosLike } from '../support/shapes.js';
-
-const FUNCTION_ATTR = '_custom_gradient';
-const RESULT_COUNT_ATTR = '_custom_gradient_results';
+import type { GradientContext, InputGradient, MaybeTensor } from '../gradient.js';
+import { run } from '../support/ops.js';
+import { dimOf, zerosLike } from '../support/shapes.js';
 
 /** From the gradients of the results to those of the arguments. */
 type Pullback = (dys: TensorHandle[]) => MaybeTensor[];
@@ -44,37 +42,56 @@ export function withPullback(
     return dxs.filter((dx) => dx !== null);
   });
   context.graph.addFunction(fn);
-  const attrs = { [FUNCTION_ATTR]: { name: fn.name, attrs: {} }, [RESULT_COUNT_ATTR]: count };
+  const attrs = {
+    [GRADIENT_ATTRS.function]: { name: fn.name, attrs: {} },
+    [GRADIENT_ATTRS.resultCount]: count,
+  };
   return executeOp('IdentityN', [...ys, ...flowing, ...fn.captures, ...others], attrs).slice(0, count);
 }
 
-/** `end` is where the inputs that the gradient only reads stop. */
-function tracedPullback({
-  step,
-  inputs,
-}: GradientContext<unknown>): { count: number; pullback: Pullback; end: number } | undefined {
-  const op = step.operation;
-  const ref = op?.getAttr(FUNCTION_ATTR) as FunctionRef | undefined;
-  if (!op || !ref) return undefined;
-  const fn: GraphFunction | undefined = op.graph.getFunction(ref.name);
-  if (!fn)
-    throw new TensorweaveError('NOT_FOUND', `there is no function "${ref.name}" for its custom gradient`);
-  const count = op.getAttr(RESULT_COUNT_ATTR) as number;
-  const end = fn.outputs.length + fn.inputs.length;
-  const captures = inputs.slice(count + fn.outputs.length, end);
-  return { count, end, pullback: (dys) => callFunction(fn, [...dys, ...captures]) };
+/** The gradients of the first `count` outputs, with zeros where nothing flows. A handle has no zeros, and is not read. */
+function resultGradients({ outputs, dys }: GradientContext<unknown>, count: number): TensorHandle[] {
+  return outputs.slice(0, count).map((y, i) => dys[i] ?? (y.dtype === 'resource' ? y : zerosLike(y)));
 }
 
-/** The gradient of an IdentityN, if it stands for a custom one. */
-export function customGradientOf(c: GradientContext<unknown>): MaybeTensor[] | undefined {
-  const traced = tracedPullback(c);
-  const custom = traced ?? eagerPullbacks.get(c.outputs[0]);
-  if (!custom) return undefined;
-  const ys = c.outputs.slice(0, custom.count);
-  const dxs = [...ys.map(() => null), ...custom.pullback(ys.map((y, i) => c.dys[i] ?? zerosLike(y)))];
-  if (!c.wanted.includes(true, traced?.end ?? dxs.length)) return dxs;
+/** The inputs from `start` on are what the function closed over. */
+function checkNoneWanted({ wanted }: GradientContext<unknown>, start: number): void {
+  if (!wanted.includes(true, start)) return;
   throw invalidArgument(
     'a function with a custom gradient uses a variable or tensor whose gradient is wanted, but is not one of its ' +
       'arguments; pass it as one, or use it through stopGradient()',
   );
+}
+
+/** The gradient of an IdentityN that ran eagerly, if it stands for a custom one. */
+export function eagerCustomGradient(c: GradientContext<unknown>): MaybeTensor[] | undefined {
+  const custom = eagerPullbacks.get(c.outputs[0]);
+  if (!custom) return undefined;
+  const dxs = [
+    ...new Array<null>(custom.count).fill(null),
+    ...custom.pullback(resultGradients(c, custom.count)),
+  ];
+  checkNoneWanted(c, dxs.length);
+  return dxs;
+}
+
+/** The gradient of a node whose attrs name a function for it. */
+export function functionGradient(c: GradientContext<unknown>): InputGradient[] {
+  const op = c.step.origin as Operation;
+  const { name } = op.getAttr(GRADIENT_ATTRS.function) as FunctionRef;
+  const fn = op.graph.getFunction(name);
+  if (!fn) throw new TensorweaveError('NOT_FOUND', `there is no function "${name}" for its custom gradient`);
+  const count = op.getAttr(GRADIENT_ATTRS.resultCount) as number;
+  const listed = op.getAttr(GRADIENT_ATTRS.targets) as number[] | undefined;
+  const targets = listed ?? fn.outputs.map((_, i) => count + i);
+  const end = listed ? c.inputs.length : fn.outputs.length + fn.inputs.length;
+  checkNoneWanted(c, end);
+
+  const captures = c.inputs.slice(end - (fn.inputs.length - count), end);
+  const results = callFunction(fn, [...resultGradients(c, count), ...captures]);
+  return c.inputs.map((x, input) => {
+    const [values = null, indices] = results.filter((_, i) => targets[i] === input);
+    if (!values || !indices) return values;
+    return () => run('UnsortedSegmentSum', [values, indices, dimOf(x, 0)]);
+  });
 }

@@ -2,6 +2,7 @@
 // ops again, and takes the results of stateful ones (variable reads, random numbers) from extra outputs, added here.
 
 import {
+  declaredGradientOf,
   functionalKindOf,
   type GraphFunction,
   type GraphTensor,
@@ -55,6 +56,8 @@ export function replayable(fn: GraphFunction): GraphFunction {
 
 function isReplayable(op: Operation): boolean {
   const functions = functionsOf(op) ?? [];
+  // A declared gradient takes only the inputs, and would be lost with the function's name.
+  if (functionalKindOf(op) === 'call' && declaredGradientOf(functions[0])) return true;
   return isLoop(op.type) ? loopRecords.has(functions[1]) : functions.every((fn) => replayable(fn) === fn);
 }
 
@@ -97,7 +100,7 @@ function standIn({ dtype, shape }: GraphTensor): TensorHandle {
   return dtype === 'variant' ? run('OptionalNone', []) : run('FakeParam', [], { dtype, shape });
 }
 
-/** Every branch gives the extra results of all. */
+/** Pads the branches to the same outputs: each gives its own extra results, and stand-ins for the others'. */
 function extendBranch(op: Operation, branches: readonly GraphFunction[]): void {
   const count = op.outputCount;
   const extras = branches.map(({ outputs }) => outputs.slice(count));

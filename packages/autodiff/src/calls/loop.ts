@@ -2,8 +2,8 @@
 import { type GraphFunction, type GraphTensor, topologicalOrder } from '@tensorweave/graph-core';
 import type { DType } from '@tensorweave/tensor';
 import type { TensorHandle } from '@tensorweave/unified-api';
-import { dependentsOf, type MaybeTensor, stepOf } from '../backpropagate.js';
-import type { GradientContext } from '../gradient.js';
+import { dependentsOf, stepOf } from '../backpropagate.js';
+import type { GradientContext, MaybeTensor } from '../gradient.js';
 import { ANY_SHAPE, itemLike } from '../support/lists.js';
 import { addAll, dtypeOf, run } from '../support/ops.js';
 import { zeroGradient } from '../support/shapes.js';

@@ -1,6 +1,6 @@
 // Identities, shapes, constants and broadcasts.
 
-import { customGradientOf } from '../calls/custom.js';
+import { eagerCustomGradient } from '../calls/custom.js';
 import { type Gradient, type GradientTable, NOT_DIFFERENTIABLE } from '../gradient.js';
 import { run } from '../support/ops.js';
 import { rangeTo, rankOf, reshapeLike, unbroadcast } from '../support/shapes.js';
@@ -12,7 +12,7 @@ export const arrayGradients: GradientTable = {
   Identity: passOn,
   PlaceholderWithDefault: passOn,
   EnsureShape: passOn,
-  IdentityN: (c) => customGradientOf(c) ?? c.dys,
+  IdentityN: (c) => eagerCustomGradient(c) ?? c.dys,
 
   Reshape: reshapeBack,
   ExpandDims: reshapeBack,

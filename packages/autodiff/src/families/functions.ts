@@ -1,17 +1,20 @@
 // Calls, branches and loops. Their gradients come from those of the ops in their functions.
-import type { TensorHandle } from '@tensorweave/unified-api';
-import type { MaybeTensor } from '../backpropagate.js';
+import { declaredGradientOf } from '@tensorweave/graph-core';
+import { callFunction, type TensorHandle } from '@tensorweave/unified-api';
 import { backwardOf, callBackward, dyTypesOf, placesOf } from '../calls/backward.js';
 import { branchAttrs, branchType } from '../calls/branch-op.js';
 import { defineFunction } from '../calls/draft.js';
 import { replayableStep } from '../calls/forward.js';
 import { loopGradient } from '../calls/loop.js';
-import type { GradientContext, GradientTable } from '../gradient.js';
+import type { GradientContext, GradientTable, MaybeTensor } from '../gradient.js';
 import { runAll } from '../support/ops.js';
 import { zeroGradient } from '../support/shapes.js';
 
-function callGradient({ step, dys, wanted, registry }: GradientContext<unknown>): MaybeTensor[] {
+function callGradient(c: GradientContext<unknown>): MaybeTensor[] {
+  const { step, dys, wanted, registry } = c;
   const { inputs, outputs, functions } = replayableStep(step);
+  const declared = declaredGradientOf(functions[0]);
+  if (declared) return callFunction(declared, [...inputs, ...c.filledDys]);
   const backward = backwardOf(functions[0], { wanted, dyTypes: dyTypesOf(dys, outputs.length), registry });
   const values = placesOf(inputs, outputs, dys);
   return callBackward(backward, (place) => values[place]);

@@ -81,9 +81,17 @@ function libraryToProto({ library, ops }: BareGraph): MessageInit<FunctionDefLib
   const distinct = <Item>(items: Item[]): Item[] => [
     ...new Map(items.map((item) => [JSON.stringify(item), item])).values(),
   ];
+  const all = [...entries, ...latecomers.values()];
+  const declared = distinct(others.flatMap((other) => other.gradient));
+  // A function that came from another graph brings its gradient.
+  const copied = all.flatMap(({ name, gradientName }) =>
+    gradientName && !declared.some(({ functionName }) => functionName === name)
+      ? { functionName: name, gradientFunc: gradientName }
+      : [],
+  );
   return {
-    function: [...entries, ...latecomers.values()].map(entryToProto),
-    gradient: distinct(others.flatMap((other) => other.gradient)),
+    function: all.map(entryToProto),
+    gradient: [...declared, ...copied],
     registeredGradients: distinct(others.flatMap((other) => other.registeredGradients)),
     $unknowns: others.flatMap((other) => other.$unknowns ?? []),
   };

@@ -50,15 +50,17 @@ export interface FunctionOrigin {
 
 export class ImportedFunction implements LibraryEntry {
   readonly name: string;
+  readonly gradientName: string | undefined;
   readonly #def: FunctionDef;
   readonly #origin: FunctionOrigin;
   /** By the attrs that instantiate them; a function with no attrs has one, under the empty key. */
   readonly #instances = new Map<string, GraphFunction>();
   #signature: OpDef | undefined;
 
-  constructor(def: FunctionDef, origin: FunctionOrigin) {
+  constructor(def: FunctionDef, origin: FunctionOrigin, gradientName?: string) {
     if (!def.signature?.name) throw invalidArgument('a function of the library has no name');
     this.name = def.signature.name;
+    this.gradientName = gradientName;
     this.#def = def;
     this.#origin = origin;
   }
@@ -100,6 +102,7 @@ export class ImportedFunction implements LibraryEntry {
   }
 
   *mentionedNames(): Iterable<string> {
+    if (this.gradientName) yield this.gradientName;
     const edited = this.#edited;
     if (edited) yield* namesMentionedIn(edited.graph);
     for (const { op, attr } of this.#def.nodeDef) {

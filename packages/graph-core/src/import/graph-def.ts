@@ -85,8 +85,13 @@ export function prepareImport(
     budget: new OutputBudget(),
     useOutputShapes,
   };
+  const gradientNames = new Map(
+    graphDef.library?.gradient.map((def) => [def.functionName, def.gradientFunc]),
+  );
   const functions = library.newAmong(
-    graphDef.library?.function.map((def) => new ImportedFunction(def, origin)) ?? [],
+    graphDef.library?.function.map(
+      (def) => new ImportedFunction(def, origin, gradientNames.get(def.signature?.name ?? '')),
+    ) ?? [],
     ops,
     protobufPlugin,
   );

@@ -199,7 +199,7 @@ export class Instance {
   #lift(request: GraphRequest): Lifted {
     const { version } = this.session.graph;
     if (this.#lifter?.version !== version) {
-      this.#lifter = new Lifter(this.metaGraph);
+      this.#lifter = new Lifter(this.metaGraph, (id) => this.variables.opOfObject(id));
       this.#lifted.clear();
     }
     const key = JSON.stringify(

@@ -31,6 +31,8 @@ interface NamedResource {
   readonly resource: VariableResource;
   readonly name: string;
   readonly trainable: boolean;
+  /** In the object graph, if there is one. */
+  readonly id?: number;
 }
 
 function resourceOf(op: Operation, session: Session): VariableResource {
@@ -155,6 +157,12 @@ export class ModelVariables {
       this.#wrappers.get(resource) ?? Variable.fromHandle(handleTo(resource), { trainable: false });
     this.#wrappers.set(resource, variable);
     return variable;
+  }
+
+  /** The op of the variable that has this id in the object graph. */
+  opOfObject(id: number): Operation | undefined {
+    const wanted = this.#fromObjectGraph().find((variable) => variable.id === id)?.resource;
+    return [...this.resources].find(([, resource]) => resource === wanted)?.[0];
   }
 
   /** Lets go of the variables. Those that the user or a traced function holds keep their values. */

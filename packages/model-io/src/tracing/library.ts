@@ -19,6 +19,10 @@ export class RenamedLibrary {
         signature: { ...fn.signature, name: this.#name(fn.signature?.name ?? '') },
         nodeDef: fn.nodeDef.map((node) => this.node(node)),
       })),
+      gradient: original?.gradient.map(({ functionName, gradientFunc }) => ({
+        functionName: this.#name(functionName),
+        gradientFunc: this.#name(gradientFunc),
+      })),
     };
   }
 

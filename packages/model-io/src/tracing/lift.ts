@@ -18,8 +18,10 @@ import { unimplemented } from '../errors.js';
 import type { MetaGraph } from '../model/meta-graph.js';
 import { ancestorsOf, isResourceOp, isVariableOp } from '../model/walk.js';
 import { unfuse } from '../tfjs/unfuse.js';
+import { dataInputsOf } from './call-graph.js';
 import { type Node, RenamedLibrary } from './library.js';
 import { readNode, typeAttr, withHandles } from './references.js';
+import { type VariableFinder, withSavedGradients } from './saved-gradients.js';
 
 export interface Lifted {
   /** It takes the feeds, and then a handle for each of `resources`. */
@@ -60,12 +62,16 @@ export class Lifter {
   readonly #renamed: RenamedLibrary;
   #count = 0;
 
-  constructor(private readonly metaGraph: MetaGraph) {
+  constructor(
+    private readonly metaGraph: MetaGraph,
+    findVariable: VariableFinder,
+  ) {
     const graphDef = metaGraph.isEdited ? toGraphDef(metaGraph.graph) : metaGraph.def.graphDef;
     this.version = metaGraph.graph.version;
-    this.#nodes = new Map(graphDef?.node.map((node) => [node.name, node]));
+    const bound = graphDef && withSavedGradients(graphDef, metaGraph, findVariable);
+    this.#nodes = new Map(bound?.node.map((node) => [node.name, node]));
     this.#versions = graphDef?.versions;
-    this.#renamed = new RenamedLibrary(graphDef?.library);
+    this.#renamed = new RenamedLibrary(bound?.library);
   }
 
   lift({ feeds, fetches, targets }: GraphRequest): Lifted {
@@ -73,7 +79,17 @@ export class Lifter {
     const nameOf = (tensor: GraphTensor): string => parameters.get(tensor) ?? tensor.name;
     const isHandle = (tensor: GraphTensor): boolean => isRefDType(tensor.dtype) && !parameters.has(tensor);
     const roots = [...fetches.filter((fetch) => !parameters.has(fetch)).map(({ op }) => op), ...targets];
-    const needed = ancestorsOf(roots, new Set(feeds));
+    const forward = [...ancestorsOf(roots, new Set(feeds))];
+    const captured = forward
+      .flatMap((op) => this.#capturesOf(op))
+      .filter((tensor) => !parameters.has(tensor));
+    const needed = new Set([
+      ...forward,
+      ...ancestorsOf(
+        captured.map(({ op }) => op),
+        new Set(feeds),
+      ),
+    ]);
     const kept = this.metaGraph.graph.operations.filter((op) => needed.has(op));
     const resources = kept.filter(holdsState);
     const ops = kept.filter((op) => !holdsState(op));
@@ -92,7 +108,10 @@ export class Lifter {
       const { op: type, attr: all } = this.#renamed.node(this.#nodes.get(op.name) as NodeDef);
       // The nodes that it was placed with may not be here.
       const { _class, ...attr } = all ?? {};
-      const input = [...op.inputs.map(nameOf), ...op.controlInputs.map(({ name }) => `^${name}`)];
+      const input = [
+        ...[...op.inputs, ...this.#capturesOf(op)].map(nameOf),
+        ...op.controlInputs.map(({ name }) => `^${name}`),
+      ];
       return withHandles(op, { name: op.name, op: type, input, attr }, op.inputs.map(isHandle));
     });
     const inputs = [
@@ -126,5 +145,11 @@ export class Lifter {
       ],
     });
     return { fn, resources };
+  }
+
+  /** The inputs that a call has gained for the custom gradients inside it. */
+  #capturesOf({ name, inputs, graph }: Operation): GraphTensor[] {
+    const added = dataInputsOf(this.#nodes.get(name) as NodeDef).slice(inputs.length);
+    return added.map((input) => graph.getTensor(input));
   }
 }
