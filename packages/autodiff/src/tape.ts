@@ -1,6 +1,6 @@
 // Gradients of code as it runs or is traced.
 import { isGraphTensor } from '@tensorweave/graph-core';
-import { invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
+import { checkNotNull, invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
 import {
   convertToTensor,
   type TensorHandle,
@@ -54,7 +54,7 @@ export class GradientTape {
   readonly #recording: Recording;
 
   constructor(options: TapeOptions = {}) {
-    registryOf(options);
+    registryOf(checkNotNull(options));
     this.#options = { ...options };
     this.#recording = new Recording(options.watchAccessedVariables ?? true);
   }

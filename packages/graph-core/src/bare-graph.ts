@@ -1,9 +1,8 @@
 // A graph of operations, with the scopes that apply while it is built.
 import type { Attrs, AttrsLike, OpDef, OpRegistry } from '@tensorweave/op-defs';
 import type { ShapeRegistry } from '@tensorweave/shape-registry';
-import { errorAt, invalidArgument, isTensor, TensorweaveError } from '@tensorweave/tensor';
+import { checkNotNull, errorAt, invalidArgument, isTensor, TensorweaveError } from '@tensorweave/tensor';
 import { entryOf } from './built-function.js';
-import { checkOptions } from './check-options.js';
 import { declareShapes, OUTPUT_SHAPES } from './declared.js';
 import {
   FunctionLibrary,
@@ -17,7 +16,7 @@ import { type ConstantEvaluator, checkEvaluator } from './inference/evaluator.js
 import { GraphInference } from './inference/graph-inference.js';
 import { namesMentionedBy } from './mentioned-names.js';
 import { checkName, outputIndex, splitReference, UniqueNames } from './names.js';
-import { checkDevice, NO_OPERATIONS, Operation } from './operation.js';
+import { checkDevice, checkOperation, NO_OPERATIONS, Operation } from './operation.js';
 import type { Plugins } from './plugins.js';
 import { attrsFor } from './shared-attrs.js';
 import { CURRENT_VERSIONS, type GraphVersions } from './versions.js';
@@ -88,7 +87,7 @@ export class BareGraph {
   #finalized = false;
 
   constructor(options: BareGraphOptions) {
-    const { ops, shapes, requireShapeInferenceFns = false, evaluator } = checkOptions(options);
+    const { ops, shapes, requireShapeInferenceFns = false, evaluator } = options ?? {};
     if (typeof ops?.has !== 'function') throw invalidArgument('"ops" must be an OpRegistry');
     if (typeof shapes?.lookup !== 'function') throw invalidArgument('"shapes" must be a ShapeRegistry');
     checkEvaluator(evaluator);
@@ -153,7 +152,7 @@ export class BareGraph {
   createOp(type: string, inputs: readonly GraphTensor[] = [], options: CreateOpOptions = {}): Operation {
     let op: Operation;
     try {
-      op = this.#build(type, inputs, checkOptions(options));
+      op = this.#build(type, inputs, checkNotNull(options));
     } catch (cause) {
       const where = `${String(type)} "${this.scope.prefix}${String(options?.name ?? type)}"`;
       throw errorAt(where, cause, { fallback: 'INVALID_ARGUMENT' });
@@ -167,9 +166,7 @@ export class BareGraph {
     this.checkEditable();
     const def = this.signatureOf(type);
     if (!def) throw new TensorweaveError('NOT_FOUND', 'there is no op or function of this type');
-    if (!Array.isArray(given))
-      throw invalidArgument(`the inputs must be an array of graph tensors, got ${String(given)}`);
-    const inputs = given.map((input) => this.ownTensor(input));
+    const inputs = this.#ownTensors(given);
     const attrs = attrsFor(def, inputs, options.attrs);
     // TensorFlow keeps names that start with an underscore for itself.
     const wanted = options.name ?? (type[0] === '_' ? type.replace(/^_+(?=.)/, '') : type);
@@ -200,9 +197,9 @@ export class BareGraph {
     inputs: readonly GraphTensor[],
     controlInputs?: readonly (Operation | GraphTensor)[],
   ): Operation {
-    const { name, type, def, attrs, device, extras, graph } = source;
+    const { name, type, def, attrs, device, extras, graph } = checkOperation(source);
     this.checkEditable();
-    const own = inputs.map((input) => this.ownTensor(input));
+    const own = this.#ownTensors(inputs);
     const [wanted, given] = [source.inputs, own].map((tensors) => tensors.map(({ dtype }) => dtype).join());
     if (given !== wanted)
       throw invalidArgument(`a copy of ${source} needs inputs (${wanted}), got (${given})`);
@@ -361,6 +358,11 @@ export class BareGraph {
     return [
       ...new Set([...this.scope.controlInputs, ...dependencies.map((item) => this.ownOperation(item))]),
     ];
+  }
+
+  #ownTensors(inputs: readonly GraphTensor[]): GraphTensor[] {
+    if (Array.isArray(inputs)) return inputs.map((input) => this.ownTensor(input));
+    throw invalidArgument(`the inputs must be an array of graph tensors, got ${String(inputs)}`);
   }
 
   /** @internal Checks that a value is a tensor of this graph. */

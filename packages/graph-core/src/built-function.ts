@@ -1,8 +1,7 @@
 // The library entry of a function whose body was built as a graph.
 import type { ArgDef, OpDef } from '@tensorweave/op-defs';
-import { baseDType, errorAt, invalidArgument } from '@tensorweave/tensor';
+import { baseDType, checkNotNull, errorAt, invalidArgument } from '@tensorweave/tensor';
 import type { BareGraph } from './bare-graph.js';
-import { checkOptions } from './check-options.js';
 import {
   type FunctionLibrary,
   type GraphFunction,
@@ -67,7 +66,7 @@ export function createFunction(
   graph: BareGraph,
   options: Partial<Omit<GraphFunction, 'name' | 'graph'>> = {},
 ): GraphFunction {
-  const { inputs = [], outputs = [], controlOutputs = [] } = checkOptions(options);
+  const { inputs = [], outputs = [], controlOutputs = [] } = checkNotNull(options);
   const listOf = <Item>(items: readonly Item[], what: string): Item[] => {
     if (typeof items?.[Symbol.iterator] === 'function') return [...items];
     throw invalidArgument(`function "${name}": "${what}" must be an array, got ${String(items)}`);

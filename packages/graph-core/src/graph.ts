@@ -1,8 +1,9 @@
 // The graph that knows TensorFlow's ops. No other module of this package imports the standard registries.
+
 import { standardOps } from '@tensorweave/op-defs';
 import { standardShapes } from '@tensorweave/shape-registry';
+import { checkNotNull } from '@tensorweave/tensor';
 import { BareGraph, type BareGraphOptions } from './bare-graph.js';
-import { checkOptions } from './check-options.js';
 import { protobufPlugin } from './proto/plugin.js';
 
 /** `ops` defaults to `standardOps`, and `shapes` to `standardShapes`. */
@@ -19,7 +20,7 @@ export class Graph extends BareGraph {
       shapes = standardShapes,
       requireShapeInferenceFns,
       evaluator,
-    } = checkOptions(options);
+    } = checkNotNull(options);
     super({ ops, shapes, requireShapeInferenceFns, evaluator });
     this.plugins.protobuf = protobufPlugin;
   }

@@ -1,8 +1,8 @@
 // The names by which an op may refer to a function.
 import type { Attrs, FunctionRef } from '@tensorweave/op-defs';
+import type { NodeDef } from '@tensorweave/protos';
 import type { BareGraph } from './bare-graph.js';
 import type { Operation } from './operation.js';
-import type { AttrProtos } from './proto/attr.js';
 
 export function isFunctionRef(value: unknown): value is FunctionRef {
   const { name, attrs } = (value ?? {}) as Partial<FunctionRef>;
@@ -10,7 +10,7 @@ export function isFunctionRef(value: unknown): value is FunctionRef {
 }
 
 /** The functions that encoded attrs name. */
-export function* functionNamesIn(attr: AttrProtos): Iterable<string> {
+export function* functionNamesIn(attr: Readonly<NodeDef['attr']>): Iterable<string> {
   for (const { func, list } of Object.values(attr)) {
     for (const named of func ? [func] : (list?.func ?? [])) {
       yield named.name;

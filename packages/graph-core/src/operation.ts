@@ -242,3 +242,8 @@ export function checkDevice(device: unknown): string {
   if (typeof device === 'string') return device;
   throw invalidArgument(`a device must be a string such as '/device:CPU:0', got ${String(device)}`);
 }
+
+export function checkOperation(op: Operation): Operation {
+  if (op?.tensors) return op;
+  throw invalidArgument(`expected an op, got ${String(op)}`);
+}

@@ -1,6 +1,6 @@
 // The order of ops: TF1 back edges, topological sorting, and how a cycle is reported.
 import { invalidArgument } from '@tensorweave/tensor';
-import type { Operation } from './operation.js';
+import { checkOperation, type Operation } from './operation.js';
 import { type Walk, walkFrom } from './walk.js';
 
 const MAX_NAMES_IN_CYCLE = 8;
@@ -49,7 +49,9 @@ export function dependenciesFirst<Item extends { readonly name: string }>(
  * comes after the Merge that it feeds. Any other cycle is an error.
  */
 export function topologicalOrder(ops: Iterable<Operation>): Operation[] {
-  const roots = [...ops];
+  if (typeof ops?.[Symbol.iterator] !== 'function')
+    throw invalidArgument(`expected a list of ops, such as graph.operations, got ${String(ops)}`);
+  const roots = Array.from(ops, checkOperation);
   return dependenciesFirst(roots, (op) => {
     const needed = [...op.controlInputs];
     for (const input of op.inputs) (isBackEdge(input.op.type, op.type) ? roots : needed).push(input.op);

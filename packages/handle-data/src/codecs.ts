@@ -104,15 +104,19 @@ export function decodeResourceHandle(bytes: Uint8Array): ResourceHandle {
 export function encodeResourceHandle(handle: Partial<ResourceHandle>): Uint8Array {
   checkFields(handle, 'ResourceHandleProto');
   const { device, container, name, hashCode, maybeTypeName, dtypesAndShapes } = handle;
-  return encodeMessage(ResourceHandleProto, {
-    device,
-    container,
-    name,
-    hashCode: toInt64(hashCode ?? 0),
-    maybeTypeName,
-    dtypesAndShapes: dtypesAndShapes?.map(checkEntry).map(entryToProto),
-    ...unknownsToProto(handle),
-  });
+  try {
+    return encodeMessage(ResourceHandleProto, {
+      device,
+      container,
+      name,
+      hashCode: toInt64(hashCode ?? 0),
+      maybeTypeName,
+      dtypesAndShapes: dtypesAndShapes?.map(checkEntry).map(entryToProto),
+      ...unknownsToProto(handle),
+    });
+  } catch (cause) {
+    throw errorAt('cannot encode the ResourceHandleProto', cause, { fallback: 'INVALID_ARGUMENT' });
+  }
 }
 
 function checkFields(fields: unknown, name: string): void {

@@ -1,5 +1,5 @@
 // Full types, which say what a variant holds: a list of float32 tensors is TFT_ARRAY[TFT_TENSOR[TFT_FLOAT]].
-import type { DType } from '@tensorweave/tensor';
+import { type DType, invalidArgument } from '@tensorweave/tensor';
 
 export const FULL_TYPE_IDS = {
   TFT_UNSET: 0,
@@ -58,6 +58,8 @@ const RENAMED_ELEMENTS: Partial<Record<DType, FullTypeId>> = {
 
 /** The full type of a TensorList with elements of this dtype. */
 export function tensorListType(dtype: DType): FullType {
+  if (typeof dtype !== 'string')
+    throw invalidArgument(`expected a dtype such as 'float32', got ${String(dtype)}`);
   if (dtype === 'variant') return { typeId: 'TFT_ARRAY', args: [] };
   const name = RENAMED_ELEMENTS[dtype] ?? `TFT_${dtype.toUpperCase()}`;
   const typeId = name in FULL_TYPE_IDS ? (name as FullTypeId) : 'TFT_UNSET';

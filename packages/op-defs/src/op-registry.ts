@@ -1,4 +1,5 @@
 // Signatures by op name.
+import { invalidArgument } from '@tensorweave/tensor';
 import type { OpDef } from './op-def.js';
 import { type RegisterOptions, Registry } from './registry.js';
 import { type OpTable, parseRow, parseSignature } from './signature.js';
@@ -12,6 +13,10 @@ export class OpRegistry extends Registry<OpDef> {
   /** @example ops.register('Cube(x: T) -> (y: T); T: type in floating; scale: float = 1') */
   register(signature: string | OpDef, options?: RegisterOptions): this {
     const def = typeof signature === 'string' ? parseSignature(signature) : signature;
+    if (typeof def?.name !== 'string')
+      throw invalidArgument(
+        `expected a signature such as 'Cube(x: float32) -> (y: float32)', got ${String(def)}`,
+      );
     return this.add(def.name, def, options);
   }
 

@@ -1,5 +1,5 @@
 // Registries are values: extend the standard one, add to it, and pass it where it should apply.
-import { TensorweaveError } from '@tensorweave/tensor';
+import { checkNotNull, invalidArgument, TensorweaveError } from '@tensorweave/tensor';
 
 export interface RegisterOptions {
   /** Take the place of an entry of the same name, which is otherwise an error. */
@@ -17,7 +17,9 @@ export abstract class Registry<Entry> {
     entries: Readonly<Record<string, Entry>>,
     protected readonly parent?: Registry<Entry>,
   ) {
-    this.entries = new Map(Object.entries(entries));
+    if (parent && typeof parent.get !== 'function')
+      throw invalidArgument(`a registry can extend only another registry, got ${String(parent)}`);
+    this.entries = new Map(Object.entries(checkNotNull(entries, `a table of ${entryName}s`)));
   }
 
   /** Rises with every registration here or in a registry that this one extends, so that caches can tell. */
@@ -38,7 +40,8 @@ export abstract class Registry<Entry> {
     return [...new Set([...(this.parent?.list() ?? []), ...this.entries.keys()])].sort();
   }
 
-  protected add(op: string, entry: Entry, { replace = false }: RegisterOptions = {}): this {
+  protected add(op: string, entry: Entry, options: RegisterOptions = {}): this {
+    const { replace = false } = checkNotNull(options);
     if (!replace && this.has(op)) {
       throw new TensorweaveError(
         'ALREADY_EXISTS',

@@ -13,6 +13,7 @@ import {
   resolveAttrs,
 } from '@tensorweave/op-defs';
 import {
+  checkNotNull,
   errorAt,
   type GraphDType,
   invalidArgument,
@@ -95,11 +96,9 @@ export class BareShapeRegistry extends Registry<ShapeFunction> {
    *
    * @example standardShapes.infer('MatMul', [[null, 3], [5, 3]], { attrs: { transpose_b: true } })
    */
-  infer(
-    op: string,
-    inputs: readonly InputLike[],
-    { attrs: given = {}, ops }: InferOptions = {},
-  ): TensorFacts[] {
+  infer(op: string, inputs: readonly InputLike[], options: InferOptions = {}): TensorFacts[] {
+    const { attrs: given = {}, ops } = checkNotNull(options);
+    if (ops && typeof ops.get !== 'function') throw invalidArgument('"ops" must be an OpRegistry');
     if (!Array.isArray(inputs))
       throw invalidArgument(`${op}: the inputs must be an array of shapes, got ${String(inputs)}`);
     const facts = inputs.map(toInputFacts);

@@ -1,4 +1,5 @@
 import { standardOps } from '@tensorweave/op-defs';
+import { checkNotNull } from '@tensorweave/tensor';
 import { BareShapeRegistry, type InferOptions, type InputLike } from './bare-registry.js';
 import type { TensorFacts } from './context.js';
 
@@ -8,11 +9,8 @@ export class ShapeRegistry extends BareShapeRegistry {
     return new ShapeRegistry({}, this);
   }
 
-  override infer(
-    op: string,
-    inputs: readonly InputLike[],
-    { attrs, ops = standardOps }: InferOptions = {},
-  ): TensorFacts[] {
+  override infer(op: string, inputs: readonly InputLike[], options: InferOptions = {}): TensorFacts[] {
+    const { attrs, ops = standardOps } = checkNotNull(options);
     return super.infer(op, inputs, { attrs, ops });
   }
 }

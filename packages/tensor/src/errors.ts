@@ -62,3 +62,9 @@ export function errorAt(
   const code = isTensorweaveError(cause) ? cause.code : fallback;
   return new TensorweaveError(code, `${where}: ${reason}${details}`, { cause });
 }
+
+/** Refuses `null` for a parameter whose default is `{}`. It is the one value that skips the default and has no properties. */
+export function checkNotNull<Value>(value: Value, what = 'the options'): Value {
+  if (value === null) throw invalidArgument(`${what} must be an object, got null`);
+  return value;
+}

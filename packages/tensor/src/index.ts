@@ -19,6 +19,7 @@ export {
   isRefDType,
 } from './dtype.js';
 export {
+  checkNotNull,
   ERROR_CODES,
   type ErrorCode,
   errorAt,

@@ -27,6 +27,7 @@ export const limits: Readonly<Limits> = current;
 
 /** Changes limits for the whole program, and returns the ones that were in force. */
 export function setLimits(changes: Partial<Limits>): Limits {
+  if (changes == null) throw invalidArgument(`the limits must be an object, got ${changes}`);
   for (const [name, value] of Object.entries(changes)) {
     if (!Object.hasOwn(current, name)) {
       throw invalidArgument(`there is no limit "${name}"; the limits are ${Object.keys(current).join(', ')}`);

@@ -7,9 +7,8 @@ import {
   GraphDef,
   type MessageInit,
 } from '@tensorweave/protos';
-import { errorAt, invalidArgument, type TensorShape } from '@tensorweave/tensor';
+import { checkNotNull, errorAt, invalidArgument, type TensorShape } from '@tensorweave/tensor';
 import { BareGraph } from '../bare-graph.js';
-import { checkOptions } from '../check-options.js';
 import { withCallees } from '../function-library.js';
 import type { Operation } from '../operation.js';
 import { protobufPlugin } from '../proto/plugin.js';
@@ -50,7 +49,7 @@ export function toGraphDef(graph: BareGraph, options?: ExportOptions): GraphDef 
 /** The fields of the GraphDef, for encoding at once: they share memory with the graph. */
 export function graphToProto(graph: BareGraph, options: ExportOptions = {}): MessageInit<GraphDef> {
   if (!(graph instanceof BareGraph)) throw invalidArgument(`expected a Graph, got ${String(graph)}`);
-  const { addShapes = false } = checkOptions(options);
+  const { addShapes = false } = checkNotNull(options);
   const { versions, unknownFields } = graph.fileInfo;
   // Under an old version, only a recorded shape can say that a Placeholder is a scalar.
   const isOld = versions.producer <= LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS;

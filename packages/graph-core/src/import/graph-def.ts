@@ -1,8 +1,7 @@
 // Imports a GraphDef into a graph, wholly or not at all.
 import { AttrValue, GraphDef, NodeDef } from '@tensorweave/protos';
-import { baseDType, errorAt, invalidArgument } from '@tensorweave/tensor';
+import { baseDType, checkNotNull, errorAt, invalidArgument } from '@tensorweave/tensor';
 import { BareGraph } from '../bare-graph.js';
-import { checkOptions } from '../check-options.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import { checkName, splitReference } from '../names.js';
 import type { Operation } from '../operation.js';
@@ -47,7 +46,7 @@ export function importGraphDefInto(
   graphDef: MessageSource<GraphDef>,
   options: ImportIntoOptions & { returnElements?: readonly string[] } = {},
 ): BareGraph | (GraphTensor | Operation)[] {
-  const { returnElements } = checkOptions(options);
+  const { returnElements } = checkNotNull(options);
   if (returnElements && !Array.isArray(returnElements))
     throw invalidArgument('returnElements must be an array of names');
   const pending = prepareImport(graph, graphDef, options);
@@ -71,7 +70,7 @@ export function prepareImport(
   source: MessageSource<GraphDef>,
   options: ImportIntoOptions,
 ): PendingImport {
-  const { useOutputShapes = true } = checkOptions(options);
+  const { useOutputShapes = true } = checkNotNull(options);
   if (!(graph instanceof BareGraph)) throw invalidArgument(`"graph" must be a Graph, got ${String(graph)}`);
   graph.checkEditable();
   const graphDef = readGraphDef(source);

@@ -1,6 +1,7 @@
 // Imports into a new `Graph`, with the standard registries, unless a graph is given.
+
 import type { GraphDef, MetaGraphDef } from '@tensorweave/protos';
-import { checkOptions } from '../check-options.js';
+import { checkNotNull } from '@tensorweave/tensor';
 import { Graph, type GraphOptions } from '../graph.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
@@ -40,6 +41,6 @@ export function importMetaGraph(source: MessageSource<MetaGraphDef>, options: Im
 }
 
 function targetOf(options: ImportOptions): Graph {
-  const { graph = new Graph(options) } = checkOptions(options);
+  const { graph = new Graph(options) } = checkNotNull(options);
   return graph;
 }

@@ -14,6 +14,7 @@ import {
   invalidArgument,
   isDType,
   isHalf,
+  isTensor,
   type Storage,
   sizeOf,
   slotsPerElement,
@@ -59,6 +60,7 @@ export function lazyTensorFromProto(proto: TensorProto): Tensor {
 
 /** The fields of a tensor's message, for `encodeMessage`. They share the tensor's memory. */
 export function tensorToProto(tensor: Tensor): MessageInit<TensorProto> {
+  if (!isTensor(tensor)) throw invalidArgument(`expected a tensor, got ${String(tensor)}`);
   const source = sources.get(tensor);
   if (source) return source;
   const { dtype } = tensor;

@@ -8,7 +8,7 @@ import type { GraphFunction } from '../function-library.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import { CallScope, factsKey } from '../inference/calls.js';
 import type { ShapeScope } from '../inference/scope.js';
-import type { Operation } from '../operation.js';
+import { checkOperation, type Operation } from '../operation.js';
 
 export interface StatContext {
   readonly attrs: Attrs;
@@ -53,11 +53,12 @@ export class OpStats extends Registry<OpStat> {
 
   /** One op's count: undefined if its type has none, and null if its shapes are not known well enough. */
   of(op: Operation): number | null | undefined {
-    return count(this, op, op.graph.inference);
+    return count(this, checkOperation(op), op.graph.inference);
   }
 
   /** Adds up the ops of a graph, and those of a function once for each call, with that call's shapes. */
   total(graph: BareGraph): StatTotal {
+    if (!graph?.inference) throw invalidArgument(`expected a Graph, got ${String(graph)}`);
     const summation = new Summation(this, graph);
     const byType = summation.sum(graph, graph.inference);
     return {

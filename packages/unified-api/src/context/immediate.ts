@@ -15,7 +15,7 @@ import {
   type EagerOptions,
   FunctionRunner,
 } from '@tensorweave/runtime';
-import { invalidArgument, isTensor, Tensor, TensorweaveError } from '@tensorweave/tensor';
+import { checkNotNull, invalidArgument, isTensor, Tensor, TensorweaveError } from '@tensorweave/tensor';
 import { withUserLine } from '../call-site.js';
 import { describe, type TensorHandle } from '../values.js';
 import { ExecutionContext } from './context.js';
@@ -53,7 +53,7 @@ export class ImmediateContext extends ExecutionContext {
 
   constructor(options: EagerOptions = {}) {
     super();
-    this.#options = { ...options };
+    this.#options = { ...checkNotNull(options) };
     // A wrong option is reported here, and not by the first op.
     if (Object.keys(options).length > 0) this.#currentEngines();
   }
