@@ -38,7 +38,7 @@ export interface LibraryEntry {
 
 const entryOfFunction = new WeakMap<GraphFunction, LibraryEntry>();
 const bodies = new WeakSet<BareGraph>();
-/** Rises when any body is edited. Libraries watch it, so a body need not keep its callers alive to tell them. */
+/** Rises when any body is edited. Libraries poll it, so a body needs no reference that keeps its callers alive. */
 let bodyEdits = 0;
 
 export function registerBody(fn: GraphFunction, entry: LibraryEntry): void {
@@ -66,7 +66,7 @@ export function declaredGradientOf(fn: GraphFunction): GraphFunction | undefined
   );
 }
 
-/** These entries, followed by those of all the functions that they call. */
+/** The transitive closure of these entries in the call graph, roots first. */
 export function withCallees(roots: Iterable<LibraryEntry>): Set<LibraryEntry> {
   const entries = new Set(roots);
   for (const entry of entries) {
@@ -100,7 +100,7 @@ export class FunctionLibrary {
     return this.#entries.values();
   }
 
-  /** Rises whenever something inferred from the library may no longer hold. */
+  /** Rises whenever shapes inferred from the library may be stale. */
   get revision(): number {
     if (this.#bodyEditsSeen !== bodyEdits) {
       this.#bodyEditsSeen = bodyEdits;

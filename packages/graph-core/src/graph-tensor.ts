@@ -23,7 +23,7 @@ export class GraphTensor {
   readonly op: Operation;
   readonly index: number;
   readonly dtype: GraphDType;
-  /** @internal What a person or a file says of this tensor, as opposed to what is inferred. */
+  /** @internal What `setShape`, `setHandleData` or a file declared, as opposed to what is inferred. */
   declared: Partial<TensorFacts> | undefined = undefined;
   /** The ops that read this tensor, once for each input. Most tensors have one, which needs no array. */
   #readers: Operation | Operation[] | undefined;

@@ -8,7 +8,7 @@ import { declareShapes, OUTPUT_SHAPES } from './declared.js';
 import { GraphTensor } from './graph-tensor.js';
 import { attrsFor } from './shared-attrs.js';
 
-/** What few ops have. It is kept apart so that the rest stay small. */
+/** Rarely set fields, kept out of line so that most ops stay small. */
 interface Extras {
   /** The line that created the op, or a function that works it out. */
   createdAt?: string | (() => string | undefined);

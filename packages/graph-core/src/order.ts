@@ -24,7 +24,7 @@ export function cycleError(names: readonly string[]): Error {
 }
 
 /**
- * `roots` and all that they need, each after what it needs. `dependenciesOf` may add to `roots` as it goes.
+ * A topological sort of `roots` and their transitive dependencies. `dependenciesOf` may add to `roots` as it goes.
  * A cycle is an error.
  */
 export function dependenciesFirst<Item extends { readonly name: string }>(
@@ -45,7 +45,7 @@ export function dependenciesFirst<Item extends { readonly name: string }>(
 }
 
 /**
- * These ops and all that they need, each after its inputs and control inputs. The NextIteration of a TF1 loop
+ * These ops and their ancestors, each after its inputs and control inputs. The NextIteration of a TF1 loop
  * comes after the Merge that it feeds. Any other cycle is an error.
  */
 export function topologicalOrder(ops: Iterable<Operation>): Operation[] {

@@ -1,4 +1,4 @@
-// Graphs repeat themselves, so an op that is like the last one of its type shares that one's attrs.
+// Interns attrs: graphs are repetitive, so a one-entry cache per op type lets equal ops share one object.
 import { type Attrs, type AttrsLike, type OpDef, resolveAttrs } from '@tensorweave/op-defs';
 import type { GraphTensor } from './graph-tensor.js';
 

@@ -1,4 +1,4 @@
-// The one depth-first walk over dependencies. It keeps its own stack, so any depth is safe.
+// The one depth-first, post-order traversal. It is iterative, so any depth is safe.
 
 export interface Walk<Node> {
   dependencies(node: Node): readonly Node[];

@@ -64,7 +64,7 @@ export function keepEncoded(op: Operation, node: NodeDef, useOutputShapes: boole
   if (attr[OUTPUT_HANDLE_DATA]) declareHandleData(op, attr[OUTPUT_HANDLE_DATA]);
 }
 
-/** The node with a prefix on the names in its attrs: the nodes that it is placed with, and its loop's frame. */
+/** The node with a prefix on the names in its attrs: its colocation constraints, and its loop's frame. */
 export function withPrefixedAttrs(
   node: NodeDef,
   prefix: string,

@@ -27,7 +27,7 @@ export interface NodeImport {
   signatureOf(type: string): OpDef | undefined;
 }
 
-/** Stand in a node's dependencies for an input that it need not wait for. */
+/** Sentinels in a node's dependencies, for inputs that need not be built first. */
 const OUTSIDE = -1;
 const BACK_EDGE = -2;
 
@@ -146,7 +146,7 @@ export class NodeImporter implements Walk<number> {
         for (const tensor of tensors) found.push(tensor);
       }
     }
-    // An array grown by push has room to spare, which a million ops would each keep.
+    // An array grown by push has spare capacity, which a million ops would each keep.
     const inputs = found.slice();
     if (edges) this.#loops.set(index, { inputs, edges });
     const def = this.#job.signatureOf(node.op);

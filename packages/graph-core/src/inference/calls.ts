@@ -1,4 +1,4 @@
-// Infers a call's results from the function's body, once for each distinct set of arguments.
+// Interprocedural shape inference: a call's results from the function's body, memoized by its arguments.
 import { formatHandleData, type HandleData, mergeHandleData } from '@tensorweave/handle-data';
 import type { FunctionRef } from '@tensorweave/op-defs';
 import type { InputFacts, TensorFacts } from '@tensorweave/shape-registry';
@@ -24,7 +24,7 @@ const MAX_DEPTH = 100;
 /** Further calls of one function are inferred with unknown arguments, so nested calls cannot take exponential time. */
 const MAX_INFERENCES_PER_FUNCTION = 1000;
 
-/** One inference of a body. It holds for any call with the same facts and the same values that the body asked for. */
+/** A memoized inference of a body. It is valid for any call with the same facts and the same values that it read. */
 interface Outcome {
   readonly valuesUsed: ReadonlyMap<number, KnownValue>;
   readonly result: readonly TensorFacts[] | TensorweaveError;
@@ -144,7 +144,7 @@ export class CallScope extends ShapeScope {
   }
 }
 
-/** All that an argument and its parameter say; undefined if their shapes conflict. */
+/** Merges an argument's facts with its parameter's; undefined if their shapes are incompatible. */
 function mergeFacts(argument: TensorFacts, parameter: TensorFacts): TensorFacts | undefined {
   if (!argument.shape.isCompatibleWith(parameter.shape)) return undefined;
   let handleData: HandleData | undefined;

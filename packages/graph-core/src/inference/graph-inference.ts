@@ -1,4 +1,4 @@
-// A graph's own shapes: cached on its ops, and forgotten downstream of an edit.
+// A graph's own shapes: cached on its ops, and invalidated downstream of an edit.
 import type { TensorFacts } from '@tensorweave/shape-registry';
 import { invalidArgument, isTensorweaveError, type TensorShape } from '@tensorweave/tensor';
 import type { GraphTensor } from '../graph-tensor.js';
@@ -44,7 +44,7 @@ export class GraphInference extends ShapeScope {
     return op.inferred ?? super.factsOf(op);
   }
 
-  /** The op's facts, or undefined if it is invalid, as the edit that asks may be the cure. */
+  /** The op's facts, or undefined if it is invalid, since the edit that asks may fix it. */
   factsIfValid(op: Operation): readonly TensorFacts[] | undefined {
     try {
       return this.factsOf(op);
@@ -80,7 +80,7 @@ export class GraphInference extends ShapeScope {
       op.inferred = facts.with(index, { ...facts[index], shape });
   }
 
-  /** Forgets what was inferred for an op and for all that depend on it. */
+  /** Invalidates the cached facts of an op and of its transitive consumers. */
   forget(edited: Operation): void {
     const pending = this.#breaks;
     this.#breaks = [];
@@ -92,7 +92,7 @@ export class GraphInference extends ShapeScope {
     }
   }
 
-  /** Starts afresh if a shape function, a function's body or a setting has changed. */
+  /** Invalidates the whole cache if a shape function, a function's body or a setting has changed. */
   #dropIfStale(): void {
     const { shapes, library, requireShapeInferenceFns } = this.root;
     const revision = shapes.version + library.revision;

@@ -1,4 +1,4 @@
-// The arithmetic of shapes, on small integer tensors of which only some elements may be known.
+// Partial evaluation of shape arithmetic: small integer tensors of which only some elements may be known.
 import { type Attrs, type OpAttrs, resolveStridedSlice } from '@tensorweave/op-defs';
 import { productOfDims, sumOfDims, type TensorFacts } from '@tensorweave/shape-registry';
 import { type GraphDType, sizeOf } from '@tensorweave/tensor';

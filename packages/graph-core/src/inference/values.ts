@@ -1,4 +1,4 @@
-// Works out what is known of tensors' values before the graph runs, for the shape functions that ask.
+// Constant propagation and folding, on demand, for the shape functions that ask for an input's value.
 import { traitsOf } from '@tensorweave/op-defs';
 import type { TensorFacts } from '@tensorweave/shape-registry';
 import {
