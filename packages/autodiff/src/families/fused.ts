@@ -33,10 +33,10 @@ const STAGES = new Map<string, Stage>([
   ['sigmoid', plain('Sigmoid')],
   ['tanh', plain('Tanh')],
   ['leakyrelu', (x, _, attrs) => run('LeakyRelu', [x], { alpha: attrs.leakyrelu_alpha })],
-  ['prelu', (x, args) => prelu(x, args.splice(0, 1)[0])],
+  ['prelu', (x, args, attrs) => prelu(x, alongChannels(args.splice(0, 1)[0], attrs))],
   ['geluexact', (x) => mul(mul(x, 0.5), erfc(mul(x, -Math.SQRT1_2)))],
   ['geluapproximate', geluApproximate],
-  ['biasadd', biasAdd],
+  ['biasadd', (x, args, attrs) => add(x, alongChannels(args.splice(0, 1)[0], attrs))],
   ['fusedbatchnorm', batchNorm],
 ]);
 
@@ -45,9 +45,10 @@ function geluApproximate(x: TensorHandle): TensorHandle {
   return mul(mul(x, 0.5), add(1, tanh(mul(cubic, Math.sqrt(2 / Math.PI)))));
 }
 
-/** In a TF.js model, the bias may have leading axes of 1. */
-function biasAdd(x: TensorHandle, args: TensorHandle[], { data_format = 'NHWC' }: FusedAttrs): TensorHandle {
-  return run('BiasAdd', [x, run('Reshape', [args.splice(0, 1)[0], [-1]])], { data_format });
+/** A vector has a value per channel, wherever the channels are. Any other operand broadcasts as it is. */
+function alongChannels(operand: TensorHandle, { data_format }: FusedAttrs): TensorHandle {
+  const isVector = (operand.shape.rank ?? 1) === 1;
+  return isVector && data_format === 'NCHW' ? run('Reshape', [operand, [-1, 1, 1]]) : operand;
 }
 
 /** Spelled out, so that the mean and variance get gradients too. */

@@ -23,9 +23,17 @@ interface FusedAttrs {
   readonly data_format?: string;
 }
 
-/** In a TF.js model, a fused bias may have leading axes of 1. */
-const asVector = (bias: Tensor): Tensor =>
-  bias.dims.at(-1) === bias.size ? reshaped(bias, [bias.size]) : bias;
+/** A vector has a value per channel, wherever the channels are. Any other operand broadcasts as it is. */
+const alongChannels = (operand: Tensor, { data_format }: FusedAttrs): Tensor =>
+  operand.rank === 1 && data_format === 'NCHW' ? reshaped(operand, [operand.size, 1, 1]) : operand;
+
+/** The TF.js converter turns any Add after a product into a fused bias, so it may have any shape that broadcasts. */
+function addBias([x, bias]: readonly Tensor[], attrs: FusedAttrs): Tensor {
+  const channels = x.dims.at(attrs.data_format === 'NCHW' ? 1 : -1);
+  return bias.rank === 1 && bias.size === channels
+    ? biasAdd([x, bias], attrs)
+    : add([x, alongChannels(bias, attrs)]);
+}
 
 const prelu = binary({ float: (x, alpha) => (x < 0 ? x * alpha : x) });
 
@@ -38,10 +46,10 @@ type Step = readonly [args: number, apply: (inputs: readonly Tensor[], attrs: Fu
 /** By lower-case name, since TF.js ignores case. Its converter writes NoOp where there is no bias. */
 const STEPS = new Map<string, Step>([
   ['noop', [0, ([x]) => x]],
-  ['biasadd', [1, ([x, bias], attrs) => biasAdd([x, asVector(bias)], attrs)]],
+  ['biasadd', [1, addBias]],
   ['fusedbatchnorm', [4, (inputs, attrs) => batchNorm(inputs, { ...attrs, is_training: false })[0]]],
   ['add', [1, add]],
-  ['prelu', [1, prelu]],
+  ['prelu', [1, ([x, alpha], attrs) => prelu([x, alongChannels(alpha, attrs)])]],
   ['relu', [0, relu]],
   ['relu6', [0, relu6]],
   ['leakyrelu', [0, (inputs, attrs) => leakyRelu(inputs, attrs.leakyrelu_alpha)]],

@@ -1,10 +1,10 @@
-// The ops of TF.js graph models and of TensorFlow's optimized graphs. What is fused does not change the shape.
+// The ops of TF.js graph models and of TensorFlow's optimized graphs.
 import { convolution, paddedDims, type WindowAttrs, windowOutputDims } from '@tensorweave/op-defs';
-import type { Dim } from '@tensorweave/tensor';
+import { type Dim, type ShapeLike, TensorShape } from '@tensorweave/tensor';
 import { broadcastShape } from '../common.js';
 import type { InferenceContext } from '../context.js';
-import type { ShapeTable } from '../shape-function.js';
-import { withRank } from '../vocabulary.js';
+import type { ShapeFunction, ShapeTable } from '../shape-function.js';
+import { broadcastShapes, withRank } from '../vocabulary.js';
 import { conv2DShape, depthwiseShape } from './convolution.js';
 import { resizedDims } from './image.js';
 import { matMulShape } from './matmul.js';
@@ -18,11 +18,25 @@ function padAndConvolve(c: InferenceContext<WindowAttrs>, image: readonly Dim[])
   return windowOutputDims(geometry, geometry.outputChannels);
 }
 
+/**
+ * The product, broadcast with the operands of the fused ops: in a TF.js model, a bias may have any shape.
+ * One of unknown rank is taken for a value per channel, as TensorFlow takes it.
+ */
+function fused<A>(product: ShapeFunction<A>): ShapeFunction<A> {
+  return (c) => {
+    const isChannelsFirst = (c.attrs as { data_format?: string }).data_format === 'NCHW';
+    const operands = c.inputs
+      .slice(2)
+      .filter(({ rank }) => rank !== null && !(rank === 1 && isChannelsFirst));
+    return [operands.reduce(broadcastShapes, TensorShape.from(product(c)[0] as ShapeLike))];
+  };
+}
+
 export const fusedShapes: ShapeTable = {
-  _FusedConv2D: conv2DShape,
-  _FusedMatMul: matMulShape,
-  FusedDepthwiseConv2dNative: depthwiseShape,
-  _FusedDepthwiseConv2dNative: depthwiseShape,
+  _FusedConv2D: fused(conv2DShape),
+  _FusedMatMul: fused(matMulShape),
+  FusedDepthwiseConv2dNative: fused(depthwiseShape),
+  _FusedDepthwiseConv2dNative: fused(depthwiseShape),
   Prelu: broadcastShape,
   FusedPadConv2D: (c) => [padAndConvolve(c, withRank(c.input(0), 4))],
   FusedResizeAndPadConv2D: (c) => [padAndConvolve(c, resizedDims(c))],
