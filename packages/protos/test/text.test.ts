@@ -40,6 +40,25 @@ test('fields that the schema lacks are skipped', () => {
 });
 
 test.each([
+  [
+    '[type.googleapis.com/tensorflow.AssetFileDef] { filename: "a" }',
+    'tensorflow.AssetFileDef',
+    '\\022\\001a',
+  ],
+  [
+    '[type.googleapis.com/tensorflow.TensorShapeProto.Dim]: < size: 65 >;',
+    'tensorflow.TensorShapeProto.Dim',
+    '\\010A',
+  ],
+  ['[type.googleapis.com/google.protobuf.Any] { type_url: "b" }', 'google.protobuf.Any', '\\n\\001b'],
+  ['[type.googleapis.com/other.AssetFileDef] { filename: 3 }', 'other.AssetFileDef', undefined],
+])('the expanded Any %s is packed', (text, type, value) => {
+  const packed = `type_url: "type.googleapis.com/${type}" ${value ? `value: "${value}"` : ''}`;
+  expect(textToBinary('Any', text)).toEqual(textToBinary('Any', packed));
+  expect(() => textToBinary('Any', `${text} ${text}`)).toThrow('an Any holds one message');
+});
+
+test.each([
   ['node {\n  name: a\n}', 'line 2, column 9: expected a quoted string, got "a"'],
   ['node { name: "a" ', 'expected a field name or "}", got the end of the text'],
   ['node { name: "a\n}', 'the string has no closing quote'],

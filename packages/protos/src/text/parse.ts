@@ -1,10 +1,11 @@
 // Reads the text format by writing the same fields in binary.
 import protobuf from 'protobufjs/minimal.js';
 import { finish, nestingLimit } from '../binary.js';
+import { DELIMITED } from '../codec/layout.js';
 import type { MessageName } from '../generated/text-schema.js';
 import { toInt64 } from '../int64.js';
 import { Scanner } from './scanner.js';
-import { type Field, fieldsOf, schema, wireTypeOf } from './schema.js';
+import { type Field, fieldsOf, type Index, schema, wireTypeOf } from './schema.js';
 
 const INTEGER = /^(-?)(?:(0[xX][\da-fA-F]+|[1-9]\d*|0)|0([0-7]+))$/;
 const FLOAT = /^(-?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?)f?$/i;
@@ -41,6 +42,10 @@ class Parser {
     let firstUnknown: string | undefined;
     while (!scanner.accept(closer)) {
       const name = this.#fieldName(closer);
+      if (message === 'Any' && fields && name.includes('/')) {
+        this.#expandedAny(name.slice(1, -1), fields, seen, depth);
+        continue;
+      }
       const field = fields?.get(name);
       if (!field) firstUnknown ??= name;
       else if (seen.has(field) && !field.repeated && !schema().messages.has(field.type)) {
@@ -61,6 +66,20 @@ class Parser {
     while (scanner.accept('/'));
     scanner.expect(']');
     return `[${parts.join('/')}]`;
+  }
+
+  /** `[prefix/package.Type] { ... }` stands for both fields of an Any. A type that the schema lacks keeps only its URL. */
+  #expandedAny(typeUrl: string, fields: Index<Field>, seen: Set<Field>, depth: number): void {
+    const scanner = this.#scanner;
+    const [url, value] = [fields.get('type_url'), fields.get('value')] as Field[];
+    if (seen.size > 0) scanner.fail('an Any holds one message');
+    seen.add(url).add(value);
+    this.writer.uint32((url.id << 3) | DELIMITED).string(typeUrl);
+    const type = /\/(?:tensorflow\.|google\.protobuf\.(?=Any$))([\w.]+)$/.exec(typeUrl)?.[1] ?? '';
+    scanner.accept(':');
+    if (schema().messages.has(type)) this.#value({ ...value, type }, depth);
+    else this.#message(undefined, depth);
+    if (!scanner.accept(',')) scanner.accept(';');
   }
 
   #values(field: Field | undefined, depth: number): void {
