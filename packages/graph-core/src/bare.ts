@@ -5,6 +5,7 @@ export { type Callee, functionalKindOf, functionRefsOf, functionsCalledBy } from
 export { declaredGradientOf, type GraphFunction } from './function-library.js';
 export { GraphTensor, isGraphTensor, tryEvaluateConstant } from './graph-tensor.js';
 export { type ConstantEvaluator, setConstantEvaluator } from './inference/evaluator.js';
+export { findTensor, knownShape } from './lookup.js';
 export { Operation } from './operation.js';
 export { dependenciesFirst, isBackEdge, topologicalOrder } from './order.js';
 export { type OpStat, OpStats, type StatContext, type StatTotal } from './stats/op-stats.js';

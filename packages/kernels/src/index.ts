@@ -1,6 +1,7 @@
 export { isBuiltInKernel } from './built-in.js';
 export { LookupTable, type LookupTableOptions, tableOf } from './containers/lookup-table.js';
 export { initializeTableFromText } from './containers/vocabulary.js';
+export { printKernels } from './families/array/debug.js';
 export * from './families.js';
 export type { Kernel, KernelContext, KernelTable } from './kernel.js';
 export { KernelRegistry } from './registry.js';

@@ -30,7 +30,9 @@ export function decodeMessage<T>(type: MessageType<T>, bytes: Uint8Array): T {
 
 /** protobufjs's reader of the wire format, for bytes that are scanned field by field and not decoded whole. */
 export function wireReader(bytes: Uint8Array): Reader {
-  return protobuf.Reader.create(bytes);
+  // protobufjs reads strings with TextDecoder, which in a browser refuses shared memory.
+  const isShared = typeof SharedArrayBuffer !== 'undefined' && bytes.buffer instanceof SharedArrayBuffer;
+  return protobuf.Reader.create(isShared ? new Uint8Array(bytes) : bytes);
 }
 
 /** Encodes a message. Equal messages give equal bytes. 64-bit fields take a number or `toInt64(bigint)`. */

@@ -1,6 +1,6 @@
 // Opens the gRPC channel to a target.
 import * as grpc from '@grpc/grpc-js';
-import { errorAt, invalidArgument } from '@tensorweave/tensor';
+import { errorAt, invalidArgument, redactUrls } from '@tensorweave/tensor';
 
 /** Certificates and keys in PEM. `{}` checks the server against the authorities that Node trusts. */
 export interface TlsCredentials {
@@ -37,7 +37,7 @@ const TLS_FIELDS = ['ca', 'cert', 'key', 'serverName'];
 function addressOf(target: string): string {
   const [, address, port] = /^grpc:\/\/((?:[\w.-]+|\[[\da-f:.]+\]):(\d+))\/?$/i.exec(String(target)) ?? [];
   if (Number(port) > 0 && Number(port) < 2 ** 16) return address;
-  throw invalidArgument(`a target must have the form grpc://host:port, got "${String(target)}"`);
+  throw invalidArgument(`a target must have the form grpc://host:port, got "${redactUrls(String(target))}"`);
 }
 
 /** By its methods, since it may come from another copy of the library. */

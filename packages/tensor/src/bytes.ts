@@ -49,3 +49,11 @@ export function storageFromBytes(dtype: DType, bytes: TensorBytes): Storage {
   }
   return values;
 }
+
+/** @internal The bytes of a view or a buffer, which may be shared or of another realm; undefined for any other value. */
+export function asBytes(value: unknown): Uint8Array | undefined {
+  if (ArrayBuffer.isView(value)) return bytesOf(value);
+  return /ArrayBuffer\]$/.test({}.toString.call(value))
+    ? new Uint8Array(value as ArrayBufferLike)
+    : undefined;
+}

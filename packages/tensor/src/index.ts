@@ -1,4 +1,5 @@
-export { bytesOf, type TensorBytes } from './bytes.js';
+/** @internal */
+export { asBytes, bytesOf, type TensorBytes } from './bytes.js';
 export { type TensorOptions, type TensorValue, tensor, tensorFromBytes } from './create.js';
 export {
   baseDType,
@@ -29,6 +30,8 @@ export {
 } from './errors.js';
 export { HALF_FORMATS, isHalf, roundToHalf } from './half.js';
 export { type Limits, limits, setLimits } from './limits.js';
+/** @internal */
+export { redactUrls } from './redact.js';
 export { type Dim, formatDims, type ShapeLike, sameDims, sizeOf, TensorShape } from './shape.js';
 export { TensorSpec, tensorSpec } from './spec.js';
 export {
@@ -43,4 +46,5 @@ export {
   type TypedArray,
 } from './storage.js';
 export { type Complex, type DataOf, isTensor, type Nested, type Scalar, Tensor } from './tensor.js';
-export { decodeUtf8, encodeUtf8 } from './text.js';
+/** @internal */
+export { decodeText, decodeUtf8, encodeUtf8 } from './text.js';

@@ -7,10 +7,10 @@ import {
   type MessageType,
   textToBinary,
 } from '@tensorweave/protos';
-import { bytesOf, errorAt, invalidArgument } from '@tensorweave/tensor';
+import { asBytes, errorAt, invalidArgument } from '@tensorweave/tensor';
 
 /** A message in any of its forms: binary, text format, decoded, or a plain object with its fields. */
-export type MessageSource<T> = Uint8Array | ArrayBuffer | string | MessageInit<T>;
+export type MessageSource<T> = Uint8Array | ArrayBufferLike | string | MessageInit<T>;
 
 /** Decodes a message that is not yet decoded. The result shares no memory with bytes that were passed. */
 export function readMessage<T>(type: MessageType<T>, name: MessageName, source: MessageSource<T>): T {
@@ -23,12 +23,7 @@ export function readMessage<T>(type: MessageType<T>, name: MessageName, source: 
   ) {
     throw invalidArgument(`expected a ${name} as bytes, text or a message, got ${String(source)}`);
   }
-  const binary =
-    source instanceof ArrayBuffer
-      ? new Uint8Array(source)
-      : ArrayBuffer.isView(source)
-        ? bytesOf(source)
-        : undefined;
+  const binary = asBytes(source);
   try {
     if (typeof source === 'string') return decodeMessage(type, textToBinary(name, source));
     return decodeMessage(type, binary?.slice() ?? encodeMessage(type, source as MessageInit<T>));

@@ -17,6 +17,30 @@ function summarize(x: Tensor, limit: number): string {
   return `[${shown.join(' ')}${count < x.size ? '...' : ''}]`;
 }
 
+/** The kernels of the ops that print, writing to `write`. Register them to send a model's `tf.print` elsewhere. */
+export function printKernels(write: (line: string, stream: 'stdout' | 'stderr') => void): KernelTable {
+  return {
+    Print([x, ...data], attrs, context) {
+      const printed = context.state(() => ({ count: 0 }));
+      if (attrs.first_n < 0 || printed.count++ < attrs.first_n)
+        write(attrs.message + data.map((item) => summarize(item, attrs.summarize)).join(''), 'stderr');
+      return x;
+    },
+
+    /** A model may not write files, so a `file://` stream counts as stderr. */
+    PrintV2([text], { output_stream, end }) {
+      requireRank(text, 0);
+      if (!/^(stdout|stderr|log\((info|warning|error)\)|file:\/\/.*)$/.test(output_stream))
+        throw invalidArgument(
+          `expected an output stream such as "stdout" or "stderr", got "${output_stream}"`,
+        );
+      const line = decodeUtf8(stringsOf(text)[0]) + end.replace(/\n$/, '');
+      write(line, output_stream === 'stdout' ? 'stdout' : 'stderr');
+      return [];
+    },
+  };
+}
+
 export const arrayDebugKernels: KernelTable = {
   Assert([condition, ...data], attrs) {
     if (scalarOf(condition, 'the condition')) return [];
@@ -39,20 +63,5 @@ export const arrayDebugKernels: KernelTable = {
     throw invalidArgument(`${message}: the tensor had ${found.join(' and ')} values`);
   },
 
-  Print([x, ...data], attrs, context) {
-    const printed = context.state(() => ({ count: 0 }));
-    if (attrs.first_n < 0 || printed.count++ < attrs.first_n)
-      console.error(attrs.message + data.map((item) => summarize(item, attrs.summarize)).join(''));
-    return x;
-  },
-
-  /** Prints a line on the console. A model may not write files, so a `file://` stream goes there too. */
-  PrintV2([text], { output_stream, end }) {
-    requireRank(text, 0);
-    if (!/^(stdout|stderr|log\((info|warning|error)\)|file:\/\/.*)$/.test(output_stream))
-      throw invalidArgument(`expected an output stream such as "stdout" or "stderr", got "${output_stream}"`);
-    const line = decodeUtf8(stringsOf(text)[0]) + end.replace(/\n$/, '');
-    console[output_stream === 'stdout' ? 'log' : 'error'](line);
-    return [];
-  },
+  ...printKernels((line, stream) => console[stream === 'stdout' ? 'log' : 'error'](line)),
 };
