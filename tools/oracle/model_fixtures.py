@@ -163,6 +163,29 @@ def session_model():
         file.write(model.SerializeToString(deterministic=True))
 
 
+def legacy_models():
+    """A SavedModel in Python's text format, which lists its assets as expanded Anys, and one with a first-format checkpoint."""
+    signature = v1.saved_model.predict_signature_def
+    with tf.Graph().as_default() as graph, v1.Session() as session:
+        words = v1.placeholder(tf.string, [None], "words")
+        index = tf.lookup.TextFileIndex
+        ids = v1.lookup.StaticHashTable(
+            tf.lookup.TextFileInitializer(WORDS_FILE, tf.string, index.WHOLE_LINE, tf.int64, index.LINE_NUMBER), -1
+        ).lookup(words)
+        builder = v1.saved_model.Builder("legacy/text")
+        builder.add_meta_graph_and_variables(session, ["serve"], {"lookup": signature({"words": words}, {"ids": ids})},
+                                             graph.get_collection(v1.GraphKeys.ASSET_FILEPATHS), main_op=v1.tables_initializer())
+        builder.save(as_text=True)
+    with tf.Graph().as_default(), v1.Session() as session:
+        x = v1.placeholder(tf.float32, [2], "x")
+        y = x * v1.get_variable("w", initializer=[3.0, 4.0], use_resource=False)
+        session.run(v1.global_variables_initializer())
+        builder = v1.saved_model.Builder("legacy/first-format")
+        builder.add_meta_graph_and_variables(session, ["serve"], {"serving_default": signature({"x": x}, {"y": y})},
+                                             saver=v1.train.Saver(write_version=1))
+        builder.save()
+
+
 def checkpoints():
     os.makedirs("checkpoints")
     names, values = zip(*arrays().items())
@@ -215,7 +238,7 @@ def main(folder):
         (shutil.rmtree if os.path.isdir(name) else os.remove)(name)
     with open(WORDS_FILE, "w", encoding="utf-8") as file:
         file.write("red\ngreen\nblue\n")
-    for write in [affine, loop, vocabulary, wrapper, keras_export, session_model, checkpoints, numpy_files]:
+    for write in [affine, loop, vocabulary, wrapper, keras_export, session_model, legacy_models, checkpoints, numpy_files]:
         write()
     os.remove(WORDS_FILE)
     for name in answers:

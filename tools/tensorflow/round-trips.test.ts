@@ -4,7 +4,12 @@ import * as tw from 'tensorweave';
 import { expect, test } from 'vitest';
 import { loadDigits } from '../../examples/digits/data.js';
 import { answers, expectClose, fixture, scratch, X } from '../../packages/model-io/test/support.js';
-import { DENSE_ANSWER, denseModel } from '../../packages/model-io/test/tfjs-model.js';
+import {
+  DENSE_ANSWER,
+  denseModel,
+  fusedModel,
+  oddlyNamedModel,
+} from '../../packages/model-io/test/tfjs-model.js';
 import { askTensorFlow } from '../oracle/ask.js';
 
 type Inputs = Record<string, tw.TensorValue>;
@@ -87,6 +92,34 @@ test('traced functions are saved: with a loop, and around loaded models with a t
     [{ signatures: { serving_default: classify } }, { words }, classify(tw.tensor(words))],
     [dense, DENSE_ANSWER.inputs, dense.signatures.serving_default(DENSE_ANSWER.inputs)],
   );
+});
+
+test('TensorFlow.js models are saved: with names that TensorFlow refuses, and with a bias that broadcasts', async () => {
+  const [x, w] = [
+    [
+      [1, 2],
+      [3, 4],
+    ],
+    [[1], [-1]],
+  ];
+  const cases: [tw.Source, Inputs][] = [
+    [oddlyNamedModel(), { '_my input': 2 }],
+    [
+      fusedModel('_FusedMatMul', [
+        [2, 2],
+        [2, 1],
+        [2, 2],
+      ]),
+      { x, w, bias: x },
+    ],
+    [fusedModel('_FusedConv2D', [[1, 1, 2, 2], [1, 1, 2, 1], []]), { x: [[x]], w: [[w]], bias: 3 }],
+  ];
+  const trips: Parameters<typeof expectRoundTrips> = [];
+  for (const [source, inputs] of cases) {
+    const model = await tw.loadModel(source);
+    trips.push([model, inputs, model.signatures.serving_default(inputs)]);
+  }
+  await expectRoundTrips(...trips);
 });
 
 test('a ragged signature is saved', async () => {

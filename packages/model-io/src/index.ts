@@ -1,12 +1,21 @@
 // Loads and saves TensorFlow's models and checkpoints, and NumPy's arrays.
 export { type Checkpoint, type CheckpointEntry, loadCheckpoint } from './checkpoint/checkpoint.js';
-export type { ModelFormat } from './formats/detect.js';
+export type {
+  Format,
+  FormatContext,
+  ImportedModel,
+  ImportedSignature,
+  ImportedVariable,
+  ModelFile,
+  ModelFormat,
+} from './formats/format.js';
+export type { ModelDescription } from './model/description.js';
 export type { ModelRunOptions } from './model/instance.js';
-export { inspectModel, type LoadOptions, loadGraph, loadModel } from './model/load.js';
-export type { GraphLoadOptions, ModelDescription } from './model/meta-graph.js';
 export { Model } from './model/model.js';
+export type { GraphLoadOptions, LoadOptions } from './model/options.js';
 export type { Signature, SignatureInput, SparseValue } from './model/signature.js';
 export type { SignatureSpec, ValueSpec } from './model/signature-spec.js';
+export { inspectModel, loadGraph, loadModel } from './model/standard-load.js';
 export { decodeNpy, decodeNpz, loadNpy, loadNpz, saveNpy, saveNpz } from './numpy/files.js';
 export { encodeNpy } from './numpy/npy.js';
 export { encodeNpz, type NamedTensors, type NpzOptions } from './numpy/npz.js';

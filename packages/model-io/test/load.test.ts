@@ -17,7 +17,6 @@ import {
   fixture,
   X,
 } from './support.js';
-import { DENSE_ANSWER, denseModel, tableModel } from './tfjs-model.js';
 
 describe.each(['wasm', 'reference'] as const)('on the %s backend', (backend) => {
   test.each(Object.keys(answers))("the SavedModel %s gives TensorFlow's answers", async (name) => {
@@ -32,6 +31,17 @@ describe('a SavedModel', () => {
       await loadModel({ ...others, 'saved_model.pbtxt': binaryToText('SavedModel', binary) }),
       'session',
     );
+  });
+
+  test("finds its assets in Python's text format, which expands an Any", async () => {
+    const { lookup } = (await loadModel(fixture('legacy/text'))).signatures;
+    expect(lookup(['blue', 'mauve']).ids.array()).toEqual([2n, -1n]);
+  });
+
+  test('is restored from a checkpoint of the first format', async () => {
+    const model = await loadModel(fixture('legacy/first-format'));
+    for (const { signatures } of [model, await loadModel(encodeModel(model))])
+      expect(signatures.serving_default([1, 2]).y.array()).toEqual([3, 8]);
   });
 
   test('has every signature, and state that lasts across calls', async () => {
@@ -201,32 +211,6 @@ describe('a frozen graph', () => {
     ['CRLF and a comment', Buffer.from(`\n# A graph\n${text}`.replaceAll('\n', '\r\n'))],
   ])('in text with %s reads the same', async (_, bytes) => {
     expectClose((await loadModel(bytes)).signatures.serving_default({ x: X }).y, answers.session.outputs.y);
-  });
-});
-
-describe('a TensorFlow.js graph model', () => {
-  test('has shards, quantized weights and fused ops', async () => {
-    const model = await loadModel(denseModel());
-    expect(model.signatures.serving_default(DENSE_ANSWER.inputs).scores.array()).toEqual(DENSE_ANSWER.scores);
-    expect((await loadGraph(denseModel())).getTensor('y:0').shape.dims).toEqual([null, 2]);
-  });
-
-  test.each([false, true])(
-    'has its tables filled by its initializer (as a resource: %s)',
-    async (asResource) => {
-      const { serving_default } = (await loadModel(tableModel(asResource))).signatures;
-      expect(serving_default({ words: ['bc', 'z', 'a'] }).Identity.array()).toEqual([20n, -1n, 10n]);
-    },
-  );
-
-  test('names a shard that is missing or short', async () => {
-    const { 'sub/b.bin': _, ...others } = denseModel();
-    await expectError(loadModel(others), 'NOT_FOUND', 'sub/b.bin');
-    await expectError(
-      loadModel({ ...others, 'sub/b.bin': new Uint8Array(3) }),
-      'DATA_LOSS',
-      /sub\/b.bin.*end within "b"/,
-    );
   });
 });
 

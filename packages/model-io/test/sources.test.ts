@@ -1,11 +1,25 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { inspect } from 'node:util';
 import { gzipSync } from 'node:zlib';
+import { importGraphDef } from '@tensorweave/graph-core';
+import { decodeMessage, encodeMessage, NodeDef } from '@tensorweave/protos';
+import { tensor } from '@tensorweave/tensor';
 import { zipSync } from 'fflate';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fromByteString } from '../src/bytes.js';
-import { loadModel, type Progress } from '../src/index.js';
+import {
+  decodeNpy,
+  decodeNpz,
+  encodeNpy,
+  encodeNpz,
+  loadCheckpoint,
+  loadModel,
+  loadNpz,
+  type Progress,
+  saveNpy,
+} from '../src/index.js';
 import { bytesAt, expectAnswers, expectError, filesIn, fixture, scratch, serve } from './support.js';
 import { DENSE_ANSWER, denseModel } from './tfjs-model.js';
 
@@ -82,6 +96,106 @@ describe('an AbortSignal', () => {
       'aborted',
     );
   });
+
+  test('that times out bounds a download, which timeoutMs does not', async () => {
+    const { url } = await serve({}, (_, response) => response.write('abc'));
+    const loading = loadModel(url, { timeoutMs: 1, signal: AbortSignal.timeout(50) });
+    await expectError(loading, 'DEADLINE_EXCEEDED', 'reading was aborted');
+  });
+});
+
+describe('the front page of a single-page host counts as a missing file', () => {
+  const host = (present: Record<string, Uint8Array | string>, page: string | Buffer = '<!doctype html>') =>
+    serve(present, ({ url = '' }, response) => {
+      if (url.slice('/model/'.length) in present) return false;
+      return response.setHeader('content-type', 'text/html').end(page);
+    });
+
+  test.each([
+    '<!-- licence -->\n<html>',
+    '\ufeff<!DOCTYPE html>',
+    `${'\n'.repeat(200)}<meta charset="utf-8">`,
+    Buffer.from('\ufeff<html>', 'utf16le'),
+  ])('in the search for the model: %#', async (page) => {
+    expect((await loadModel((await host(denseModel(), page)).url)).format).toBe('tfjs');
+  });
+
+  test.each([
+    ['assets/colours.txt', 'has no asset "assets/colours.txt"'],
+    ['variables/variables.index', 'variables.index is missing'],
+    [SHARD, 'no such file; the server answered with a web page'],
+  ])('in place of %s', async (path, message) => {
+    const { [path]: _, ...others } = files;
+    await expectError(loadModel((await host(others)).url), 'NOT_FOUND', message);
+  });
+
+  test('and is named if it is all that there is', async () => {
+    await expectError(loadModel((await host({})).url), 'INVALID_ARGUMENT', 'is a web page, not a model');
+  });
+});
+
+describe("a URL's secrets", () => {
+  const withSecrets = (url: string): string => `${url.replace('//', '//someone:PASS%40WORD@')}?token=TOKEN`;
+
+  test('are sent, the password as Basic authentication', async () => {
+    const { url } = await serve(files, ({ headers, url: path }, response) => {
+      const isAllowed =
+        headers.authorization === `Basic ${btoa('someone:PASS@WORD')}` && path?.endsWith('?token=TOKEN');
+      return !isAllowed && response.writeHead(401).end();
+    });
+    expectAnswers(await loadModel(withSecrets(url)), 'vocabulary');
+    await expectError(loadModel(url), 'UNAUTHENTICATED', '401');
+  });
+
+  const quoting = (url: unknown): Error =>
+    Object.assign(
+      new TypeError(`cannot get ${url}`, { cause: new Error(`GET ${new URL(`${url}`).search}`) }),
+      { url },
+    );
+  const address = withSecrets('http://127.0.0.1/model.json');
+  const failing = async (url: unknown) => Promise.reject(quoting(url));
+  const breaking = async (url: unknown) =>
+    new Response(new ReadableStream({ pull: () => Promise.reject(quoting(url)) }));
+  test.each([
+    ['a fetch that quotes the URL', () => loadModel(address, { fetch: failing })],
+    ['a body that does', () => loadCheckpoint(address, { fetch: breaking })],
+    ['a missing file', async () => loadNpz(withSecrets((await serve({})).url))],
+    ['a malformed URL', () => loadModel(withSecrets('http://127.0.0.1:port/'))],
+    ['another scheme', () => loadModel(withSecrets('ftp://127.0.0.1/model'))],
+    ['a shard that is a URL', () => loadModel(denseModel([address, 'b.bin']))],
+    ['a URL to save to', () => saveNpy(address, 1)],
+    ['a URL object to save to', () => saveNpy(new URL(address), 1)],
+  ])('are in no message, stack or cause, after %s', async (_, action) => {
+    const error = await action().catch((thrown) => thrown);
+    expect(error.message).toContain('127.0.0.1');
+    expect(inspect(error, { depth: 9, showHidden: true })).not.toMatch(/someone|WORD|TOKEN/);
+  });
+});
+
+test("shared memory is read, though a browser's TextDecoder refuses it", async () => {
+  const { decode } = TextDecoder.prototype;
+  const spy = vi.spyOn(TextDecoder.prototype, 'decode').mockImplementation(function (
+    this: TextDecoder,
+    view,
+  ) {
+    if ((view as Uint8Array).buffer instanceof SharedArrayBuffer) throw new TypeError('must not be shared');
+    return decode.call(this, view);
+  });
+  onTestFinished(() => spy.mockRestore());
+  const shared = (bytes: Uint8Array): Uint8Array => {
+    const copy = new Uint8Array(new SharedArrayBuffer(bytes.length));
+    copy.set(bytes);
+    return copy;
+  };
+  const name = 'é'.repeat(100);
+  for (const form of [shared, (bytes: Uint8Array) => shared(bytes).buffer]) {
+    expect(decodeNpy(form(encodeNpy([name]))).array()).toEqual([name]);
+    expect(Object.keys(await decodeNpz(form(await encodeNpz({ [name]: 1 }))))).toEqual([name]);
+    expect((await loadModel(form(bytesAt('frozen/graph.pbtxt')))).format).toBe('graph-def');
+    expect(importGraphDef(form(bytesAt('frozen/graph.pb'))).getOperation('y').type).toBe('Mul');
+  }
+  expect(decodeMessage(NodeDef, shared(encodeMessage(NodeDef, { name }))).name).toBe(name);
+  expect(tensor([shared(Uint8Array.of(97))], { dtype: 'string' }).array()).toEqual(['a']);
 });
 
 describe('the error names the file and the cause', () => {

@@ -118,3 +118,63 @@ export function tableModel(asResource: boolean): Record<string, Uint8Array | str
     ]),
   };
 }
+
+export const unary = (name: string, op: string, input: string) => ({
+  name,
+  op,
+  input: [input],
+  attr: { T: FLOAT },
+});
+
+export function graphModel(node: object[], json: object = {}): Record<string, string> {
+  return { 'model.json': JSON.stringify({ modelTopology: { node, versions: { producer: 2000 } }, ...json }) };
+}
+
+/** y = relu(product(x, w) + bias) as one op, with the three inputs of these shapes. */
+export function fusedModel(op: string, shapes: number[][], dataFormat = 'NHWC'): Record<string, string> {
+  const input = ['x', 'w', 'bias'];
+  const window = {
+    strides: { list: { i: [1, 1, 1, 1] } },
+    padding: { s: btoa('SAME') },
+    data_format: { s: btoa(dataFormat) },
+  };
+  const attr = {
+    T: FLOAT,
+    num_args: { i: 1 },
+    fused_ops: texts('BiasAdd', 'Relu'),
+    ...(op === '_FusedMatMul' ? {} : window),
+  };
+  return graphModel([
+    ...input.map((name, i) => placeholder(name, 'DT_FLOAT', shapes[i])),
+    { name: 'y', op, input, attr },
+  ]);
+}
+
+/** -3 times its input, with names that TensorFlow refuses, in the graph and in a function. */
+export function oddlyNamedModel(): Record<string, Uint8Array | string> {
+  const triple = {
+    signature: { name: 'triple', inputArg: [{ name: 'x', ...FLOAT }], outputArg: [{ name: 'y', ...FLOAT }] },
+    nodeDef: [
+      constant('__inference_triple/y', 'DT_FLOAT', []),
+      { name: '_mul', op: 'Mul', input: ['x', '__inference_triple/y:output:0'], attr: { T: FLOAT } },
+    ],
+    ret: { y: '_mul:z:0' },
+  };
+  const types = { list: { type: ['DT_FLOAT'] } };
+  const node = [
+    placeholder('_my input', 'DT_FLOAT', []),
+    // Its name is the one that the placeholder would get.
+    {
+      name: 'n_my_input',
+      op: 'PartitionedCall',
+      input: ['_my input'],
+      attr: { Tin: types, Tout: types, f: { func: { name: 'triple' } } },
+    },
+    { ...unary('/dense;é', 'Neg', ''), input: ['n_my_input:0', '^_my input'] },
+  ];
+  const weightsManifest = [
+    { paths: ['w.bin'], weights: [{ name: '__inference_triple/y', shape: [], dtype: 'float32' }] },
+  ];
+  const modelTopology = { node, library: { function: [triple] }, versions: { producer: 2000 } };
+  return { ...graphModel(node, { modelTopology, weightsManifest }), 'w.bin': bytesOf(Float32Array.of(3)) };
+}

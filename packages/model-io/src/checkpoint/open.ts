@@ -1,15 +1,13 @@
 // Finds a checkpoint's index and opens it.
-import { errorAt } from '@tensorweave/tensor';
+import { decodeText, errorAt } from '@tensorweave/tensor';
 import { listNames, notFound } from '../errors.js';
 import { foreignFormatError, foreignFormatOf } from '../formats/foreign.js';
-import { decodeText } from '../formats/messages.js';
 import { VARIABLES_PREFIX } from '../names.js';
 import { DiskFolder } from '../sources/disk.js';
 import { Files, type ReadOptions } from '../sources/files.js';
 import { locate, type Source } from '../sources/locate.js';
 import { statOf } from '../sources/node.js';
 import { BundleReader } from './bundle-reader.js';
-import { SliceTableReader } from './slice-table-reader.js';
 import { INDEX_SUFFIX, STAGED_SUFFIX, STATE_FILE, shardPath, type TensorStore } from './store.js';
 import type { Table } from './table-format.js';
 import { isTable, readTable } from './table-reader.js';
@@ -43,7 +41,9 @@ export async function openPrefix(files: Files, prefix: string): Promise<TensorSt
   const bundle = await openBundle(files, prefix);
   const bytes = bundle ? undefined : await files.find(prefix);
   const name = files.nameOf(prefix);
-  return bytes ? new SliceTableReader(await tableIn(bytes, name), name) : bundle;
+  if (!bytes) return bundle;
+  const { SliceTableReader } = await import('./slice-table-reader.js');
+  return new SliceTableReader(await tableIn(bytes, name), name);
 }
 
 async function openFolder(files: Files): Promise<TensorStore | undefined> {

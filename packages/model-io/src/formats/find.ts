@@ -1,21 +1,20 @@
-// Finds and parses the file that holds a source's graph.
-import { GraphDef } from '@tensorweave/protos';
+// Finds the file that holds a source's graph, and its format.
 import { isTensorweaveError } from '@tensorweave/tensor';
 import { listNames, notFound } from '../errors.js';
-import { SAVED_MODEL_FILES } from '../names.js';
 import { Files, type ReadOptions } from '../sources/files.js';
 import { locate, type Source } from '../sources/locate.js';
-import { type ModelFile, parseModelFile } from './detect.js';
 import { foreignFormatError, isWebPage } from './foreign.js';
+import type { ModelFile } from './format.js';
+import { modelFile } from './model-file.js';
+import type { StandardFormat } from './standard-format.js';
+import { unknownFormatError } from './unknown.js';
 
 export interface FoundModel {
   readonly files: Files;
-  /** Of the file that holds the graph, within `files`. */
-  readonly path: string;
-  readonly content: ModelFile;
+  readonly file: ModelFile;
+  readonly format: StandardFormat;
 }
 
-const STANDARD_FILES = [...SAVED_MODEL_FILES, 'model.json'];
 /** In a folder with no standard file, the only file of the first of these kinds is taken. */
 const OTHER_FILES = [
   /(?<!fingerprint|metadata)\.pb$/,
@@ -25,19 +24,25 @@ const OTHER_FILES = [
   /\.(keras|h5|hdf5|tflite|onnx|index)$/,
 ];
 
-export async function findModel(source: Source, options: ReadOptions): Promise<FoundModel> {
+export async function findModel(
+  source: Source,
+  formats: readonly StandardFormat[],
+  options: ReadOptions,
+): Promise<FoundModel> {
+  const standardNames = formats.flatMap(({ fileNames = [] }) => fileNames);
   const places = locate(source, options).map(({ folder, file }) => ({
     files: new Files(folder, options),
     file,
   }));
   let refusal: unknown;
   for (const { files, file } of places) {
-    for (const path of file === undefined ? candidatesIn(files) : [file]) {
+    for (const path of file === undefined ? candidatesIn(files, standardNames) : [file]) {
       try {
-        const bytes = await loadingDecoder(files.find(path));
-        if (!bytes) continue;
+        const bytes = await files.find(path);
+        if (!bytes && !files.gavePage(path)) continue;
         // Some servers answer a request for a missing file with their front page, and others with a refusal.
-        if (!isWebPage(bytes)) return { files, path, content: parseModelFile(files.nameOf(path), bytes) };
+        if (bytes && !isWebPage(bytes))
+          return identify(files, modelFile(path, files.nameOf(path), bytes), formats);
         refusal ??= foreignFormatError(files.nameOf(path), 'html');
       } catch (error) {
         if (!isTensorweaveError(error) || error.code !== 'PERMISSION_DENIED') throw error;
@@ -49,19 +54,19 @@ export async function findModel(source: Source, options: ReadOptions): Promise<F
   throw (
     refusal ??
     (file === undefined
-      ? noModelIn(files)
+      ? noModelIn(files, standardNames)
       : notFound(`${files.nameOf(file)}: there is no such file or folder`))
   );
 }
 
-/** Node loads protobufjs for the first message, which it has time for while a large file is read. */
-function loadingDecoder<Result>(reading: Promise<Result>): Promise<Result> {
-  const task = globalThis.setImmediate?.(() => new GraphDef());
-  return reading.finally(() => globalThis.clearImmediate?.(task));
+function identify(files: Files, file: ModelFile, formats: readonly StandardFormat[]): FoundModel {
+  const format = formats.find((one) => one.matches(file));
+  if (format) return { files, file, format };
+  throw unknownFormatError(file);
 }
 
-function* candidatesIn(files: Files): Generator<string> {
-  yield* STANDARD_FILES;
+function* candidatesIn(files: Files, standardNames: readonly string[]): Generator<string> {
+  yield* standardNames;
   const names = files.folder.list();
   const matches = OTHER_FILES.map((kind) => names.filter((name) => kind.test(name))).find(
     ({ length }) => length > 0,
@@ -70,9 +75,11 @@ function* candidatesIn(files: Files): Generator<string> {
   else if (matches?.length === 1) yield matches[0];
 }
 
-function noModelIn(files: Files): Error {
+function noModelIn(files: Files, standardNames: readonly string[]): Error {
   const names = files.folder.list();
   const advice =
     names.length === 0 ? '' : `; it has ${listNames(names)}. Name the model's own folder or file`;
-  return notFound(`${files.nameOf('')} has no saved_model.pb, saved_model.pbtxt or model.json${advice}`);
+  return notFound(
+    `${files.nameOf('')} has no ${standardNames.slice(0, -1).join(', ')} or ${standardNames.at(-1)}${advice}`,
+  );
 }

@@ -55,8 +55,15 @@ function zipFormat(bytes: Uint8Array): ForeignFormat {
   return names.includes('.npy') ? 'npz' : 'archive';
 }
 
+/** Enough of a file's start to tell a pointer or a web page. */
+export const HEAD_BYTES = 1024;
+
+const PAGE_START =
+  /^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*<(?:!--|!doctype|\?xml|(?:html|head|body|meta|title|link|base|script|style|div|h1)[\s>/])/i;
+
 export function isWebPage(bytes: Uint8Array): boolean {
-  return /^\s*<(!doctype|html|head|body|\?xml)/i.test(toByteString(bytes.subarray(0, 64)));
+  const head = toByteString(bytes.subarray(0, HEAD_BYTES));
+  return PAGE_START.test(/^(\xff\xfe|\xfe\xff)/.test(head) ? head.replaceAll('\0', '') : head);
 }
 
 /** The format that the file's magic bytes give away. */

@@ -4,7 +4,6 @@ import {
   type Kernel,
   type KernelRegistry,
   type KernelTable,
-  standardKernels,
   tableOf,
 } from '@tensorweave/kernels';
 import {
@@ -125,9 +124,8 @@ export function fileKernels(store: ModelStore): KernelTable {
   };
 }
 
-/** `base` with more kernels, for the ops that it has none for. */
-export function withKernels(table: KernelTable, base: KernelRegistry = standardKernels): KernelRegistry {
-  const kernels = base.extend();
-  for (const [op, kernel] of Object.entries(table)) if (!base.has(op)) kernels.register(op, kernel as Kernel);
-  return kernels;
+/** Registers those of the table's kernels whose ops have none yet. */
+export function addKernels(kernels: KernelRegistry, table: KernelTable): void {
+  for (const [op, kernel] of Object.entries(table))
+    if (!kernels.has(op)) kernels.register(op, kernel as Kernel);
 }

@@ -1,22 +1,7 @@
 // Runs the ops that set a model up. One that lacks a kernel waits, so that it fails only the calls that need it.
-import type { Graph, Operation } from '@tensorweave/graph-core';
-import type { MetaGraphDef } from '@tensorweave/protos';
-import { INIT_SIGNATURE, MAIN_OP_COLLECTION } from '../names.js';
+import type { Operation } from '@tensorweave/graph-core';
 import { lacksKernels, missingOpsOf, runOnce, type Setup } from './setup.js';
-import { ancestorsOf, isResourceOp, operationNamed, ungrouped } from './walk.js';
-
-/** The ops to run once the variables are restored, from the first place in which the model names any. */
-export function initOps({ signatureDef, collectionDef }: MetaGraphDef, graph: Graph): Operation[] {
-  const main = signatureDef[INIT_SIGNATURE]?.outputs[INIT_SIGNATURE]?.name;
-  if (main) return [operationNamed(graph, main)];
-  for (const collection of [MAIN_OP_COLLECTION, 'legacy_init_op', 'table_initializer']) {
-    const names = collectionDef[collection]?.nodeList?.value;
-    if (names?.length) return names.map((name) => operationNamed(graph, name));
-  }
-  // A frozen graph has no collections. This is the name that `tables_initializer()` gives its op.
-  const tables = graph.findOperation('init_all_tables');
-  return tables ? [tables] : [];
-}
+import { ancestorsOf, isResourceOp, ungrouped } from './walk.js';
 
 export class Initializers {
   all: readonly Operation[] = [];

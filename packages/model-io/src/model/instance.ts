@@ -4,7 +4,7 @@ import {
   type CallableSpec,
   findMissingOps,
   type RunOptions,
-  Session,
+  type Session,
   type TargetRef,
   type TensorRef,
 } from '@tensorweave/runtime';
@@ -26,17 +26,18 @@ import {
   type TensorLike,
 } from '@tensorweave/unified-api';
 import { unimplemented } from '../errors.js';
+import type { LoadContext } from '../formats/context.js';
 import { type GraphRequest, type Lifted, Lifter } from '../tracing/lift.js';
+import type { Description } from './description.js';
 import type { ModelStore } from './file-kernels.js';
+import { givenVariables } from './given-variables.js';
 import { Initializers } from './initializers.js';
-import type { LoadOptions } from './load.js';
-import type { MetaGraph } from './meta-graph.js';
 import type { FeedList, Invoker } from './signature.js';
 import { ModelVariables } from './variables.js';
 import { ancestorsOf, operationNamed } from './walk.js';
 
 export interface ModelRunOptions extends RunOptions {
-  /** Values for any tensors of the graph. What only they need does not run. */
+  /** Values for any tensors of the graph. The ops upstream of a feed are pruned. */
   readonly feeds?: Readonly<Record<string, TensorLike>> | ReadonlyMap<TensorRef, TensorLike> | undefined;
   /** Ops to run for their effect. */
   readonly targets?: readonly TargetRef[] | undefined;
@@ -57,6 +58,9 @@ function areTensors(feeds: ModelRunOptions['feeds']): feeds is Record<string, Te
 
 export class Instance {
   readonly session: Session;
+  readonly store: ModelStore;
+  /** The paths of the assets, for the tensors that name them. */
+  readonly assetFeeds: ReadonlyMap<string, Tensor>;
   readonly variables: ModelVariables;
   readonly initializers: Initializers;
   #isDisposed = false;
@@ -65,16 +69,16 @@ export class Instance {
   readonly #tables = new Map<Operation, Tensor>();
 
   constructor(
-    readonly metaGraph: MetaGraph,
-    readonly store: ModelStore,
-    /** The paths of the assets, for the tensors that name them. */
-    readonly assetFeeds: ReadonlyMap<string, Tensor>,
-    { backend, threads, compile, timeoutMs = DEFAULT_SETUP_TIMEOUT_MS }: LoadOptions,
+    readonly description: Description,
+    { toolkit, store, options }: LoadContext,
   ) {
-    const { graph, kernels, def } = metaGraph;
-    this.session = new Session(graph, { backend, threads, compile, kernels });
-    const setup = { session: this.session, kernels, feeds: assetFeeds, timeoutMs };
-    this.variables = new ModelVariables(def, setup, store);
+    const { backend, threads, compile, timeoutMs = DEFAULT_SETUP_TIMEOUT_MS } = options;
+    const { graph, kernels, imported } = description;
+    this.session = toolkit.createSession(graph, { backend, threads, compile, kernels });
+    this.store = store;
+    this.assetFeeds = imported.assetFeeds ?? new Map();
+    const setup = { toolkit, session: this.session, kernels, feeds: this.assetFeeds, timeoutMs };
+    this.variables = new ModelVariables(setup, imported.bindVariables ?? givenVariables(imported.variables));
     this.initializers = new Initializers(setup);
   }
 
@@ -120,7 +124,7 @@ export class Instance {
 
   /** The ops without a kernel that a run needs, itself or to have its tables filled. */
   missingOps(request: CallableSpec): string[] {
-    const own = findMissingOps(this.session.graph, request, this.metaGraph.kernels);
+    const own = findMissingOps(this.session.graph, request, this.description.kernels);
     return [...new Set([...own, ...this.#missingInitializers(request)])].sort();
   }
 
@@ -199,7 +203,7 @@ export class Instance {
   #lift(request: GraphRequest): Lifted {
     const { version } = this.session.graph;
     if (this.#lifter?.version !== version) {
-      this.#lifter = new Lifter(this.metaGraph, (id) => this.variables.opOfObject(id));
+      this.#lifter = new Lifter(this.description, (id) => this.variables.opOfObject(id));
       this.#lifted.clear();
     }
     const key = JSON.stringify(

@@ -4,9 +4,10 @@ import type { TensorRef } from '@tensorweave/runtime';
 import type { Tensor } from '@tensorweave/tensor';
 import type { PreparedCall, Variable } from '@tensorweave/unified-api';
 import { listNames, notFound } from '../errors.js';
-import type { ModelFormat } from '../formats/detect.js';
+import type { ModelFormat } from '../formats/format.js';
+import { type ResolveName, withGraphNames } from './aliases.js';
+import type { ModelDescription } from './description.js';
 import type { Instance, ModelRunOptions } from './instance.js';
-import type { ModelDescription } from './meta-graph.js';
 import { createSignature, type Signature } from './signature.js';
 import { dictionary, requestOf, type SignatureSpec } from './signature-spec.js';
 
@@ -24,21 +25,23 @@ export class Model implements ModelDescription {
   readonly tensorflowVersion: string | undefined;
   readonly graph: Graph;
   readonly #instance: Instance;
+  readonly #resolveName: ResolveName | undefined;
   #signatures: Readonly<Record<string, Signature>> | undefined;
 
   /** @internal */
   constructor(instance: Instance) {
-    const { metaGraph } = instance;
-    this.format = metaGraph.format;
-    this.tags = metaGraph.tags;
-    this.tensorflowVersion = metaGraph.tensorflowVersion;
-    this.graph = metaGraph.graph;
+    const { description } = instance;
+    this.format = description.format;
+    this.tags = description.tags;
+    this.tensorflowVersion = description.tensorflowVersion;
+    this.graph = description.graph;
     this.#instance = instance;
+    this.#resolveName = description.imported.resolveName;
     instances.set(this, instance);
   }
 
   get signatureSpecs(): Readonly<Record<string, SignatureSpec>> {
-    return this.#instance.metaGraph.signatureSpecs;
+    return this.#instance.description.signatureSpecs;
   }
 
   /**
@@ -57,12 +60,13 @@ export class Model implements ModelDescription {
   }
 
   /**
-   * Runs any part of the graph, as `Session.run` does.
+   * Runs any part of the graph, as `Session.run` does. A TensorFlow.js model also takes the names of its signature.
    *
    * @example const [y] = model.run(['y:0'], { feeds: { 'x:0': x }, timeoutMs: 1000 });
    */
   run(fetches: readonly TensorRef[], options?: ModelRunOptions): Tensor[] {
-    return this.#instance.run(fetches, options);
+    if (!this.#resolveName) return this.#instance.run(fetches, options);
+    return this.#instance.run(...withGraphNames(this.#resolveName, fetches, options));
   }
 
   /** Does all that `run` does, but run the graph. This is how a cluster takes a call. */
@@ -70,7 +74,8 @@ export class Model implements ModelDescription {
     fetches: readonly TensorRef[],
     options?: Omit<ModelRunOptions, 'timeoutMs'>,
   ): PreparedCall<Tensor[]> {
-    return this.#instance.prepareCall(fetches, options);
+    if (!this.#resolveName) return this.#instance.prepareCall(fetches, options);
+    return this.#instance.prepareCall(...withGraphNames(this.#resolveName, fetches, options));
   }
 
   /** Each has a name of its own. What is assigned to one, the next call and the next save see. */
@@ -93,7 +98,7 @@ export class Model implements ModelDescription {
 
   missingOps(signature: string): string[] {
     return this.#instance.missingOps(
-      requestOf(this.#instance.metaGraph.getSignatureSpec(signature), this.graph),
+      requestOf(this.#instance.description.getSignatureSpec(signature), this.graph),
     );
   }
 

@@ -2,8 +2,10 @@
 import type { KernelRegistry } from '@tensorweave/kernels';
 import { findMissingOps, type Session, type TargetRef } from '@tensorweave/runtime';
 import { isTensorweaveError, type Tensor } from '@tensorweave/tensor';
+import type { Toolkit } from './toolkit.js';
 
 export interface Setup {
+  readonly toolkit: Toolkit;
   readonly session: Session;
   readonly kernels: KernelRegistry;
   readonly feeds: ReadonlyMap<string, Tensor>;

@@ -2,19 +2,13 @@
 import {
   type Graph,
   type GraphTensor,
+  isGraphTensor,
+  knownShape,
   type Operation,
-  shapeFromProto,
-  tensorFromProto,
 } from '@tensorweave/graph-core';
-import { type SignatureDef, type TensorInfo, TypeSpecProto } from '@tensorweave/protos';
-import {
-  baseDType,
-  type DType,
-  dtypeFromNumber,
-  isTensorweaveError,
-  type Tensor,
-  TensorShape,
-} from '@tensorweave/tensor';
+import { traitsOf } from '@tensorweave/op-defs';
+import { baseDType, type DType, type Tensor, TensorShape } from '@tensorweave/tensor';
+import type { ImportedSignature } from '../formats/format.js';
 import { PREDICT_METHOD } from '../names.js';
 import { ancestorsOf } from './walk.js';
 
@@ -32,6 +26,8 @@ export interface ValueSpec {
   readonly isOptional: boolean;
   /** What an optional input then is, unless the graph decides. */
   readonly defaultValue?: Tensor;
+  /** Other names that a call knows it by. Only a TensorFlow.js model has any. */
+  readonly aliases?: readonly string[];
 }
 
 export interface SignatureSpec {
@@ -51,101 +47,55 @@ export function dictionary<Value>(
   return Object.setPrototypeOf(Object.fromEntries(sorted), null);
 }
 
-export function findTensor(graph: Graph, name: string): GraphTensor | undefined {
-  const [, opName, index = '0'] = /^(.*?)(?::(\d+))?$/s.exec(name) as RegExpExecArray;
-  return graph.findOperation(opName)?.outputs[Number(index)];
-}
+export const isPlaceholder = ({ type }: Operation): boolean => traitsOf(type).isPlaceholder === true;
 
-const KINDS = new Map<unknown, ValueSpec['kind']>([
-  [TypeSpecProto.TypeSpecClass.SPARSE_TENSOR_SPEC, 'sparse'],
-  [TypeSpecProto.TypeSpecClass.RAGGED_TENSOR_SPEC, 'ragged'],
-]);
-
-function tensorNamesOf({ name, cooSparse, compositeTensor }: TensorInfo): string[] {
-  if (cooSparse)
-    return [cooSparse.indicesTensorName, cooSparse.valuesTensorName, cooSparse.denseShapeTensorName];
-  return compositeTensor ? compositeTensor.components.flatMap(tensorNamesOf) : [name ?? ''];
-}
-
-function valueSpec(info: TensorInfo, graph: Graph): ValueSpec {
-  const typeSpec = info.compositeTensor?.typeSpec;
-  const kind = info.compositeTensor
-    ? (KINDS.get(typeSpec?.typeSpecClass) ?? 'composite')
-    : info.cooSparse
-      ? 'sparse'
-      : 'dense';
-  const tensorNames = tensorNamesOf(info);
-  // The state of a sparse or ragged spec opens with its shape.
-  const shape = info.tensorShape ?? typeSpec?.typeState?.tupleValue?.values[0]?.tensorShapeValue;
-  const values = findTensor(graph, tensorNames[kind === 'sparse' ? 1 : 0] ?? '');
+/** An output of an op. If the op is unknown and nothing reads it, that has no tensor yet. */
+export function denseSpec(op: Operation, index = 0): ValueSpec {
+  const tensor = op.outputs[index] as GraphTensor | undefined;
   return {
-    kind,
-    dtype: baseDType(values && values.dtype !== 'unknown' ? values.dtype : dtypeFromNumber(info.dtype)),
-    shape: shape ? shapeFromProto(shape) : TensorShape.UNKNOWN,
-    tensorNames,
-    isOptional: false,
+    kind: 'dense',
+    dtype: baseDType(tensor?.dtype ?? 'unknown'),
+    // Running the graph reports a shape error, with the shapes that were fed.
+    shape: tensor ? knownShape(tensor) : TensorShape.UNKNOWN,
+    tensorNames: [`${op.name}:${index}`],
+    isOptional: op.type === 'PlaceholderWithDefault',
   };
 }
 
-export function signatureSpec(name: string, def: SignatureDef, graph: Graph): SignatureSpec {
-  const inputSpec = (key: string, info: TensorInfo): ValueSpec => {
-    const spec = valueSpec(info, graph);
-    if (Object.hasOwn(def.defaults, key))
-      return { ...spec, isOptional: true, defaultValue: tensorFromProto(def.defaults[key]) };
-    const isOptional =
-      spec.kind === 'dense' && findTensor(graph, spec.tensorNames[0])?.op.type === 'PlaceholderWithDefault';
-    return { ...spec, isOptional };
-  };
-  return {
-    name,
-    methodName: def.methodName,
-    inputs: dictionary(Object.entries(def.inputs).map(([key, info]) => [key, inputSpec(key, info)])),
-    outputs: dictionary(Object.entries(def.outputs).map(([key, info]) => [key, valueSpec(info, graph)])),
-  };
-}
-
-function knownShape(tensor: GraphTensor): TensorShape {
-  try {
-    return tensor.shape;
-  } catch (error) {
-    // Running the graph reports the fault, with the shapes that were fed.
-    if (isTensorweaveError(error)) return TensorShape.UNKNOWN;
-    throw error;
-  }
+export function signatureSpec(
+  name: string,
+  { inputs, outputs, methodName = PREDICT_METHOD }: ImportedSignature,
+): SignatureSpec {
+  const specsOf = (values: ImportedSignature['inputs']): SignatureSpec['inputs'] =>
+    dictionary(
+      Object.entries(values).map(([key, value]) => [
+        key,
+        isGraphTensor(value) ? denseSpec(value.op, value.index) : value,
+      ]),
+    );
+  return { name, methodName, inputs: specsOf(inputs), outputs: specsOf(outputs) };
 }
 
 /** For a graph with no signature: the tensors that nothing reads are outputs, and the placeholders behind them inputs. */
-export function inferSignatureSpec(name: string, graph: Graph): SignatureSpec | undefined {
+export function inferSignature(graph: Graph): Pick<SignatureSpec, 'inputs' | 'outputs'> | undefined {
   const read = new Set(
     graph.operations.flatMap((op) => [...op.inputs.map((input) => input.op), ...op.controlInputs]),
   );
-  const isInput = ({ type }: Operation): boolean => /^Placeholder(V2|WithDefault)?$/.test(type);
-  const dependent = new Set(graph.operations.filter(isInput));
+  const dependent = new Set(graph.operations.filter(isPlaceholder));
   for (const op of dependent)
     for (const output of op.outputs) for (const reader of output.consumers) dependent.add(reader);
   const isResult = (op: Operation): boolean =>
-    !read.has(op) && !isInput(op) && op.outputs.length > 0 && !/_ref$|^resource$/.test(op.outputs[0].dtype);
+    !read.has(op) &&
+    !isPlaceholder(op) &&
+    op.outputs.length > 0 &&
+    !/_ref$|^resource$/.test(op.outputs[0].dtype);
   const known = [...dependent].filter(isResult);
   // An op with no signature shows no output if nothing reads it. Calling the signature then lists the missing ops.
   const results = known.length > 0 ? known : [...dependent].filter((op) => !read.has(op) && !op.def);
   if (results.length === 0) return undefined;
-  const describe = (op: Operation): [string, ValueSpec] => [
-    op.name,
-    {
-      kind: 'dense',
-      dtype: baseDType(op.outputs[0]?.dtype ?? 'unknown'),
-      shape: op.outputCount > 0 ? knownShape(op.outputs[0]) : new TensorShape(null),
-      tensorNames: [`${op.name}:0`],
-      isOptional: op.type === 'PlaceholderWithDefault',
-    },
-  ];
-  const inputs = [...ancestorsOf(results)].filter(isInput);
-  return {
-    name,
-    methodName: PREDICT_METHOD,
-    inputs: dictionary(inputs.map(describe)),
-    outputs: dictionary(results.map(describe)),
-  };
+  const specsOf = (ops: readonly Operation[]): SignatureSpec['inputs'] =>
+    dictionary(ops.map((op) => [op.name, denseSpec(op)]));
+  return { inputs: specsOf([...ancestorsOf(results)].filter(isPlaceholder)), outputs: specsOf(results) };
 }
 
 export function describeValue({ kind, dtype, shape }: ValueSpec): string {

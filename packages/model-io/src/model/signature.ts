@@ -102,6 +102,28 @@ function checkDense(given: unknown, spec: ValueSpec): Tensor {
   throw invalidArgument(`expected ${describeValue(spec)}, got ${value.dtype}${value.shape}`);
 }
 
+/** An alias that is also a key is no alias. */
+function keysByAlias(values: SignatureSpec['inputs']): Map<string, string> {
+  const pairs = Object.entries(values).flatMap(([key, { aliases = [] }]) =>
+    aliases.map((alias) => [alias, key] as const),
+  );
+  return new Map(pairs.filter(([alias]) => !(alias in values)));
+}
+
+function underKeys(
+  given: Readonly<Record<string, unknown>>,
+  keys: ReadonlyMap<string, string>,
+): Readonly<Record<string, unknown>> {
+  if (keys.size === 0) return given;
+  const named: Record<string, unknown> = Object.create(null);
+  for (const [name, value] of Object.entries(given)) {
+    const key = keys.get(name) ?? name;
+    if (key in named) throw invalidArgument(`input "${key}" is given under two of its names`);
+    named[key] = value;
+  }
+  return named;
+}
+
 /** `prepare` is called once, at the first call. */
 export function createSignature(
   spec: SignatureSpec,
@@ -123,12 +145,13 @@ export function createSignature(
   const blankOutputs: Record<string, unknown> = Object.fromEntries(
     outputs.map(({ key }) => [key, undefined]),
   );
+  const [inputKeys, outputKeys] = [keysByAlias(spec.inputs), keysByAlias(spec.outputs)];
   let invoker: Invoker | undefined;
 
   function feedsFrom(given: unknown): (Tensor | undefined)[] {
     if (!isNamed(given) && inputs.length !== 1)
       throw invalidArgument('the inputs must be an object, by name');
-    const named = isNamed(given) ? given : { [inputs[0].key]: given };
+    const named = isNamed(given) ? underKeys(given, inputKeys) : { [inputs[0].key]: given };
     const unknown = Object.keys(named).filter((key) => !(key in spec.inputs));
     if (unknown.length > 0) throw invalidArgument(`there is no input ${listNames(unknown)}`);
     const feeds = new Array<Tensor | undefined>(request.feeds.length).fill(undefined);
@@ -171,6 +194,8 @@ export function createSignature(
               value,
             );
     }
+    // Not enumerable, so that each output is listed once.
+    for (const [alias, key] of outputKeys) Object.defineProperty(named, alias, { value: named[key] });
     return named as Outputs;
   }
 

@@ -1,7 +1,7 @@
 // The part of a graph that some of its ops need.
 import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
 
-/** These ops and all that they need, in no particular order. What only `fed` tensors need is left out. */
+/** These ops and all that they need, in no particular order. The ops upstream of `fed` tensors are pruned. */
 export function ancestorsOf(
   ops: Iterable<Operation>,
   fed: ReadonlySet<GraphTensor> = new Set(),
@@ -14,7 +14,7 @@ export function ancestorsOf(
   return needed;
 }
 
-export function isVariableOp({ type }: Operation): boolean {
+export function isVariableOp({ type }: Pick<Operation, 'type'>): boolean {
   return type === 'VarHandleOp' || type === 'VariableV2' || type === 'Variable';
 }
 

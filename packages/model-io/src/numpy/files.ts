@@ -1,5 +1,5 @@
 // NumPy files from bytes, paths and URLs, and back to disk.
-import { bytesOf, invalidArgument, type Tensor } from '@tensorweave/tensor';
+import { asBytes, invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { replaceFile } from '../save/durable.js';
 import { Files, type ReadOptions } from '../sources/files.js';
 import { locate } from '../sources/locate.js';
@@ -7,9 +7,9 @@ import { type FileContent, GIVEN_BYTES } from '../sources/memory.js';
 import { type ArrayValue, npyParts, readNpy } from './npy.js';
 import { encodeNpz, type NamedTensors, type NpzOptions, readNpz } from './npz.js';
 
-function checkBytesGiven(bytes: ArrayBufferView | ArrayBuffer): Uint8Array {
-  if (ArrayBuffer.isView(bytes)) return bytesOf(bytes);
-  if (bytes instanceof ArrayBuffer) return new Uint8Array(bytes);
+function checkBytesGiven(bytes: ArrayBufferView | ArrayBufferLike): Uint8Array {
+  const view = asBytes(bytes);
+  if (view) return view;
   throw invalidArgument(`expected bytes, got ${typeof bytes}; loadNpy() and loadNpz() take a path or a URL`);
 }
 
@@ -27,12 +27,12 @@ async function readFile(
 }
 
 /** Reads the bytes of a .npy file, of either byte order and either axis order. A pickled array is refused. */
-export function decodeNpy(bytes: ArrayBufferView | ArrayBuffer): Tensor {
+export function decodeNpy(bytes: ArrayBufferView | ArrayBufferLike): Tensor {
   return readNpy(checkBytesGiven(bytes), GIVEN_BYTES);
 }
 
 /** Reads the bytes of a .npz file. It is asynchronous because the inflater loads on first use. */
-export async function decodeNpz(bytes: ArrayBufferView | ArrayBuffer): Promise<Record<string, Tensor>> {
+export async function decodeNpz(bytes: ArrayBufferView | ArrayBufferLike): Promise<Record<string, Tensor>> {
   return readNpz(checkBytesGiven(bytes), GIVEN_BYTES);
 }
 

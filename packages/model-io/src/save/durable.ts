@@ -1,5 +1,5 @@
 // Writes that reach the disk before anything relies on them.
-import { invalidArgument } from '@tensorweave/tensor';
+import { invalidArgument, redactUrls } from '@tensorweave/tensor';
 import { fileSystem, followLinks, siblingPath, systemError, toPath } from '../sources/node.js';
 
 /** A file's content in pieces, so that large tensors need not be joined. */
@@ -10,7 +10,7 @@ export async function saving(location: string | URL, save: (path: string) => Pro
   const isLocation = (typeof location === 'string' && location !== '') || location instanceof URL;
   if (!isLocation || /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(String(location))) {
     throw invalidArgument(
-      `the first argument must be the local path to save to, got ${JSON.stringify(String(location))}`,
+      `the first argument must be the local path to save to, got ${JSON.stringify(redactUrls(String(location)))}`,
     );
   }
   const { fs, paths } = fileSystem();

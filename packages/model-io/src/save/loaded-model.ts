@@ -15,26 +15,25 @@ function describe(values: SignatureSpec['inputs'], instance: Instance) {
 }
 
 function metaGraphOf(instance: Instance): MessageInit<MetaGraphDef> {
-  const { def, graph, format, isEdited, signatureSpecs } = instance.metaGraph;
+  const { imported, graph, graphDef: unedited, signatureSpecs } = instance.description;
+  const { metaGraphDef: def, isSavedModel } = imported;
   // Exporting adds the attrs that TF.js leaves out and TensorFlow requires.
-  const graphDef =
-    format === 'tfjs' ? unfuse(toGraphDef(graph)) : isEdited ? toGraphDef(graph) : def.graphDef;
-  if (format === 'saved-model') return { ...def, graphDef, $unknowns: def.$unknowns };
+  const graphDef = def ? (unedited ?? toGraphDef(graph)) : unfuse(toGraphDef(graph));
+  if (isSavedModel) return { ...def, graphDef, $unknowns: def?.$unknowns };
   const signatures = Object.values(signatureSpecs).map(({ name, inputs, outputs }) => [
     name,
-    (format === 'meta-graph' && def.signatureDef[name]) ||
-      signatureDef(describe(inputs, instance), describe(outputs, instance)),
+    def?.signatureDef[name] ?? signatureDef(describe(inputs, instance), describe(outputs, instance)),
   ]);
   const mainOps = instance.initializers.all.map(({ name }) => name);
   return {
     ...def,
     graphDef,
-    metaInfoDef: { ...def.metaInfoDef, tags: [SERVE_TAG] },
+    metaInfoDef: { ...def?.metaInfoDef, tags: [SERVE_TAG] },
     signatureDef: Object.fromEntries(signatures),
     collectionDef:
       mainOps.length === 1
-        ? { [MAIN_OP_COLLECTION]: { nodeList: { value: mainOps } }, ...def.collectionDef }
-        : def.collectionDef,
+        ? { [MAIN_OP_COLLECTION]: { nodeList: { value: mainOps } }, ...def?.collectionDef }
+        : def?.collectionDef,
   };
 }
 

@@ -18,7 +18,9 @@ export interface TracedModel {
 
 function savedModelFiles(model: Model | TracedModel): Map<string, FileParts> {
   const instance = instanceOf(model);
-  if (instance) return filesOf(loadedModelContent(instance));
+  // Only a MetaGraph brings what restores its variables. Any other format's get a saver as traced functions do.
+  if (instance && (instance.description.imported.metaGraphDef || instance.variables.resources.size === 0))
+    return filesOf(loadedModelContent(instance));
   const signatures = model?.signatures;
   if (typeof signatures === 'object' && Object.keys(signatures ?? {}).length > 0)
     return filesOf(tracedModelContent(signatures));

@@ -2,7 +2,7 @@
 import { errorAt, isTensorweaveError, TensorweaveError } from '@tensorweave/tensor';
 import { concatBytes } from '../bytes.js';
 import { checkBytes, dataLoss, notFound } from '../errors.js';
-import { refusePointer } from '../formats/foreign.js';
+import { HEAD_BYTES, isWebPage, refusePointer } from '../formats/foreign.js';
 import { confine, type Folder, type OpenFile, type OpenOptions } from './folder.js';
 import type { HttpOptions } from './http.js';
 
@@ -23,13 +23,16 @@ export interface ReadOptions extends HttpOptions {
 /** The most that is read between two looks at the signal. */
 const STEP_BYTES = 1 << 24;
 const STREAM_STEP_BYTES = 1 << 18;
-/** A pointer that stands in for a large file is smaller than this. */
-const POINTER_BYTES = 1024;
+const MARKUP_FILE = /\.(x?html?|xml|svg)$/i;
 
 export class Files {
   #loaded = 0;
   #total: number | undefined;
   #last: Progress | undefined;
+  #isCancelled = false;
+  readonly #open = new Set<OpenFile>();
+  /** The paths that a server answered with a web page. */
+  readonly #pages = new Set<string>();
 
   constructor(
     readonly folder: Folder,
@@ -40,7 +43,10 @@ export class Files {
     return this.folder.nameOf(path);
   }
 
-  /** Runs `use` on an open file; undefined if there is no such file. */
+  /**
+   * Runs `use` on an open file; undefined if there is no such file.
+   * A single-page host answers with its front page where others say 404, so that counts as no file.
+   */
   async with<Result>(
     path: string,
     use: (file: FileReader) => Promise<Result>,
@@ -50,9 +56,15 @@ export class Files {
     const name = this.nameOf(confined);
     const file = await this.guard(name, () => this.folder.open(confined, options));
     if (!file) return undefined;
+    this.#open.add(file);
     try {
-      return await use(new FileReader(name, file, this));
+      const reader = new FileReader(name, file, this);
+      if (!file.isHtml || MARKUP_FILE.test(confined) || !isWebPage(await reader.head()))
+        return await use(reader);
+      this.#pages.add(path);
+      return undefined;
     } finally {
+      this.#open.delete(file);
       file.close();
     }
   }
@@ -69,7 +81,18 @@ export class Files {
   }
 
   missing(path: string): TensorweaveError {
-    return notFound(`${this.nameOf(path)}: there is no such file`);
+    const reason = this.gavePage(path) ? '; the server answered with a web page' : '';
+    return notFound(`${this.nameOf(path)}: there is no such file${reason}`);
+  }
+
+  gavePage(path: string): boolean {
+    return this.#pages.has(path);
+  }
+
+  /** Stops the reads that are under way, once the load has failed. */
+  cancel(): void {
+    this.#isCancelled = true;
+    for (const file of this.#open) file.cancel?.();
   }
 
   /** Says how many more bytes will be read, which fixes the total. */
@@ -78,6 +101,7 @@ export class Files {
   }
 
   advance(file: string, bytes: number): void {
+    if (this.#isCancelled) return;
     this.#loaded += bytes;
     this.#report(file, this.#total && Math.max(this.#total, this.#loaded));
   }
@@ -90,9 +114,9 @@ export class Files {
 
   checkSignal(): void {
     const { signal } = this.options;
-    if (!signal?.aborted) return;
-    const code = signal.reason?.name === 'TimeoutError' ? 'DEADLINE_EXCEEDED' : 'CANCELLED';
-    throw new TensorweaveError(code, 'reading was aborted', { cause: signal.reason });
+    if (!signal?.aborted && !this.#isCancelled) return;
+    const code = signal?.reason?.name === 'TimeoutError' ? 'DEADLINE_EXCEEDED' : 'CANCELLED';
+    throw new TensorweaveError(code, 'reading was aborted', { cause: signal?.reason });
   }
 
   /** Runs one step of I/O, and turns its failure into our error. */
@@ -152,11 +176,16 @@ export class FileReader {
     throw this.#truncated(end);
   }
 
+  /** The first bytes, to tell what the file is. They do not count as progress. */
+  async head(): Promise<Uint8Array> {
+    const head = new Uint8Array(HEAD_BYTES);
+    // One read, since a download can go back only within the chunk that arrived last.
+    return head.subarray(0, await this.files.guard(this.name, () => this.file.readAt(0, head)));
+  }
+
   /** Explains a file that is only a pointer to its content, as Git LFS leaves one. */
   async refusePointer(): Promise<void> {
-    if ((this.size ?? 0) >= POINTER_BYTES) return;
-    const head = new Uint8Array(POINTER_BYTES);
-    refusePointer(this.name, head.subarray(0, await this.readUpTo(0, head)));
+    if ((this.size ?? 0) < HEAD_BYTES) refusePointer(this.name, await this.head());
   }
 
   async readWhole(): Promise<Uint8Array> {

@@ -1,11 +1,16 @@
 // The one view of a disk folder, a base URL or files in memory that all readers go through.
+import { redactUrls } from '@tensorweave/tensor';
 import { permissionDenied } from '../errors.js';
 
 export interface OpenFile {
   /** Undefined when a server does not say. */
   readonly size: number | undefined;
+  /** Whether a server calls it HTML. */
+  readonly isHtml?: boolean;
   /** Reads into the start of `target`, and gives the count, which is 0 only at the end of the file. */
   readAt(position: number, target: Uint8Array): number | Promise<number>;
+  /** Ends a read that is waiting on the network. */
+  cancel?(): void;
   close(): void;
 }
 
@@ -30,7 +35,7 @@ export function confine(path: string): string {
   const isAbsolute = /^([/\\]|[a-z]:|[a-z][a-z\d+.-]*:[/\\])/i.test(path);
   if (isAbsolute || parts.includes('..') || path.includes('\0')) {
     throw permissionDenied(
-      `the model names the file ${JSON.stringify(path)}, which is outside its folder: ` +
+      `the model names the file ${JSON.stringify(redactUrls(path))}, which is outside its folder: ` +
         'absolute paths, URLs and ".." are refused',
     );
   }

@@ -1,11 +1,12 @@
 // The files under a base URL. Each is read as a stream, so none is ever held whole.
 import { type ErrorCode, TensorweaveError } from '@tensorweave/tensor';
+import { splitCredentials, withoutSecrets } from './credentials.js';
 import { type Folder, leadsOutside, type OpenFile, type OpenOptions } from './folder.js';
 
 export interface HttpOptions {
   /** Takes the place of the global `fetch`: to add headers, say. */
   readonly fetch?: typeof fetch;
-  /** Stops the work with a `CANCELLED` error. */
+  /** Stops the work with `CANCELLED`. `AbortSignal.timeout(ms)` bounds a download, with `DEADLINE_EXCEEDED`. */
   readonly signal?: AbortSignal;
 }
 
@@ -55,7 +56,7 @@ export class HttpFolder implements Folder {
       );
     };
     const response = await request(0);
-    return response.ok ? new HttpFile(response, request) : undefined;
+    return response.ok ? new HttpFile(url, response, request) : undefined;
   }
 
   list(): string[] {
@@ -72,13 +73,24 @@ export class HttpFolder implements Folder {
     const { fetch: send = fetch, signal } = this.options;
     let url = first;
     for (let redirects = 0; ; redirects++) {
-      const response = await send(url.href, { headers, signal, redirect: stayInside ? 'manual' : 'follow' });
+      const [href, credentials] = splitCredentials(url);
+      let response: Response;
+      try {
+        const redirect = stayInside ? 'manual' : 'follow';
+        response = await send(href, { headers: { ...credentials, ...headers }, signal, redirect });
+      } catch (error) {
+        throw withoutSecrets(error, url);
+      }
       // A browser does not tell where a redirect leads.
       if (response.type === 'opaqueredirect') throw leadsOutside(show(first), 'another URL');
       const location = response.headers.get('location');
       if (!stayInside || response.ok || location === null || redirects === MAX_REDIRECTS) return response;
       discard(response.body);
-      url = new URL(location, url);
+      try {
+        url = Object.assign(new URL(location, url), { username: first.username, password: first.password });
+      } catch {
+        throw leadsOutside(show(first), 'an invalid URL');
+      }
       if (!show(url).startsWith(show(this.base))) throw leadsOutside(show(first), show(url));
     }
   }
@@ -86,12 +98,14 @@ export class HttpFolder implements Folder {
 
 class HttpFile implements OpenFile {
   readonly size: number | undefined;
+  readonly isHtml: boolean;
   #stream: ReadableStreamDefaultReader<Uint8Array> | undefined;
   /** What has arrived and is not yet taken, and where in the file it starts. */
   #chunk: Uint8Array = NO_BYTES;
   #position = 0;
 
   constructor(
+    private readonly url: URL,
     response: Response,
     private readonly request: (start: number) => Promise<Response>,
   ) {
@@ -99,6 +113,7 @@ class HttpFile implements OpenFile {
     // The length is that of the compressed body, and across origins a browser hides whether there is one.
     const isExact = length !== null && !response.headers.has('content-encoding') && response.type !== 'cors';
     this.size = isExact ? Number(length) : undefined;
+    this.isHtml = /html/i.test(response.headers.get('content-type') ?? '');
     this.#stream = response.body?.getReader();
   }
 
@@ -107,7 +122,7 @@ class HttpFile implements OpenFile {
       await this.#restart(position);
     }
     while (position >= this.#position + this.#chunk.length) {
-      const next = (await this.#stream?.read())?.value;
+      const next = await this.#nextChunk();
       if (!next) return 0;
       this.#position += this.#chunk.length;
       this.#chunk = next;
@@ -118,8 +133,20 @@ class HttpFile implements OpenFile {
     return part.length;
   }
 
-  close(): void {
+  cancel(): void {
     discard(this.#stream);
+  }
+
+  close(): void {
+    this.cancel();
+  }
+
+  async #nextChunk(): Promise<Uint8Array | undefined> {
+    try {
+      return (await this.#stream?.read())?.value;
+    } catch (error) {
+      throw withoutSecrets(error, this.url);
+    }
   }
 
   async #restart(position: number): Promise<void> {

@@ -1,11 +1,12 @@
 // Turns what the user passed into the folders and files that it may mean.
-import { errorAt, invalidArgument } from '@tensorweave/tensor';
+import { invalidArgument, redactUrls } from '@tensorweave/tensor';
 import { SAVED_MODEL_FILES } from '../names.js';
+import { percentDecoded } from './credentials.js';
 import { DiskFolder } from './disk.js';
 import type { Folder } from './folder.js';
 import { HttpFolder, type HttpOptions } from './http.js';
 import { type FileContent, type FileSet, GIVEN_BYTES, isFileContent, MemoryFolder } from './memory.js';
-import { fileSystem, hasFileSystem, setAsidePath, statOf, toPath } from './node.js';
+import { fileSystem, hasFileSystem, hasScheme, setAsidePath, statOf, toPath } from './node.js';
 
 /** A path, a URL, the bytes of one file, or several files in memory. In a browser, a string is a URL. */
 export type Source = string | URL | FileContent | FileSet;
@@ -42,16 +43,19 @@ export function savedModelStamp(source: Source): string | undefined {
 
 function toUrl(source: string | URL): URL | undefined {
   const text = String(source);
-  const isPath = hasFileSystem() && (text.startsWith('file:') || !/^[a-z][a-z\d+.-]+:\/\//i.test(text));
+  const isPath = hasFileSystem() && (text.startsWith('file:') || !hasScheme(text));
   if (isPath) return undefined;
   let url: URL;
   try {
     url = new URL(text, globalThis.document?.baseURI ?? globalThis.location?.href);
-  } catch (cause) {
-    throw errorAt(text, cause, { fallback: 'INVALID_ARGUMENT' });
+  } catch {
+    // The parser's own error holds the whole text.
+    throw invalidArgument(`${redactUrls(text)}: Invalid URL`);
   }
   if (/^https?:$/.test(url.protocol) || !hasFileSystem()) return url;
-  throw invalidArgument(`${text}: only http, https and file URLs can be read; download the files first`);
+  throw invalidArgument(
+    `${redactUrls(text)}: only http, https and file URLs can be read; download the files first`,
+  );
 }
 
 function locatePath(path: string): Place {
@@ -70,16 +74,7 @@ function locateUrl(url: URL, options: HttpOptions): Place[] {
   if (url.pathname.endsWith('/')) return [{ folder: folderAt(url.pathname) }];
   const start = url.pathname.lastIndexOf('/') + 1;
   const name = url.pathname.slice(start);
-  const asFile = { folder: folderAt(url.pathname.slice(0, start)), file: unescapeName(name) };
+  const asFile = { folder: folderAt(url.pathname.slice(0, start)), file: percentDecoded(name) };
   const asFolder = { folder: folderAt(`${url.pathname}/`) };
   return /\.[a-z]\w*$/i.test(name) ? [asFile, asFolder] : [asFolder, asFile];
-}
-
-function unescapeName(name: string): string {
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    // A stray percent sign stands for itself.
-    return name;
-  }
 }

@@ -1,5 +1,5 @@
 // Files that are already in the program: byte arrays, or a browser's blobs and dropped files.
-import { bytesOf, encodeUtf8, invalidArgument } from '@tensorweave/tensor';
+import { asBytes, encodeUtf8, invalidArgument } from '@tensorweave/tensor';
 import type { Folder, OpenFile } from './folder.js';
 
 /** The content of one file. */
@@ -13,7 +13,7 @@ export type FileSet =
 export const GIVEN_BYTES = 'the given bytes';
 
 export function isFileContent(value: unknown): value is FileContent {
-  return ArrayBuffer.isView(value) || value instanceof Blob || /ArrayBuffer\]$/.test({}.toString.call(value));
+  return value instanceof Blob || asBytes(value) !== undefined;
 }
 
 function entriesOf(files: FileSet): [string, unknown][] {
@@ -50,12 +50,7 @@ export class MemoryFolder implements Folder {
   async open(path: string): Promise<OpenFile | undefined> {
     const content = this.#files.get(path);
     if (content === undefined) return undefined;
-    const whole =
-      content instanceof Blob
-        ? content
-        : ArrayBuffer.isView(content)
-          ? bytesOf(content)
-          : new Uint8Array(content);
+    const whole = asBytes(content) ?? (content as Blob);
     return {
       size: whole instanceof Blob ? whole.size : whole.length,
       async readAt(position, target) {

@@ -1,7 +1,13 @@
 // Node's built-in modules, reached at the time of use so that a browser bundle needs no stand-ins.
 import type * as Fs from 'node:fs';
 import type * as Path from 'node:path';
-import { type ErrorCode, errorAt, type TensorweaveError } from '@tensorweave/tensor';
+import {
+  type ErrorCode,
+  errorAt,
+  invalidArgument,
+  redactUrls,
+  type TensorweaveError,
+} from '@tensorweave/tensor';
 import { unimplemented } from '../errors.js';
 
 export function hasFileSystem(): boolean {
@@ -13,14 +19,20 @@ export function fileSystem(): { fs: typeof Fs; paths: typeof Path } {
   return { fs: process.getBuiltinModule('node:fs'), paths: process.getBuiltinModule('node:path') };
 }
 
+/** Whether the text is a URL. A scheme of one letter is a Windows drive. */
+export function hasScheme(text: string): boolean {
+  return /^\s*[a-z][a-z\d+.-]+:\/\//i.test(text);
+}
+
 /** The path that a string or a `file:` URL stands for. */
 export function toPath(location: string | URL): string {
-  if (typeof location === 'string' && !location.startsWith('file://')) return location;
+  if (typeof location === 'string' && !hasScheme(location)) return location;
   fileSystem();
   try {
     return process.getBuiltinModule('node:url').fileURLToPath(location);
-  } catch (cause) {
-    throw errorAt(String(location), cause, { fallback: 'INVALID_ARGUMENT' });
+  } catch (error) {
+    // As a cause, Node's error would keep the whole URL.
+    throw invalidArgument(`${redactUrls(String(location))}: ${(error as Error).message}`);
   }
 }
 

@@ -11,13 +11,22 @@ export interface TfjsModel {
   readonly modelTopology: object;
   readonly weightsManifest?: unknown;
   readonly signature?: TfjsSignature;
-  /** Where converters before 2.8 put the signature. */
-  readonly userDefinedMetadata?: { readonly signature?: TfjsSignature };
+  readonly userDefinedMetadata?: {
+    /** Where converters before 2.8 put it. */
+    readonly signature?: TfjsSignature;
+    /** The sorted keys of the dict that the SavedModel's signature returned. */
+    readonly structuredOutputKeys?: unknown;
+  };
   /** A second GraphDef, which fills the tables. */
   readonly modelInitializer?: object;
   readonly initializerSignature?: TfjsSignature;
 }
 
 export function isTfjsModel(json: unknown): json is TfjsModel {
-  return Array.isArray((json as { modelTopology?: { node?: unknown } }).modelTopology?.node);
+  return Array.isArray((json as { modelTopology?: { node?: unknown } } | undefined)?.modelTopology?.node);
+}
+
+/** As in TensorFlow.js, the metadata's wins. */
+export function signatureOf(json: TfjsModel): TfjsSignature | undefined {
+  return json.userDefinedMetadata?.signature ?? json.signature;
 }

@@ -1,6 +1,7 @@
 // Spells out the ops that only TensorFlow.js has, or that TensorFlow runs only for some attrs, in plain ops.
+import { tensorToProto } from '@tensorweave/graph-core';
 import type { AttrValue, GraphDef, MessageInit, NodeDef } from '@tensorweave/protos';
-import { decodeUtf8, dtypeToNumber } from '@tensorweave/tensor';
+import { decodeUtf8, dtypeToNumber, type TensorValue, tensor } from '@tensorweave/tensor';
 
 type Node = MessageInit<NodeDef>;
 type AttrMap = Record<string, MessageInit<AttrValue>>;
@@ -41,16 +42,32 @@ function expand(node: Node, inFunction: boolean): Node[] {
   const nodes: Node[] = [];
   const T = attr.T ?? { type: dtypeToNumber('float32') };
   const controls = input.filter((one) => one[0] === '^');
-  const add = (type: string, output: string, inputs: string[], attrs: AttrMap = {}): string => {
+  const add = (type: string, output: string, inputs: string[], attrs: AttrMap = { T }): string => {
     const part = `${name}/unfused_${nodes.length}`;
-    nodes.push({ name: part, op: type, input: [...inputs, ...controls], attr: { T, ...attrs } });
+    nodes.push({ name: part, op: type, input: [...inputs, ...controls], attr: attrs });
     return inFunction ? `${part}:${output}:0` : part;
   };
   const pick = (names: readonly string[]): AttrMap =>
-    Object.fromEntries(names.filter((one) => attr[one]).map((one) => [one, attr[one]]));
+    Object.fromEntries([['T', T], ...names.filter((one) => attr[one]).map((one) => [one, attr[one]])]);
   const relu = (x: string): string => add('Relu', 'activations', [x]);
   const prelu = (x: string, alpha: string): string =>
     add('Sub', 'z', [relu(x), add('Mul', 'z', [alpha, relu(add('Neg', 'y', [x]))])]);
+  const int32 = { type: dtypeToNumber('int32') };
+  const integers = (values: TensorValue): string => {
+    const value = { tensor: tensorToProto(tensor(values, { dtype: 'int32' })) };
+    return add('Const', 'output', [], { dtype: int32, value });
+  };
+  /** Under NCHW, a vector gains two axes to line up with the channels. Its rank may be known only in a run. */
+  const alongChannels = (x: string): string => {
+    if (!attr.data_format?.s || decodeUtf8(attr.data_format.s) !== 'NCHW') return x;
+    const byRank = integers([0, 2, 0, 0, 0].map((added) => [[0, added]]));
+    const paddings = add('Gather', 'output', [byRank, add('Rank', 'output', [x])], {
+      Tparams: int32,
+      Tindices: int32,
+    });
+    const shape = add('PadV2', 'output', [add('Shape', 'output', [x]), paddings, integers(1)], { T: int32 });
+    return add('Reshape', 'output', [x, shape]);
+  };
 
   const [first, second, ...args] = input.filter((one) => one[0] !== '^');
   const product = PRODUCTS.get(op as string);
@@ -59,13 +76,11 @@ function expand(node: Node, inFunction: boolean): Node[] {
     : prelu(first, second);
   for (const key of stepsOf(node)) {
     const activation = ACTIVATIONS.get(key);
-    const isChannelsFirst = attr.data_format?.s && decodeUtf8(attr.data_format.s) === 'NCHW';
     const slope: AttrMap = key === 'leakyrelu' && attr.leakyrelu_alpha ? { alpha: attr.leakyrelu_alpha } : {};
-    if (activation) result = add(activation[0], activation[1], [result], slope);
-    else if (key === 'prelu') result = prelu(result, args.shift() as string);
-    else if (key === 'biasadd' && isChannelsFirst)
-      result = add('BiasAdd', 'output', [result, args.shift() as string], pick(['data_format']));
-    else if (key === 'biasadd' || key === 'add') result = add('AddV2', 'z', [result, args.shift() as string]);
+    if (activation) result = add(activation[0], activation[1], [result], { T, ...slope });
+    else if (key === 'prelu') result = prelu(result, alongChannels(args.shift() as string));
+    else if (key === 'biasadd') result = add('AddV2', 'z', [result, alongChannels(args.shift() as string)]);
+    else if (key === 'add') result = add('AddV2', 'z', [result, args.shift() as string]);
   }
   return [...nodes, { name, op: 'Identity', input: [result], attr: { T } }];
 }

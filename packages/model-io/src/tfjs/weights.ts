@@ -1,4 +1,4 @@
-// Reads the weights of a TensorFlow.js model. A group's shards are one stream of bytes, cut anywhere.
+// Reads the weights of a TensorFlow.js model.
 import {
   allocate,
   checkTensorSize,
@@ -12,10 +12,11 @@ import {
 } from '@tensorweave/tensor';
 import { viewOf } from '../bytes.js';
 import { memoryOf, pendingTensor } from '../elements.js';
-import { checkBytes, dataLoss, listNames } from '../errors.js';
+import { checkBytes } from '../errors.js';
 import { checkDims } from '../formats/messages.js';
 import type { Files } from '../sources/files.js';
 import { confine } from '../sources/folder.js';
+import { readShards, type Target } from './shards.js';
 
 interface Weight {
   readonly name: string;
@@ -70,26 +71,34 @@ function parseManifest(manifest: unknown): Group[] {
   });
 }
 
-/** Yields each array that the next bytes of the stream must fill. */
-type Decoder<Result> = Generator<Uint8Array, Result, void>;
+/** By name. Each gives its weight once all targets are filled. */
+type PendingWeights = Map<string, () => Tensor>;
 
-function* decodeStrings(dims: readonly number[]): Decoder<Tensor> {
+function* stringTargets({ name, dims }: Weight, pending: PendingWeights): Generator<Target> {
   const strings = allocate('string', sizeOf(dims));
   const length = new Uint8Array(4);
   for (let i = 0; i < strings.length; i++) {
-    yield length;
+    yield { weight: name, bytes: length };
     strings[i] = allocate('uint8', viewOf(length).getUint32(0, true));
-    yield strings[i];
+    yield { weight: name, bytes: strings[i] };
   }
-  return new Tensor('string', dims, strings);
+  pending.set(name, () => new Tensor('string', dims, strings));
 }
 
-function* decodeWeight({ dtype, dims, stored, range }: Weight): Decoder<Tensor> {
-  if (dtype === 'string') return yield* decodeStrings(dims);
-  const pending = pendingTensor(stored, dims);
-  yield pending.bytes;
-  const values = pending.finish().values as NumberArray;
-  return new Tensor(dtype, dims, range ? dequantize(values, dtype, range.min, range.scale) : values);
+function numberTarget({ name, dtype, dims, stored, range }: Weight, pending: PendingWeights): Target {
+  const { bytes, finish } = pendingTensor(stored, dims);
+  pending.set(name, () => {
+    const values = finish().values as NumberArray;
+    return new Tensor(dtype, dims, range ? dequantize(values, dtype, range.min, range.scale) : values);
+  });
+  return { weight: name, bytes };
+}
+
+function* targetsOf(weights: readonly Weight[], pending: PendingWeights): Generator<Target> {
+  for (const weight of weights) {
+    if (weight.dtype === 'string') yield* stringTargets(weight, pending);
+    else yield numberTarget(weight, pending);
+  }
 }
 
 function dequantize(codes: NumberArray, dtype: DType, min: number, scale: number): NumberArray {
@@ -98,34 +107,6 @@ function dequantize(codes: NumberArray, dtype: DType, min: number, scale: number
     for (let i = 0; i < codes.length; i++) values[i] = Math.round(codes[i] * scale + min);
   else for (let i = 0; i < codes.length; i++) values[i] = codes[i] * scale + min;
   return values;
-}
-
-function* decodeGroup(group: Group, results: Map<string, Tensor>): Decoder<void> {
-  for (const weight of group.weights) results.set(weight.name, yield* decodeWeight(weight));
-}
-
-async function readGroup(group: Group, files: Files, results: Map<string, Tensor>): Promise<void> {
-  const decoder = decodeGroup(group, results);
-  let wanted = decoder.next().value;
-  for (const path of group.paths) {
-    const found = await files.with(path, async (file) => {
-      await file.refusePointer();
-      for (let position = 0; wanted; wanted = decoder.next().value) {
-        const count = await file.readUpTo(position, wanted);
-        position += count;
-        if (count < wanted.length) {
-          wanted = wanted.subarray(count);
-          break;
-        }
-      }
-      return true;
-    });
-    if (!found) throw files.missing(path);
-  }
-  if (!wanted) return;
-  const unread = group.weights.find(({ name }) => !results.has(name))?.name;
-  const shards = listNames(group.paths.map((path) => files.nameOf(path)));
-  throw dataLoss(`the weights in ${shards} are truncated: they end within "${unread}"`);
 }
 
 /** `name` is that of the model.json, for messages. */
@@ -149,7 +130,18 @@ export async function readWeights(
     sum(({ dtype, dims }) => memoryOf(dtype, dims)),
   );
   files.expect(sum(({ stored, dims }) => sizeOf(dims) * (dtypeSize(stored) || 4)));
+  const pending: PendingWeights = new Map();
+  const shardGroups = groups.map(({ paths, weights }) => ({
+    paths,
+    targets: targetsOf(weights, pending),
+    hasFixedLayout: weights.every(({ dtype }) => dtype !== 'string'),
+  }));
+  await readShards(shardGroups, files);
   const results = new Map<string, Tensor>();
-  for (const group of groups) await readGroup(group, files, results);
+  for (const [weight, finish] of pending) {
+    results.set(weight, finish());
+    // Lets go of quantized bytes one weight at a time.
+    pending.delete(weight);
+  }
   return results;
 }

@@ -15,7 +15,7 @@ import type { NodeDef, VersionDef } from '@tensorweave/protos';
 import { foldWithKernels } from '@tensorweave/runtime';
 import { type GraphDType, isRefDType, TensorShape } from '@tensorweave/tensor';
 import { unimplemented } from '../errors.js';
-import type { MetaGraph } from '../model/meta-graph.js';
+import type { Description } from '../model/description.js';
 import { ancestorsOf, isResourceOp, isVariableOp } from '../model/walk.js';
 import { unfuse } from '../tfjs/unfuse.js';
 import { dataInputsOf } from './call-graph.js';
@@ -63,15 +63,15 @@ export class Lifter {
   #count = 0;
 
   constructor(
-    private readonly metaGraph: MetaGraph,
+    private readonly description: Description,
     findVariable: VariableFinder,
   ) {
-    const graphDef = metaGraph.isEdited ? toGraphDef(metaGraph.graph) : metaGraph.def.graphDef;
-    this.version = metaGraph.graph.version;
-    const bound = graphDef && withSavedGradients(graphDef, metaGraph, findVariable);
-    this.#nodes = new Map(bound?.node.map((node) => [node.name, node]));
-    this.#versions = graphDef?.versions;
-    this.#renamed = new RenamedLibrary(bound?.library);
+    const graphDef = description.graphDef ?? toGraphDef(description.graph);
+    this.version = description.graph.version;
+    const bound = withSavedGradients(graphDef, description, findVariable);
+    this.#nodes = new Map(bound.node.map((node) => [node.name, node]));
+    this.#versions = graphDef.versions;
+    this.#renamed = new RenamedLibrary(bound.library);
   }
 
   lift({ feeds, fetches, targets }: GraphRequest): Lifted {
@@ -90,7 +90,7 @@ export class Lifter {
         new Set(feeds),
       ),
     ]);
-    const kept = this.metaGraph.graph.operations.filter((op) => needed.has(op));
+    const kept = this.description.graph.operations.filter((op) => needed.has(op));
     const resources = kept.filter(holdsState);
     const ops = kept.filter((op) => !holdsState(op));
 
@@ -119,7 +119,7 @@ export class Lifter {
       ...resources.map(({ name }) => placeholder(name, 'resource', TensorShape.UNKNOWN)),
     ];
 
-    const { ops: registry, shapes, evaluator } = this.metaGraph.graph;
+    const { ops: registry, shapes, evaluator } = this.description.graph;
     const node = [...inputs, ...body, ...results];
     // Plain ops have gradients, and TensorFlow runs them if the function is saved. The runtime fuses them again.
     const graphDef = unfuse({ node, library: this.#renamed.library, versions: this.#versions });

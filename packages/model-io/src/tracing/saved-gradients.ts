@@ -14,7 +14,7 @@ import {
   type StructuredValue,
 } from '@tensorweave/protos';
 import { decodeUtf8 } from '@tensorweave/tensor';
-import type { MetaGraph } from '../model/meta-graph.js';
+import type { Description } from '../model/description.js';
 import { CallGraph, dataInputsOf, listAttr, type OuterTensor, type Site, TOP_LEVEL } from './call-graph.js';
 
 /** Gives the op of the variable that has an id in the object graph. */
@@ -40,7 +40,7 @@ class GradientBinder {
   constructor(
     graphDef: GraphDef,
     private readonly objects: SavedObjectGraph,
-    private readonly metaGraph: MetaGraph,
+    private readonly description: Description,
     private readonly findVariable: VariableFinder,
   ) {
     this.calls = new CallGraph(graphDef);
@@ -104,7 +104,7 @@ class GradientBinder {
   /** From `Exp:0`, as a graph names a tensor, to `Exp:y:0` or the name of a parameter, as a FunctionDef does. */
   #inputNameOf(owner: string, tensorName: string): string | undefined {
     const [name, port] = tensorName.split(':');
-    const { graph, inputs } = this.metaGraph.graph.getFunction(owner) ?? {};
+    const { graph, inputs } = this.description.graph.getFunction(owner) ?? {};
     const op = graph?.findOperation(name);
     if (!op) return undefined;
     if (inputs?.some((input) => input.op === op)) return name;
@@ -120,19 +120,19 @@ class GradientBinder {
 /** The nodes and library of a model's graph, with each saved gradient bound to its nodes. */
 export function withSavedGradients(
   graphDef: GraphDef,
-  metaGraph: MetaGraph,
+  description: Description,
   findVariable: VariableFinder,
 ): Pick<GraphDef, 'node' | 'library'> {
-  const objects = metaGraph.def.objectGraphDef;
+  const objects = description.imported.metaGraphDef?.objectGraphDef;
   const saved = graphDef.library?.registeredGradients ?? [];
   if (!objects || saved.length === 0) return graphDef;
   // An op's own gradient, as in `gradient_override_map({'Sign': 'Identity'})`, is saved for one dtype and shape only.
   const functions = new Map(
     saved.flatMap(({ registeredOpType: name, gradientFunc }) =>
-      metaGraph.graph.ops.has(name) ? [] : [[name as string | undefined, gradientFunc]],
+      description.graph.ops.has(name) ? [] : [[name as string | undefined, gradientFunc]],
     ),
   );
-  const binder = new GradientBinder(graphDef, objects, metaGraph, findVariable);
+  const binder = new GradientBinder(graphDef, objects, description, findVariable);
   for (const site of binder.calls.sites()) {
     const name = functions.get(registeredNameOf(site.node));
     if (name && binder.calls.calleesOf(site.node).length === 0) binder.bind(site, name);

@@ -1,54 +1,31 @@
-// Turns a TensorFlow.js graph model into the MetaGraph that a SavedModel would hold.
+// Turns the JSON of a TensorFlow.js graph model and its weights into one GraphDef.
 import { tensorToProto } from '@tensorweave/graph-core';
 import {
   AttrValue,
-  CollectionDef,
   decodeMessage,
   encodeMessage,
   GraphDef,
   jsonToBinary,
-  MetaGraphDef,
   NodeDef,
-  SignatureDef,
   TensorProto,
 } from '@tensorweave/protos';
 import { errorAt, invalidArgument, sizeOf, type Tensor, type TypedArray, tensor } from '@tensorweave/tensor';
-import { parsing, storedDims, storedDType } from '../formats/messages.js';
-import { DEFAULT_SIGNATURE, MAIN_OP_COLLECTION } from '../names.js';
-import type { Files } from '../sources/files.js';
-import type { TfjsModel, TfjsSignature } from './model-json.js';
-import { readWeights } from './weights.js';
+import { storedDims, storedDType } from '../formats/messages.js';
+import { nodeNameOf } from '../tensorflow/op-types.js';
+import { signatureOf, type TfjsModel, type TfjsSignature } from './model-json.js';
 
-const INITIALIZER_SCOPE = 'tfjs_initializer';
+/** The op that fills the model's tables, and the scope of the nodes that it needs. */
+export const INITIALIZER_SCOPE = 'tfjs_initializer';
 
-/** `name` is that of the model.json, for messages. */
-export async function tfjsMetaGraph(json: TfjsModel, files: Files, name: string): Promise<MetaGraphDef> {
-  const weights = await readWeights(json.weightsManifest, files, name);
-  return parsing(name, () => convert(json, weights), 'INVALID_ARGUMENT');
-}
-
-function convert(json: TfjsModel, weights: ReadonlyMap<string, Tensor>): MetaGraphDef {
+export function graphDefOf(json: TfjsModel, weights: ReadonlyMap<string, Tensor>): GraphDef {
   const graphDef = readGraph(json.modelTopology, weights);
-  const metaGraph = new MetaGraphDef({ graphDef });
-  const signature = json.signature ?? json.userDefinedMetadata?.signature;
-  if (signature?.outputs) {
-    const inputs = Object.entries(signature.inputs ?? {}).filter(
-      ([, input]) => input.resourceId === undefined,
-    );
-    const bytes = jsonToBinary('SignatureDef', { ...signature, inputs: Object.fromEntries(inputs) });
-    const def = decodeMessage(SignatureDef, bytes);
-    for (const [key, info] of [...Object.entries(def.inputs), ...Object.entries(def.outputs)])
-      info.name ||= key;
-    metaGraph.signatureDef[DEFAULT_SIGNATURE] = def;
-  }
   if (json.modelInitializer) {
     const initializer = readGraph(json.modelInitializer, weights);
-    if (json.initializerSignature) connectTables(graphDef, signature, initializer, json.initializerSignature);
+    if (json.initializerSignature)
+      connectTables(graphDef, signatureOf(json), initializer, json.initializerSignature);
     addInitializer(graphDef, initializer);
-    const nodeList = new CollectionDef.NodeList({ value: [INITIALIZER_SCOPE] });
-    metaGraph.collectionDef[MAIN_OP_COLLECTION] = new CollectionDef({ nodeList });
   }
-  return metaGraph;
+  return graphDef;
 }
 
 function readGraph(json: object, weights: ReadonlyMap<string, Tensor>): GraphDef {
@@ -94,8 +71,6 @@ function addArgumentTypes({ attr, input }: NodeDef): void {
   });
 }
 
-const nodeName = (reference: string): string => reference.replace(/^\^|:\d+$/g, '');
-
 /** Since converter 3.21, the main graph takes each table as an input, which an output of the initializer supplies. */
 function connectTables(
   graphDef: GraphDef,
@@ -107,9 +82,9 @@ function connectTables(
   const tables = new Map<unknown, NodeDef | undefined>();
   for (const [key, { name = key, resourceId }] of Object.entries(supplied.outputs ?? {})) {
     // An Identity on the way waits for the table to be filled, which must not happen again at every call.
-    let node = nodes.get(nodeName(name));
+    let node = nodes.get(nodeNameOf(name));
     for (let steps = 0; node?.op === 'Identity' && steps < nodes.size; steps++)
-      node = nodes.get(nodeName(node.input[0]));
+      node = nodes.get(nodeNameOf(node.input[0]));
     tables.set(resourceId, node);
   }
   for (const node of initializer.node) {
@@ -118,7 +93,7 @@ function connectTables(
   }
   for (const [key, { name = key, resourceId }] of Object.entries(signature?.inputs ?? {})) {
     const placeholder =
-      resourceId === undefined ? undefined : graphDef.node.find((node) => node.name === nodeName(name));
+      resourceId === undefined ? undefined : graphDef.node.find((node) => node.name === nodeNameOf(name));
     if (!placeholder) continue;
     const table = tables.get(resourceId);
     if (!table)
@@ -130,7 +105,7 @@ function connectTables(
 /** Earlier converters cut both graphs from one, so nodes of the same name are the same. */
 function addInitializer(graphDef: GraphDef, initializer: GraphDef): void {
   const known = new Set(graphDef.node.map(({ name }) => name));
-  const read = new Set(initializer.node.flatMap(({ input }) => input.map(nodeName)));
+  const read = new Set(initializer.node.flatMap(({ input }) => input.map(nodeNameOf)));
   const last = initializer.node.filter(({ name, op }) => !read.has(name) && op !== 'Placeholder');
   graphDef.node = graphDef.node.concat(
     initializer.node.filter(({ name }) => !known.has(name)),

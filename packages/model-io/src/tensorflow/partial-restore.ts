@@ -1,13 +1,11 @@
 // Restores a model whose saver needs an op that has no kernel, such as that of a custom table: all but what it restores.
 import type { GraphTensor, Operation } from '@tensorweave/graph-core';
 import type { FunctionRef } from '@tensorweave/op-defs';
-import { findMissingOps, Session } from '@tensorweave/runtime';
+import { findMissingOps } from '@tensorweave/runtime';
 import type { Tensor } from '@tensorweave/tensor';
-import { runOnce, type Setup } from './setup.js';
-import { isResourceOp, ungrouped } from './walk.js';
-
-/** The ops of the resources that were left as they were, each with the ops that restoring it lacked. */
-export type Unrestored = Map<Operation, readonly string[]>;
+import { runOnce, type Setup } from '../model/setup.js';
+import type { Unrestored } from '../model/variables.js';
+import { isResourceOp, ungrouped } from '../model/walk.js';
 
 /** Runs the steps that can run, and gives the inputs of the others. `unknown` are tensors that have no value. */
 function runSteps(
@@ -43,7 +41,11 @@ function runCall(run: Setup, call: Operation): Map<GraphTensor, readonly string[
     if (missing.length > 0) unknown.set(fn.inputs[i], missing);
     else values.set(fn.inputs[i].name, session.run([input], { feeds, timeoutMs })[0]);
   }
-  const inner = { ...run, session: new Session(fn.graph, { kernels, backend: 'reference' }), feeds: values };
+  const inner = {
+    ...run,
+    session: run.toolkit.createSession(fn.graph, { kernels, backend: 'reference' }),
+    feeds: values,
+  };
   const skipped = runSteps(inner, ungrouped(fn.controlOutputs), unknown);
   return new Map(
     fn.inputs.flatMap((input, i) => (skipped.has(input) ? [[call.inputs[i], skipped.get(input) ?? []]] : [])),
