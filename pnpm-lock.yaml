@@ -8,9 +8,6 @@ importers:
 
   .:
     dependencies:
-      '@exodus/bytes':
-        specifier: 1.16.0
-        version: 1.16.0
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -152,15 +149,15 @@ importers:
 
   packages/cli:
     dependencies:
-      '@exodus/bytes':
-        specifier: 1.16.0
-        version: 1.16.0
       '@tensorweave/graph-core':
         specifier: workspace:*
         version: link:../graph-core
       '@tensorweave/handle-data':
         specifier: workspace:*
         version: link:../handle-data
+      '@tensorweave/kernels':
+        specifier: workspace:*
+        version: link:../kernels
       '@tensorweave/model-io':
         specifier: workspace:*
         version: link:../model-io
@@ -986,15 +983,6 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
-
-  '@exodus/bytes@1.16.0':
-    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
-    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
-    peerDependencies:
-      '@noble/hashes': ^1.8.0 || ^2.0.0
-    peerDependenciesMeta:
-      '@noble/hashes':
-        optional: true
 
   '@gerrit0/mini-shiki@3.23.0':
     resolution: {integrity: sha512-bEMORlG0cqdjVyCEuU0cDQbORWX+kYCeo0kV1lbxF5bt4r7SID2l9bqsxJEM0zndaxpOUT7riCyIVEuqq/Ynxg==}
@@ -3287,8 +3275,6 @@ snapshots:
 
   '@esbuild/win32-x64@0.28.2':
     optional: true
-
-  '@exodus/bytes@1.16.0': {}
 
   '@gerrit0/mini-shiki@3.23.0':
     dependencies:

@@ -1,9 +1,9 @@
 // One call of a model, as the tensors to feed and to fetch: all that is needed to run it, here or elsewhere.
 import type { Graph, GraphTensor } from '@tensorweave/graph-core';
+import { findTensor, knownShape } from '@tensorweave/graph-core';
 import type { ModelDescription, SignatureSpec, ValueSpec } from '@tensorweave/model-io';
 import { baseDType, type Tensor } from '@tensorweave/tensor';
 import type { Option } from 'commander';
-import { findTensor, knownShape } from './analysis/pins.js';
 import { isPlaceholder, neededFor } from './analysis/walk.js';
 import { Feeds } from './inputs/feeds.js';
 import { type InputFile, type InputOptions, inputOptions } from './inputs/files.js';
@@ -55,7 +55,11 @@ export class Call {
 }
 
 /** A signature with no name, from the placeholders that some tensors need to those tensors. */
-function signatureFor(graph: Graph, fetches: readonly string[], files: readonly InputFile[]): SignatureSpec {
+function signatureFor(
+  { graph, signatureSpecs }: ModelDescription,
+  fetches: readonly string[],
+  files: readonly InputFile[],
+): SignatureSpec {
   const describe = (tensor: GraphTensor): ValueSpec => ({
     kind: 'dense',
     dtype: baseDType(tensor.dtype),
@@ -63,7 +67,11 @@ function signatureFor(graph: Graph, fetches: readonly string[], files: readonly 
     tensorNames: [tensor.name],
     isOptional: tensor.op.type === 'PlaceholderWithDefault',
   });
-  const results = fetches.map((name) => graph.getTensor(name));
+  const results = fetches.map((name) => {
+    const output = Object.values(signatureSpecs).find(({ outputs }) => outputs[name]?.kind === 'dense')
+      ?.outputs[name];
+    return findTensor(graph, name) ?? graph.getTensor(output?.tensorNames[0] ?? name);
+  });
   const fed = new Set(files.map(({ name }) => (name === undefined ? undefined : findTensor(graph, name))));
   const inputs = [
     ...neededFor(
@@ -86,7 +94,7 @@ export async function prepareCall(
   { fetch, signature_def }: CallOptions,
 ): Promise<Call> {
   const spec = fetch
-    ? signatureFor(model.graph, fetch, files)
+    ? signatureFor(model, fetch, files)
     : chooseSignature(model, signature_def ?? files.map((file) => file.signature).find(Boolean));
   const call = new Call(model.graph, spec);
   for (const file of files) await call.feeds.add(file);

@@ -1,4 +1,5 @@
 // Reads the command line, runs one subcommand, and turns its outcome into an exit status.
+import { redactUrls } from '@tensorweave/tensor';
 import { Command, CommanderError } from 'commander';
 import { version } from '../package.json';
 import { bench } from './commands/bench.js';
@@ -32,7 +33,10 @@ async function dispatch(args: readonly string[], terminal: Terminal): Promise<nu
     .helpCommand('help [command]', 'print the help of a command')
     .addHelpText('after', examples(EXAMPLES))
     .showHelpAfterError('Run "tensorweave --help" to see the commands.')
-    .configureOutput({ writeOut: (text) => terminal.write(text), writeErr: (text) => terminal.relay(text) })
+    .configureOutput({
+      writeOut: (text) => terminal.write(text),
+      writeErr: (text) => terminal.relay(redactUrls(text)),
+    })
     .exitOverride();
 
   function add<Options>(subcommand: Subcommand<Options>): void {
@@ -63,7 +67,7 @@ export async function main(args: readonly string[], streams: Streams = processSt
   } catch (error) {
     // Commander has printed its own message.
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.success : EXIT.wrongCall;
-    terminal.report('error', explain(error, Boolean(streams.env.TENSORWEAVE_DEBUG)));
+    terminal.report('error', redactUrls(explain(error, Boolean(streams.env.TENSORWEAVE_DEBUG))));
     return error instanceof UsageError ? EXIT.wrongCall : EXIT.failure;
   }
 }

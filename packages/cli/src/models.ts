@@ -1,4 +1,5 @@
 // Opens the model that a command names, and finds its graphs and signatures.
+import { type Kernel, type KernelRegistry, printKernels, standardKernels } from '@tensorweave/kernels';
 import {
   inspectModel,
   type LoadOptions,
@@ -19,6 +20,14 @@ function progressOn(terminal: Terminal): LoadOptions {
   return { onProgress: ({ file, loaded }) => terminal.progress(`${(loaded / 1e6).toFixed(1)} MB  ${file}`) };
 }
 
+/** What a model prints is not a result, and may hold escape codes: it goes to stderr, made inert. */
+function kernelsPrintingOn(terminal: Terminal): KernelRegistry {
+  const kernels = standardKernels.extend();
+  for (const [op, kernel] of Object.entries(printKernels((line) => terminal.relay(`${line}\n`))))
+    kernels.register(op, kernel as Kernel, { replace: true });
+  return kernels;
+}
+
 /** Every graph of a model, without the values of its variables. */
 export function inspect(source: string, terminal: Terminal): Promise<ModelDescription[]> {
   return inspectModel(source, progressOn(terminal));
@@ -29,7 +38,15 @@ export function load(
   { tag_set, followAssetLinks, backend, threads }: CommonOptions & EngineOptions,
   terminal: Terminal,
 ): Promise<Model> {
-  return loadModel(source, { ...progressOn(terminal), tags: tag_set, followAssetLinks, backend, threads });
+  const kernels = kernelsPrintingOn(terminal);
+  return loadModel(source, {
+    ...progressOn(terminal),
+    tags: tag_set,
+    followAssetLinks,
+    backend,
+    threads,
+    kernels,
+  });
 }
 
 /** The result, or the error if it is one of ours: for commands that report a fault and go on. */

@@ -15,7 +15,7 @@ import {
   type TensorInfo,
   textToBinary,
 } from '@tensorweave/protos';
-import { decodeText } from './inputs/text.js';
+import { decodeText } from '@tensorweave/tensor';
 import { chooseGraph, noSuchSignature } from './models.js';
 import type { CommonOptions } from './options.js';
 

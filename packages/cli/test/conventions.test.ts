@@ -2,7 +2,19 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { version } from '../package.json';
-import { DIGITS, echo, file, jsonFrom, namedModel, scratch, tensorweave, tensorweaveIn } from './command.js';
+import {
+  DIGITS,
+  echo,
+  file,
+  frozen,
+  jsonFrom,
+  namedModel,
+  node,
+  placeholder,
+  scratch,
+  tensorweave,
+  tensorweaveIn,
+} from './command.js';
 
 const COMMANDS = ['show', 'shapes', 'check', 'run', 'view', 'bench'];
 const ESCAPE = '\x1b';
@@ -104,4 +116,33 @@ test('view writes to stdout, or reports its file as JSON', async () => {
     file: path,
     bytes: Buffer.byteLength(stdout),
   });
+});
+
+test.each(['stdout', 'stderr'])(
+  'what a model prints to %s goes to stderr, inert, and leaves --json whole',
+  async (stream) => {
+    const text = 'tensor { dtype: DT_STRING tensor_shape {} string_val: "\\033[31mred" }';
+    const model = frozen([
+      placeholder('x', []),
+      node('text', 'Const', [], { dtype: 'type: DT_STRING', value: text }),
+      node('new', 'PrintV2', ['text'], { output_stream: `s: "${stream}"` }),
+      node('y', 'Print', ['x', 'text', '^new'], { T: 'type: DT_FLOAT', U: 'list { type: DT_STRING }' }),
+    ]);
+    const { stdout, stderr } = await tensorweave('run', model, '-i', '3', '--json');
+    expect([JSON.parse(stdout), stderr]).toEqual([{ y: 3 }, '\\u001b[31mred\n[\\u001b[31mred]\n']);
+  },
+);
+
+test("no message shows a URL's password or token", async () => {
+  const url = 'ftp://someone:PASSWORD@127.0.0.1/x.json?token=TOKEN';
+  for (const args of [
+    ['show', url],
+    [url],
+    ['run', DIGITS, '-i', url],
+    ['run', DIGITS, '-i', `image=${url}`],
+  ]) {
+    const { stderr } = await tensorweaveIn({ env: { TENSORWEAVE_DEBUG: '1' } }, ...args);
+    expect(stderr).toContain('ftp://127.0.0.1/x.json');
+    expect(stderr).not.toMatch(/PASSWORD|TOKEN/);
+  }
 });

@@ -1,7 +1,17 @@
 // `show`, `shapes` and `check`.
 import { cpSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { DIGITS, fixture, frozen, jsonFrom, node, placeholder, scratch, tensorweave } from './command.js';
+import {
+  DIGITS,
+  file,
+  fixture,
+  frozen,
+  jsonFrom,
+  node,
+  placeholder,
+  scratch,
+  tensorweave,
+} from './command.js';
 
 function withoutCheckpoint(): string {
   const folder = scratch('model');
@@ -211,4 +221,28 @@ describe('check', () => {
       loadError: expect.stringContaining('is missing'),
     });
   });
+});
+
+test('check fails a signature that leaves a placeholder unfed, and passes one that TensorFlow.js completes', async () => {
+  const float = { type: 'DT_FLOAT' };
+  const nodes = [
+    ...['a', 'b'].map((name) => ({ name, op: 'Placeholder', attr: { dtype: float } })),
+    { name: 'y', op: 'AddV2', input: ['a', 'b'], attr: { T: float } },
+  ];
+  const modelWith = (inputs?: object): string =>
+    file(
+      'model.json',
+      JSON.stringify({
+        modelTopology: { node: nodes },
+        signature: { inputs, outputs: { sum: { name: 'y:0' } } },
+      }),
+    );
+  const [verdict] = (await jsonFrom('check', modelWith({ a: { name: 'a:0' } }))).signatures;
+  expect(verdict).toMatchObject({
+    ok: false,
+    otherErrors: ['it needs placeholders that are not among its inputs: "b"'],
+  });
+  expect((await jsonFrom('check', modelWith())).ok).toBe(true);
+  for (const more of [[], ['--fetch', 'sum']])
+    expect(await jsonFrom('run', modelWith(), '-i', 'a=1', '-i', 'b=2', ...more)).toEqual({ sum: 3 });
 });

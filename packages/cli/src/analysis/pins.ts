@@ -1,9 +1,9 @@
 // Reads `--input x=1,224,224,3`, and finds the tensors that it pins.
-import type { Graph, GraphTensor } from '@tensorweave/graph-core';
+import { findTensor, type Graph, type GraphTensor, knownShape } from '@tensorweave/graph-core';
 import type { SignatureSpec, ValueSpec } from '@tensorweave/model-io';
 import { invalidArgument, TensorShape } from '@tensorweave/tensor';
 import { InvalidArgumentError, type Option } from 'commander';
-import { notFound, unlessInvalid } from '../errors.js';
+import { notFound } from '../errors.js';
 import { formatShape, listNames } from '../format.js';
 import { repeatable } from '../options.js';
 import type { Pins } from './survey.js';
@@ -31,11 +31,6 @@ export function pinOption(flags = '-i, --input <name=shape>'): Option {
   return repeatable(flags, 'pin the shape of an input, as in x=1,224,224,3', parsePin);
 }
 
-/** A fault on the way to the tensor is for the survey to report. */
-export function knownShape(tensor: GraphTensor): TensorShape {
-  return unlessInvalid(() => tensor.shape) ?? TensorShape.UNKNOWN;
-}
-
 /** The tensors that hold a value, with all that the signature and the graph say of their shapes. */
 export function partsOf(graph: Graph, { kind, shape, tensorNames }: ValueSpec): [GraphTensor, TensorShape][] {
   return tensorNames.map((name) => {
@@ -48,12 +43,6 @@ export function partsOf(graph: Graph, { kind, shape, tensorNames }: ValueSpec): 
 /** The shapes that a signature gives its inputs. */
 export function inputPins(graph: Graph, spec: SignatureSpec): Pins {
   return new Map(Object.values(spec.inputs).flatMap((value) => partsOf(graph, value)));
-}
-
-/** The tensor named `op:index`, or the first output of the op so named. */
-export function findTensor(graph: Graph, name: string): GraphTensor | undefined {
-  const op = graph.findOperation(name.replace(/:\d+$/, ''));
-  return op?.outputCount ? op.outputs[Number(name.slice(op.name.length + 1))] : undefined;
 }
 
 /** A name pins the input so named in each of the signatures that allows the shape. */

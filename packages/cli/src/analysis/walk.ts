@@ -7,7 +7,7 @@ import { traitsOf } from '@tensorweave/op-defs';
 export const isPlaceholder = ({ type }: Operation): boolean => traitsOf(type).isPlaceholder === true;
 export const isVariable = ({ type }: Operation): boolean => /^(VarHandleOp|Variable(V2)?)$/.test(type);
 
-/** These ops and all that they need. What only the `fed` tensors need is left out. */
+/** These ops and all that they need. The ops upstream of `fed` tensors are pruned. */
 export function neededFor(
   results: Iterable<Operation>,
   fed?: { has(tensor: GraphTensor): boolean },

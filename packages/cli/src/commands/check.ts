@@ -2,12 +2,13 @@
 import type { Graph } from '@tensorweave/graph-core';
 import type { ModelDescription, SignatureSpec } from '@tensorweave/model-io';
 import { findMissingOps } from '@tensorweave/runtime';
-import { isTensorweaveError } from '@tensorweave/tensor';
+import { invalidArgument, isTensorweaveError } from '@tensorweave/tensor';
 import { describeShapeError, type ShapeError, shapeErrorsIn, surveySignature } from '../analysis/findings.js';
-import { type Pin, pinOption, resolvePins } from '../analysis/pins.js';
+import { inputPins, type Pin, pinOption, resolvePins } from '../analysis/pins.js';
 import { type Pins, Survey } from '../analysis/survey.js';
-import { isPlaceholder, neededFor } from '../analysis/walk.js';
+import { isPlaceholder, neededFor, opsOf } from '../analysis/walk.js';
 import { EXIT, messageOf } from '../errors.js';
+import { listNames } from '../format.js';
 import { attempt, chooseGraph, inspect, load, signaturesOf } from '../models.js';
 import type { CommonOptions, Subcommand } from '../options.js';
 import { type Line, styled } from '../terminal.js';
@@ -32,13 +33,26 @@ async function judge(
   name: string | null,
   findOps: () => string[],
   findErrors: () => ShapeError[],
+  checkRest = (): void => {},
 ): Promise<Verdict> {
-  const [ops, errors] = [await attempt(findOps), await attempt(findErrors)];
+  const [ops, errors, rest] = [await attempt(findOps), await attempt(findErrors), await attempt(checkRest)];
   const missingOps = isTensorweaveError(ops) ? [] : ops;
   const shapeErrors = isTensorweaveError(errors) ? [] : errors;
-  const otherErrors = [...new Set([ops, errors].filter(isTensorweaveError).map(messageOf))];
+  const otherErrors = [...new Set([ops, errors, rest].filter(isTensorweaveError).map(messageOf))];
   const ok = missingOps.length + shapeErrors.length + otherErrors.length === 0;
   return { name, ok, missingOps, shapeErrors, otherErrors };
+}
+
+/** Throws if the outputs need a placeholder that is none of the inputs, and that no call can therefore feed. */
+function checkAllFed(graph: Graph, spec: SignatureSpec): void {
+  const fed = inputPins(graph, spec);
+  const unfed = [...neededFor(opsOf(graph, spec.outputs), fed)].filter(
+    (op) => isPlaceholder(op) && op.inputs.length === 0 && !fed.has(op.outputs[0]),
+  );
+  if (unfed.length > 0)
+    throw invalidArgument(
+      `it needs placeholders that are not among its inputs: ${listNames(unfed.map(({ name }) => name))}`,
+    );
 }
 
 function checkSignature(model: ModelDescription, spec: SignatureSpec, pins: Pins): Promise<Verdict> {
@@ -46,6 +60,7 @@ function checkSignature(model: ModelDescription, spec: SignatureSpec, pins: Pins
     spec.name,
     () => model.missingOps(spec.name),
     () => shapeErrorsIn([surveySignature(model.graph, spec, pins)]),
+    () => checkAllFed(model.graph, spec),
   );
 }
 

@@ -1,5 +1,6 @@
 // `tensorweave view`: draws a model as one self-contained web page.
 import { basename, dirname, resolve } from 'node:path';
+import { redactUrls } from '@tensorweave/tensor';
 import { Option } from 'commander';
 import { surveyModel, surveySignature } from '../analysis/findings.js';
 import { type Pin, pinOption, resolvePins } from '../analysis/pins.js';
@@ -18,7 +19,7 @@ interface ViewOptions extends CommonOptions {
 
 /** Pages get passed on, so the title has no more of the path than tells the model: `digits/model`. */
 function titleOf(source: string): string {
-  const path = resolve(source.replace(/^https?:\/\/[^/]*|\?.*/g, ''));
+  const path = resolve(redactUrls(source).replace(/^https?:\/\/[^/]*/i, ''));
   const name = basename(path);
   return /^((saved_)?model|graph|\d+)(\.|$)/.test(name) ? `${basename(dirname(path))}/${name}` : name;
 }

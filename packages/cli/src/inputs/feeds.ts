@@ -1,5 +1,5 @@
 // Matches the input files to a signature's inputs, and makes them the tensors to feed.
-import type { Graph, GraphTensor } from '@tensorweave/graph-core';
+import { findTensor, type Graph, type GraphTensor, knownShape } from '@tensorweave/graph-core';
 import type { SignatureSpec, ValueSpec } from '@tensorweave/model-io';
 import {
   baseDType,
@@ -13,7 +13,7 @@ import {
   type TensorValue,
   tensor,
 } from '@tensorweave/tensor';
-import { findTensor, knownShape, partsOf } from '../analysis/pins.js';
+import { partsOf } from '../analysis/pins.js';
 import { notFound } from '../errors.js';
 import { formatType, listNames } from '../format.js';
 import { partNames } from '../parts.js';

@@ -41,7 +41,7 @@ export function inputOptions(): Option[] {
 
 /** Takes `name=file[key]` apart. A file that exists may have `=` or brackets in its name. */
 function splitArgument(text: string): { name?: string; path: string; key?: string } {
-  const split = existsSync(text) || INLINE_JSON.test(text) ? -1 : text.indexOf('=');
+  const split = existsSync(text) || INLINE_JSON.test(text) || /^\w+:\/\//.test(text) ? -1 : text.indexOf('=');
   const [name, path] = split < 0 ? [undefined, text] : [text.slice(0, split), text.slice(split + 1)];
   const selection = existsSync(path) || INLINE_JSON.test(path) ? null : /^(.+)\[([^[\]]+)\]$/.exec(path);
   return selection ? { name, path: selection[1], key: selection[2] } : { name, path };

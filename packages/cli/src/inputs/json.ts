@@ -1,6 +1,7 @@
 // Reads JSON as tensors, with every digit of a 64-bit integer.
 import {
   type DType,
+  decodeText,
   dtypeKind,
   invalidArgument,
   type Tensor,
@@ -9,7 +10,6 @@ import {
 } from '@tensorweave/tensor';
 import { LosslessNumber, parse, splitNumber } from 'lossless-json';
 import { messageOf } from '../errors.js';
-import { decodeText } from './text.js';
 
 /** Python and TensorFlow Serving write these without quotes, though JSON has no such words. */
 const NOT_FINITE = /^(NaN|-?Infinity)$/;

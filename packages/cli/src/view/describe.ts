@@ -1,9 +1,9 @@
 // Turns surveys of a model into the data of its page.
 import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
+import { findTensor } from '@tensorweave/graph-core';
 import type { SignatureSpec } from '@tensorweave/model-io';
 import type { AttrValue } from '@tensorweave/op-defs';
 import { isTensor, TensorShape } from '@tensorweave/tensor';
-import { findTensor } from '../analysis/pins.js';
 import type { Body, SurveyedNode, TensorFacts } from '../analysis/survey.js';
 import { isVariable } from '../analysis/walk.js';
 import { unlessInvalid } from '../errors.js';
