@@ -1,5 +1,6 @@
 // How every package is built. tools/build/types.ts writes the types of all of them at once.
 import type { Options } from 'tsup';
+import { withDirectImports } from './tools/build/direct-imports.js';
 
 /**
  * In a joined file, esbuild calls a class that names itself `_Tensor` or `Tensor2`, which would show in messages and in
@@ -18,6 +19,14 @@ const SEPARATE_MODULES: Options = {
   target: 'es2022',
   bundle: false,
   clean: true,
+  plugins: [
+    {
+      name: 'direct-imports',
+      // A main entry keeps to its siblings' barrels, which a bundler then drops whole unless the user wants a name of theirs.
+      renderChunk: (code, { path }) =>
+        /modules.index\.js$/.test(path) ? undefined : { code: withDirectImports(code) },
+    },
+  ],
 };
 
 /** The modules joined, as ESM and CommonJS, for Node: it spends longer on finding a file than on parsing it. */

@@ -12,6 +12,13 @@ test.each(packages)('$id has a README, the common version and no install script'
   expect(Object.keys(manifest.scripts).filter((name) => /install|prepare/.test(name))).toEqual([]);
 });
 
+test.each(packages.filter(({ id }) => id !== 'tensorweave'))(
+  "$id lets its siblings' bundles reach its modules",
+  ({ manifest }) => {
+    expect(manifest.exports['./dist/modules/*']).toEqual({ module: './dist/modules/*' });
+  },
+);
+
 test('the root, which a git URL installs, offers and needs what the umbrella does', () => {
   const thirdParties = installedWith('tensorweave')
     .filter(findPackage)

@@ -57,14 +57,20 @@ export async function bundle(imported: Import): Promise<Bundle> {
     metafile: true,
     write: false,
   });
-  const upFront = new Set([`out/${ENTRY}`]);
-  for (const chunk of upFront) {
-    for (const { path, kind, external } of metafile.outputs[chunk].imports)
-      if (kind === 'import-statement' && !external) upFront.add(path);
-  }
-  const paths = [...upFront].map((chunk) => resolve(root, chunk));
-  const [eager, lazy] = [true, false].map((wanted) =>
-    outputFiles.filter(({ path }) => paths.includes(path) === wanted),
+  const reachedBy = (...kinds: string[]): Set<string> => {
+    const chunks = new Set([`out/${ENTRY}`]);
+    for (const chunk of chunks) {
+      for (const { path, kind, external } of metafile.outputs[chunk].imports)
+        if (kinds.includes(kind) && !external) chunks.add(path);
+    }
+    return chunks;
+  };
+  const upFront = reachedBy('import-statement');
+  const onDemand = [...reachedBy('import-statement', 'dynamic-import')].filter(
+    (chunk) => !upFront.has(chunk),
+  );
+  const [eager, lazy] = [[...upFront], onDemand].map((chunks) =>
+    outputFiles.filter(({ path }) => chunks.some((chunk) => resolve(root, chunk) === path)),
   );
   const ids = [...upFront]
     .flatMap((chunk) => Object.entries(metafile.outputs[chunk].inputs))
