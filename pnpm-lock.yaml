@@ -69,6 +69,9 @@ importers:
       '@tensorweave/cli':
         specifier: workspace:*
         version: link:../packages/cli
+      '@tensorweave/compiler':
+        specifier: workspace:*
+        version: link:../packages/compiler
       '@tensorweave/graph-core':
         specifier: workspace:*
         version: link:../packages/graph-core
@@ -205,6 +208,15 @@ importers:
         specifier: 0.27.7
         version: 0.27.7
 
+  packages/compiler:
+    dependencies:
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../op-defs
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+
   packages/graph-core:
     dependencies:
       '@tensorweave/handle-data':
@@ -329,6 +341,9 @@ importers:
 
   packages/runtime:
     dependencies:
+      '@tensorweave/compiler':
+        specifier: workspace:*
+        version: link:../compiler
       '@tensorweave/graph-core':
         specifier: workspace:*
         version: link:../graph-core
@@ -452,6 +467,9 @@ importers:
 
   packages/wasm:
     dependencies:
+      '@tensorweave/compiler':
+        specifier: workspace:*
+        version: link:../compiler
       '@tensorweave/op-defs':
         specifier: workspace:*
         version: link:../op-defs

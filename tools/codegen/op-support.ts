@@ -3,9 +3,9 @@ import { NOT_DIFFERENTIABLE, standardGradients } from '@tensorweave/autodiff';
 import { standardKernels } from '@tensorweave/kernels';
 import { standardOps } from '@tensorweave/op-defs';
 import { standardShapes } from '@tensorweave/shape-registry';
+import { familyOf as loweringFamilyOf } from '../../packages/compiler/src/lowering/index.js';
 import { imageKernels } from '../../packages/model-io/src/images/kernels.js';
 import { fileKernels, ModelStore } from '../../packages/model-io/src/model/file-kernels.js';
-import { hasLowering } from '../../packages/wasm/src/lowering/index.js';
 import { familyOf } from './families.js';
 
 export const OPS_PAGE = new URL('../../docs/ops.md', import.meta.url);
@@ -24,7 +24,7 @@ export function whereItRuns(op: string): 'anywhere' | 'model' | undefined {
 
 /** The ops for which the `wasm` backend can generate code. */
 export const loweredOps = (): string[] =>
-  standardOps.list().filter((op) => hasLowering({ name: op, op, attrs: {}, inputs: [], outputs: [] }));
+  standardOps.list().filter((op) => loweringFamilyOf(op) !== undefined);
 
 const mark = (has: boolean): string => (has ? 'yes' : '');
 
@@ -32,7 +32,7 @@ const mark = (has: boolean): string => (has ? 'yes' : '');
 const COLUMNS: Record<string, (op: string) => string> = {
   'Shape function': (op) => mark(standardShapes.has(op)),
   Kernel: (op) => (whereItRuns(op) === 'model' ? 'model' : mark(whereItRuns(op) === 'anywhere')),
-  SIMD: (op) => mark(hasLowering({ name: op, op, attrs: {}, inputs: [], outputs: [] })),
+  SIMD: (op) => mark(loweringFamilyOf(op) !== undefined),
   Gradient: (op) =>
     standardGradients.get(op) === NOT_DIFFERENTIABLE ? 'stops' : mark(standardGradients.has(op)),
 };

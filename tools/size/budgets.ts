@@ -57,6 +57,7 @@ export const WHOLE_PACKAGES: readonly Budget[] = [
   whole('shape-registry', 84),
   whole('graph-core', 120),
   whole('kernels', 122),
+  whole('compiler', 28),
   whole('wasm', 42),
   whole('runtime', 220),
   whole('unified-api', 250),

@@ -1,4 +1,5 @@
 // Which backend runs ops, and on how many threads.
+import type { EngineFactory } from '@tensorweave/compiler';
 import type { KernelRegistry } from '@tensorweave/kernels';
 import { invalidArgument } from '@tensorweave/tensor';
 import { checkObject } from './errors.js';
@@ -7,8 +8,8 @@ import { checkObject } from './errors.js';
 export type Backend = 'wasm' | 'reference';
 
 export interface Configuration {
-  /** Default: `wasm`. Where WebAssembly cannot be compiled, `reference` serves. */
-  readonly backend?: Backend | undefined;
+  /** A name, or a function that makes an engine. Default: `wasm`. On a host that cannot run it, `reference` serves. */
+  readonly backend?: Backend | EngineFactory | undefined;
   /** How many threads large work is spread over, the calling one included. Results do not depend on it. */
   readonly threads?: number | undefined;
   /**
@@ -31,8 +32,10 @@ export function withDefaults({
   threads = defaults.threads,
   compile = defaults.compile,
 }: Configuration): Configuration {
-  if (backend !== 'wasm' && backend !== 'reference') {
-    throw invalidArgument(`backend must be 'wasm' or 'reference', got '${String(backend)}'`);
+  if (backend !== 'wasm' && backend !== 'reference' && typeof backend !== 'function') {
+    throw invalidArgument(
+      `backend must be 'wasm' or 'reference', or a function that makes an engine, got '${String(backend)}'`,
+    );
   }
   if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {
     throw invalidArgument(`threads must be a whole number of at least 1, got ${String(threads)}`);

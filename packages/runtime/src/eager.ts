@@ -8,19 +8,22 @@ import {
   resolveAttrs,
   standardOps,
 } from '@tensorweave/op-defs';
+import { standardShapes } from '@tensorweave/shape-registry';
 import { type DType, isRefDType, isTensor, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import type { RuntimeOptions } from './configuration.js';
+import { defaultEngine } from './default-engine.js';
 import { Environment } from './environment.js';
 import { nodeError } from './errors.js';
 import { dispatch } from './execute/dispatch.js';
-import { type Computation, kernelCall } from './execute/kernel-call.js';
-import { sameAttrs } from './passes/merge-duplicates.js';
+import { kernelCall } from './execute/kernel-call.js';
+import { startRun } from './execute/run.js';
+import { sameAttrs } from './passes/eliminate-common-subexpressions.js';
 
 /** An op whose attrs have been checked, for inputs of certain dtypes and any shapes. */
 export interface PreparedOp {
   /** All of them, with types and defaults filled in. */
   readonly attrs: Attrs;
-  readonly run: Computation;
+  readonly run: (inputs: readonly Tensor[]) => readonly Tensor[];
 }
 
 interface CachedOp extends PreparedOp {
@@ -56,7 +59,7 @@ export class EagerExecutor {
   private version = 0;
 
   constructor(options: EagerOptions = {}) {
-    this.environment = new Environment(options);
+    this.environment = new Environment(options, defaultEngine);
     this.ops = options.ops ?? standardOps;
   }
 
@@ -102,7 +105,8 @@ export class EagerExecutor {
     const outputs = argDTypes(def.outputs, attrs).map((dtype) => ({
       dtype: isRefDType(dtype) ? 'resource' : (dtype as DType),
     }));
-    const run = (def.isStateful ? kernelCall : dispatch)({ op, attrs, outputs }, this.environment);
-    return { attrs, run, dtypes, given: given && snapshot(given) };
+    const application = { op, attrs, outputs, shapes: standardShapes };
+    const compute = (def.isStateful ? kernelCall : dispatch)(application, this.environment);
+    return { attrs, run: (args) => compute(args, startRun()), dtypes, given: given && snapshot(given) };
   }
 }

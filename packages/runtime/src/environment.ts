@@ -1,4 +1,5 @@
 // What the plans of one session, function or eager executor share.
+import type { Engine, EngineFactory } from '@tensorweave/compiler';
 import type { Operation } from '@tensorweave/graph-core';
 import {
   isBuiltInKernel,
@@ -7,31 +8,51 @@ import {
   ResourceManager,
   standardKernels,
 } from '@tensorweave/kernels';
-import { invalidArgument } from '@tensorweave/tensor';
-import { type WasmEngine, wasm } from '@tensorweave/wasm';
+import type { Attrs } from '@tensorweave/op-defs';
+import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { type RuntimeOptions, withDefaults } from './configuration.js';
 import { checkObject } from './errors.js';
-import { checkDeadline } from './execute/run-state.js';
-import type { Folding } from './passes/fold-constants.js';
+
+/** An op's result for some constant inputs. */
+interface Folding {
+  readonly op: string;
+  readonly attrs: Attrs;
+  readonly inputs: readonly Tensor[];
+  readonly outputs: readonly Tensor[];
+}
+
+const noDeadline = (): void => {};
+
+function checkEngine(engine: Engine | undefined): void {
+  if (engine === undefined) return;
+  const methods = [engine?.supports, engine?.worthCompiling, engine?.compile];
+  if (typeof engine?.name === 'string' && methods.every((method) => typeof method === 'function')) return;
+  throw invalidArgument(
+    'the backend must give an engine, with a name and the methods supports, worthCompiling and compile, or undefined',
+  );
+}
 
 export class Environment {
   readonly kernels: KernelRegistry;
   readonly resources = new ResourceManager();
   /** Undefined on the reference backend. */
-  readonly engine: WasmEngine | undefined;
+  readonly engine: Engine | undefined;
   /** Whether work goes to the engine however small it is. */
   readonly alwaysCompiles: boolean;
-  /** Plans for other shapes share what was folded, and so share its packed form in WebAssembly memory. */
+  /** Plans for other shapes share what was folded, and so share its packed form in the engine's memory. */
   lastFolded = new WeakMap<Operation, Folding>();
   private readonly states = new WeakMap<object, unknown>();
 
-  constructor(options: RuntimeOptions) {
+  /** `defaultEngine` is the back end that `'wasm'` stands for. */
+  constructor(options: RuntimeOptions, defaultEngine?: EngineFactory) {
     checkObject(options, 'the options');
     const { backend, threads, compile } = withDefaults(options);
     this.kernels = options.kernels ?? standardKernels;
     if (typeof this.kernels.has !== 'function')
       throw invalidArgument('"kernels" must be a KernelRegistry, such as standardKernels.extend()');
-    this.engine = backend === 'wasm' ? wasm({ threads, checkDeadline }) : undefined;
+    const makeEngine = backend === 'wasm' ? defaultEngine : backend === 'reference' ? undefined : backend;
+    this.engine = makeEngine?.({ threads });
+    checkEngine(this.engine);
     this.alwaysCompiles = compile === 'always';
   }
 
@@ -46,7 +67,7 @@ export class Environment {
     return {
       nodeName,
       resources,
-      checkDeadline,
+      checkDeadline: noDeadline,
       state<State>(create: () => State): State {
         if (!states.has(owner)) states.set(owner, create());
         return states.get(owner) as State;
@@ -57,6 +78,6 @@ export class Environment {
   dispose(): void {
     this.resources.clear();
     this.lastFolded = new WeakMap();
-    this.engine?.dispose();
+    this.engine?.dispose?.();
   }
 }

@@ -3,8 +3,9 @@ import type { GraphFunction } from '@tensorweave/graph-core';
 import { baseDType, invalidArgument, type Tensor } from '@tensorweave/tensor';
 import type { RuntimeOptions } from './configuration.js';
 import { foldWithKernels } from './constant-evaluator.js';
+import { defaultEngine } from './default-engine.js';
 import { Environment } from './environment.js';
-import type { RunOptions } from './execute/run-state.js';
+import type { RunOptions } from './execute/run.js';
 import { Runner } from './runner.js';
 
 /** Plans a function once per input shapes, and runs it. A variable is passed as its resource tensor. */
@@ -16,7 +17,7 @@ export class FunctionRunner {
     readonly fn: GraphFunction,
     options: RuntimeOptions = {},
   ) {
-    this.runner = new Runner(foldWithKernels(fn.graph), new Environment(options), (lowerer) =>
+    this.runner = new Runner(foldWithKernels(fn.graph), new Environment(options, defaultEngine), (lowerer) =>
       lowerer.lowerFunction(fn),
     );
     this.dtypes = fn.inputs.map(({ dtype }) => baseDType(dtype));

@@ -1,3 +1,12 @@
+export type {
+  CompiledRegion,
+  Engine,
+  EngineFactory,
+  EngineOptions,
+  Region,
+  RegionNode,
+  RegionValue,
+} from '@tensorweave/compiler';
 export {
   type Backend,
   type Configuration,
@@ -7,7 +16,7 @@ export {
 } from './configuration.js';
 export { evaluateConstantOp, foldWithKernels } from './constant-evaluator.js';
 export { EagerExecutor, type EagerOptions, type PreparedOp } from './eager.js';
-export type { RunOptions } from './execute/run-state.js';
+export type { RunOptions } from './execute/run.js';
 export { FunctionRunner } from './function-runner.js';
 export { calleesOf } from './lower/callees.js';
 export { type NodeTiming, type OpTiming, type Profile, profile } from './profile.js';

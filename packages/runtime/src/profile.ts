@@ -1,12 +1,12 @@
 // Measures where a run spends its time.
 import { invalidArgument } from '@tensorweave/tensor';
-import type { Backend } from './configuration.js';
+import { type Recorder, startRun, within } from './execute/run.js';
 
 export interface OpTiming {
   /** Ops that were fused into one kernel are joined: `Conv2D+BiasAdd+Relu`. */
   readonly op: string;
-  /** `reference` for what ran on a plain kernel. */
-  readonly backend: Backend;
+  /** The name of the engine, such as `wasm`; or `reference` for what ran on a plain kernel. */
+  readonly backend: string;
   readonly calls: number;
   readonly milliseconds: number;
 }
@@ -24,12 +24,6 @@ export interface Profile<Result> {
   readonly nodes: readonly NodeTiming[];
   readonly ops: readonly OpTiming[];
 }
-
-type Timed = { readonly op: string; readonly name?: string };
-export type Recorder = (nodes: readonly Timed[], backend: Backend, milliseconds: number) => void;
-
-/** Set while `profile` runs. */
-export let recorder: Recorder | undefined;
 
 function addTo<Timing extends OpTiming>(totals: Map<string, Timing>, key: string, timing: Timing): void {
   const { calls = 0, milliseconds = 0 } = totals.get(key) ?? {};
@@ -53,26 +47,22 @@ export function profile<Result>(run: () => Result): Profile<Result> {
   if (typeof run !== 'function') throw invalidArgument(`profile() takes a function, got ${String(run)}`);
   const nodes = new Map<string, NodeTiming>();
   const ops = new Map<string, OpTiming>();
-  const outer = recorder;
-  recorder = (timed, backend, milliseconds) => {
-    outer?.(timed, backend, milliseconds);
+  const outer = startRun();
+  const recorder: Recorder = (timed, backend, milliseconds) => {
+    outer.recorder?.(timed, backend, milliseconds);
     const op = [...new Set(timed.map((node) => node.op))].join('+');
     const name = timed[0]?.name ?? '';
     addTo(nodes, `${backend} ${op} ${name}`, { name, op, backend, calls: 1, milliseconds });
     addTo(ops, `${backend} ${op}`, { op, backend, calls: 1, milliseconds });
   };
-  try {
-    const start = performance.now();
-    const result = run();
-    if (result instanceof Promise)
-      throw invalidArgument('profile() takes a synchronous function; await loading outside it');
-    return {
-      result,
-      milliseconds: performance.now() - start,
-      nodes: slowestFirst(nodes),
-      ops: slowestFirst(ops),
-    };
-  } finally {
-    recorder = outer;
-  }
+  const start = performance.now();
+  const result = within({ ...outer, recorder }, run);
+  if (result instanceof Promise)
+    throw invalidArgument('profile() takes a synchronous function; await loading outside it');
+  return {
+    result,
+    milliseconds: performance.now() - start,
+    nodes: slowestFirst(nodes),
+    ops: slowestFirst(ops),
+  };
 }

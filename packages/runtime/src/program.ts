@@ -1,18 +1,19 @@
-// The runtime's own form of a graph: a list of nodes in running order, with no cycles and no names to look up.
+// The runtime's intermediate representation: a list of nodes in running order, with no cycles and no names to look up.
+
+import type { RegionNode } from '@tensorweave/compiler';
 import type { Operation } from '@tensorweave/graph-core';
 import type { Attrs } from '@tensorweave/op-defs';
 import { type DType, Tensor } from '@tensorweave/tensor';
-import type { RegionNode } from '@tensorweave/wasm';
 
 /** What flows between nodes. Each is produced once, and is told from others by identity. */
 export interface Value {
   readonly dtype: DType;
-  /** Known once a program is specialized, unless they depend on data. A value with dims is never dead by surprise. */
+  /** Known once a program is specialized, unless they depend on data. Known dims imply known liveness. */
   dims: readonly number[] | undefined;
   readonly constant: Tensor | undefined;
 }
 
-/** How far a node is more than a function of its inputs. Each level includes those before it. */
+/** A node's level of side effect. Each level includes those before it. */
 export const Effect = {
   None: 0,
   /** Runs even if nobody reads its outputs, and before later effects, since it may fail: a target, or a control input. */

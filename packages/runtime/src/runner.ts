@@ -3,7 +3,7 @@ import type { Graph } from '@tensorweave/graph-core';
 import type { Tensor } from '@tensorweave/tensor';
 import type { Environment } from './environment.js';
 import { Executable } from './execute/executable.js';
-import { type RunOptions, withTimeout } from './execute/run-state.js';
+import { type RunOptions, startRun } from './execute/run.js';
 import { Lowerer } from './lower/lower.js';
 import { missingOps, missingOpsError } from './lower/missing-ops.js';
 import type { Program } from './program.js';
@@ -18,11 +18,11 @@ export class Runner {
   ) {}
 
   run(inputs: readonly Tensor[], options?: RunOptions): Tensor[] {
-    if (options?.timeoutMs !== undefined) return withTimeout(options.timeoutMs, () => this.run(inputs));
+    const run = startRun(options);
     // Both only ever rise, so their sum tells of a change to either.
     const version = this.graph.version + this.environment.kernels.version;
     if (this.current?.version !== version) this.current = { version, executable: this.prepare() };
-    return this.current.executable.run(inputs) as Tensor[];
+    return this.current.executable.run(inputs, run) as Tensor[];
   }
 
   private prepare(): Executable {

@@ -4,9 +4,10 @@ import type { ResourceManager } from '@tensorweave/kernels';
 import { invalidArgument, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import type { RuntimeOptions } from './configuration.js';
 import { foldWithKernels } from './constant-evaluator.js';
+import { defaultEngine } from './default-engine.js';
 import { Environment } from './environment.js';
 import { checkList, checkObject } from './errors.js';
-import type { RunOptions } from './execute/run-state.js';
+import type { RunOptions } from './execute/run.js';
 import type { Request } from './lower/lower.js';
 import { missingOpsError } from './lower/missing-ops.js';
 import { DEAD } from './program.js';
@@ -26,7 +27,7 @@ import {
 import { Runner } from './runner.js';
 
 export interface SessionRunOptions extends RunOptions {
-  /** Values for any tensors of the graph. What only they need does not run. */
+  /** Values for any tensors of the graph. Ops that are needed only upstream of a feed are pruned. */
   readonly feeds?: Readonly<Record<string, FeedValue>> | ReadonlyMap<TensorRef, FeedValue> | undefined;
   /** Ops to run for their effect. */
   readonly targets?: readonly TargetRef[] | undefined;
@@ -56,7 +57,7 @@ export class Session {
   ) {
     if (typeof graph?.getTensor !== 'function')
       throw invalidArgument(`a session needs a Graph, got ${String(graph)}`);
-    this.environment = new Environment(options);
+    this.environment = new Environment(options, defaultEngine);
     foldWithKernels(graph);
   }
 

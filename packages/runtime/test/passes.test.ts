@@ -1,7 +1,10 @@
+import { Graph } from '@tensorweave/graph-core';
+import { standardShapes } from '@tensorweave/shape-registry';
 import { tensor } from '@tensorweave/tensor';
 import { expect, test } from 'vitest';
+import { defaultEngine } from '../src/default-engine.js';
 import { Environment } from '../src/environment.js';
-import { withTimeout } from '../src/execute/run-state.js';
+import { startRun } from '../src/execute/run.js';
 import { Lowerer } from '../src/lower/lower.js';
 import { deferUnsized } from '../src/passes/defer-unsized.js';
 import { ChangingVariables } from '../src/passes/promote-variables.js';
@@ -9,11 +12,11 @@ import { specialize } from '../src/passes/specialize.js';
 import { builder, int, withCode } from './build.js';
 
 /** The program that computes `build(x)` for a 2×3 `x`, where the variable "v" holds a 2×3 value. */
-function planned(build) {
-  const b = builder();
+function planned(build, options?, graph?) {
+  const b = builder(graph);
   const x = b.input('x');
   const sample = tensor(new Float32Array(6), { shape: [2, 3] });
-  const environment = new Environment({});
+  const environment = new Environment({}, defaultEngine);
   const create = environment.kernels.get('VarHandleOp');
   create(
     [],
@@ -25,11 +28,16 @@ function planned(build) {
     fetches: [build(x, b)].flat(),
     targets: [],
   });
-  return specialize(program, environment, {
-    sample: [sample],
-    constants: [],
-    changing: new ChangingVariables(),
-  }).program;
+  return specialize(
+    program,
+    environment,
+    {
+      sample: [sample],
+      constants: [],
+      changing: new ChangingVariables(),
+    },
+    startRun(options),
+  ).program;
 }
 const opsOf = ({ nodes }) => nodes.map(({ op }) => op);
 
@@ -53,8 +61,8 @@ test.each([
     (_, { op }) => op('Fill', [int([1000, 1000]), 1]),
     ['Fill'],
   ],
-  ['duplicates are merged', (x, { op }) => [op('Mul', [x, 2]), op('Mul', [x, 2])], ['Mul']],
-  ['0 and -0 are not duplicates', (x, { op }) => [op('Mul', [x, 0]), op('Mul', [x, -0])], ['Mul', 'Mul']],
+  ['common subexpressions are eliminated', (x, { op }) => [op('Mul', [x, 2]), op('Mul', [x, 2])], ['Mul']],
+  ['0 and -0 are not the same', (x, { op }) => [op('Mul', [x, 0]), op('Mul', [x, -0])], ['Mul', 'Mul']],
   [
     'nor are other attrs',
     (x, { op }) => [op('LeakyRelu', [x]), op('LeakyRelu', [x], { alpha: 0.1 })],
@@ -66,7 +74,7 @@ test.each([
     ['RandomUniform', 'RandomUniform'],
   ],
   [
-    'idle reshapes and casts are dropped',
+    'no-op reshapes and casts are eliminated',
     (x, { op }) => op('Cast', [op('Reshape', [x, int([-1, 3])])], { DstT: 'float32' }),
     [],
   ],
@@ -111,7 +119,7 @@ test('a long chain on a large constant is not folded whole, which would hold eve
 });
 
 test('the time limit ends the folding of large constants, and lets a plan with small ones finish', () => {
-  const late = (build) => withTimeout(1e-6, () => planned(build));
+  const late = (build) => planned(build, { timeoutMs: 1e-6 });
   expect(() => late(negations(4096, 2))).toThrow(withCode('DEADLINE_EXCEEDED'));
   expect(opsOf(late(negations(4, 2)))).toEqual([]);
 });
@@ -123,4 +131,10 @@ test('what is repeated on a constant, as in an unrolled loop, is folded once', (
   });
   expect(outputs[0].constant.size).toBe(100);
   expect(outputs[1].constant).toBe(outputs[0].constant);
+});
+
+test("a plan takes its dims from the graph's own shape functions", () => {
+  const shapes = standardShapes.extend().register('Neg', () => [null], { replace: true });
+  const dimsIn = (graph) => planned((x, { op }) => op('Neg', [x]), {}, graph).outputs[0].dims;
+  expect([new Graph(), new Graph({ shapes })].map(dimsIn)).toEqual([[2, 3], undefined]);
 });

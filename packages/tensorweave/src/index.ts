@@ -40,10 +40,17 @@ export * from '@tensorweave/model-io';
 export { type Attrs, type AttrsLike, OpRegistry, standardOps } from '@tensorweave/op-defs';
 export {
   type Backend,
+  type CompiledRegion,
   type Configuration,
   configure,
+  type Engine,
+  type EngineFactory,
+  type EngineOptions,
   type Profile,
   profile,
+  type Region,
+  type RegionNode,
+  type RegionValue,
   Session,
 } from '@tensorweave/runtime';
 export {

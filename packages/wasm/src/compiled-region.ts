@@ -1,16 +1,20 @@
 // Compiles a region and runs it: copy in, call each kernel, copy out.
+
+import {
+  type CompiledRegion,
+  type Region,
+  type RegionNode,
+  type StepListener,
+  scheduleRegion,
+  type Target,
+} from '@tensorweave/compiler';
 import { formatDims, invalidArgument, sameDims, type Tensor } from '@tensorweave/tensor';
-import { findUses } from './ir/step.js';
-import type { TensorBuffer } from './ir/view.js';
 import { launchOf } from './kernels/launch.js';
-import { alignedBytes, type Heap, MAX_HEAP_BYTES, outOfMemory } from './memory/heap.js';
-import { type Call, type Executable, type Link, link } from './memory/link.js';
+import { panelWidthFor } from './kernels/product.js';
+import { type Binding, bindToHeap, type Call, type KernelSequence } from './memory/binding.js';
+import { alignedBytes, CACHE_LINE_BYTES, type Heap, MAX_HEAP_BYTES, outOfMemory } from './memory/heap.js';
 import { RepeatedInputs } from './memory/repeated-inputs.js';
-import type { Contents } from './memory/residents.js';
 import { readTensor, writeTensor } from './memory/transfer.js';
-import { optimize } from './optimize.js';
-import { placeBuffers } from './passes/place-buffers.js';
-import type { CompiledRegion, Region, RegionNode, StepListener } from './region.js';
 import { Pool, runAlone } from './threads/pool.js';
 
 /** Less work than this is done before a worker has woken. */
@@ -23,43 +27,42 @@ export interface Host {
   readonly checkDeadline: () => void;
 }
 
-const isConstant = (buffer: TensorBuffer): buffer is TensorBuffer & Contents => buffer.constant !== undefined;
+export const TARGET: Target = { panelWidth: panelWidthFor, alignment: CACHE_LINE_BYTES };
 
 export class WasmRegion implements CompiledRegion {
-  readonly executable: Executable;
+  readonly sequence: KernelSequence;
   readonly #region: Region;
   readonly #host: Host;
   readonly #stepNodes: readonly (readonly RegionNode[])[];
   readonly #wantsThreads: boolean;
   readonly #repeated: RepeatedInputs;
-  #link: Link | undefined;
+  #binding: Binding | undefined;
 
   constructor(region: Region, host: Host) {
-    const program = optimize(region);
-    const placement = placeBuffers(program);
-    const constants = [...findUses(program).keys()].filter(isConstant);
-    const bytes = constants.reduce((sum, { size }) => sum + alignedBytes(size), placement.bytes);
+    const { steps, ...schedule } = scheduleRegion(region, TARGET);
+    const { constants, bytes: arenaBytes } = schedule.placement;
+    const bytes = constants.reduce((sum, { size }) => sum + alignedBytes(size), arenaBytes);
     if (bytes > MAX_HEAP_BYTES) throw outOfMemory(bytes);
 
-    const launches = program.steps.map(launchOf);
-    this.executable = { inputs: program.inputs, outputs: program.outputs, launches, constants, placement };
+    const launches = steps.map(launchOf);
+    this.sequence = { ...schedule, launches };
     this.#region = region;
     this.#host = host;
-    this.#stepNodes = program.steps.map(({ nodes }) => nodes);
+    this.#stepNodes = steps.map(({ nodes }) => nodes);
     this.#wantsThreads =
       launches.reduce((sum, { tasks, cycles }) => sum + (tasks > 1 ? cycles : 0), 0) >= MIN_PARALLEL_CYCLES;
-    this.#repeated = new RepeatedInputs(this.executable);
+    this.#repeated = new RepeatedInputs(this.sequence);
   }
 
-  run(inputs: readonly Tensor[], onStep?: StepListener): Tensor[] {
+  run(inputs: readonly Tensor[], onStep?: StepListener, checkDeadline = this.#host.checkDeadline): Tensor[] {
     this.#checkInputs(inputs);
-    const { heap, calls, inputs: sources, outputs: results } = this.#linkFor(inputs);
+    const { heap, calls, inputs: sources, outputs: results } = this.#bindingFor(inputs);
     for (let i = 0; i < sources.length; i++) {
       const address = sources[i];
       if (address !== undefined) writeTensor(heap, address, inputs[i]);
     }
     const times = onStep && [];
-    this.#runCalls(heap, calls, times);
+    this.#runCalls(heap, calls, times, checkDeadline);
     const outputs = results.map((address, i) => readTensor(heap, address, this.#region.outputs[i]));
     // Not sooner: the listener may run regions of its own.
     if (onStep && times) this.#report(times, onStep);
@@ -79,25 +82,30 @@ export class WasmRegion implements CompiledRegion {
     }
   }
 
-  #linkFor(inputs: readonly Tensor[]): Link {
+  #bindingFor(inputs: readonly Tensor[]): Binding {
     const heap = this.#host.heap(this.#wantsThreads);
     const hasNewResidents = this.#repeated.observe(inputs);
-    const previous = this.#link;
+    const previous = this.#binding;
     if (previous?.heap === heap && previous.layout === heap.layout && !hasNewResidents) return previous;
-    // If linking fails, the old link must not be used again.
-    this.#link = undefined;
-    this.#link = link(this.executable, heap, this.#repeated.among(inputs), previous);
-    return this.#link;
+    // If this fails, the old binding must not be used again.
+    this.#binding = undefined;
+    this.#binding = bindToHeap(this.sequence, heap, this.#repeated.among(inputs), previous);
+    return this.#binding;
   }
 
-  #runCalls(heap: Heap, calls: readonly Call[], times: number[] | undefined): void {
+  #runCalls(
+    heap: Heap,
+    calls: readonly Call[],
+    times: number[] | undefined,
+    checkDeadline: () => void,
+  ): void {
     const helpers = this.#wantsThreads && heap.shared ? this.#host.threadCount() - 1 : 0;
     const pool = helpers > 0 ? Pool.wake(helpers) : undefined;
     try {
       for (const call of calls) {
         const start = times ? performance.now() : 0;
-        if (pool) pool.run(heap, call, this.#host.checkDeadline);
-        else runAlone(call, this.#host.checkDeadline);
+        if (pool) pool.run(heap, call, checkDeadline);
+        else runAlone(call, checkDeadline);
         times?.push(performance.now() - start);
       }
     } finally {

@@ -1,10 +1,12 @@
 // The owner of compiled regions: it decides which memory they run in, and on how many threads.
+
+import type { CompiledRegion, Engine, EngineOptions, Region, RegionNode } from '@tensorweave/compiler';
 import { invalidArgument, type Storage, TensorweaveError } from '@tensorweave/tensor';
 import { hasSimd } from './assembler/features.js';
 import { type Host, WasmRegion } from './compiled-region.js';
 import { alignedBytes, type Heap } from './memory/heap.js';
 import { ownHeap, scratchHeap } from './memory/heap-supply.js';
-import type { CompiledRegion, Region } from './region.js';
+import { supports, worthCompiling } from './support.js';
 import { Pool } from './threads/pool.js';
 import { threadSupport } from './threads/spawn.js';
 import { warnOnce } from './warnings.js';
@@ -16,15 +18,16 @@ const SPARE_BYTES = 2 ** 19;
 const MAX_DEFAULT_THREADS = 4;
 const MAX_THREADS = 64;
 
-export interface WasmEngineOptions {
+export interface WasmEngineOptions extends EngineOptions {
   /** How many threads large work may use, the calling one included. The default is one per processor, up to 4. */
   readonly threads?: number | undefined;
-  /** Called every so often during long work, which it can end by throwing. */
+  /** Called every so often during long work, which it can end by throwing. One given to `run` takes its place. */
   readonly checkDeadline?: () => void;
 }
 
 /** Compiles regions. It is cheap to make, and need not be disposed. */
-export class WasmEngine {
+export class WasmEngine implements Engine {
+  readonly name: string = 'wasm';
   readonly #requestedThreads: number | undefined;
   readonly #constants = new WeakSet<Storage>();
   #constantBytes = 0;
@@ -45,6 +48,14 @@ export class WasmEngine {
     };
   }
 
+  supports(node: RegionNode): boolean {
+    return supports(node);
+  }
+
+  worthCompiling(nodes: readonly RegionNode[]): boolean {
+    return worthCompiling(nodes);
+  }
+
   /** Throws RESOURCE_EXHAUSTED if the region cannot fit in a WebAssembly memory, or the host gives none. */
   compile(region: Region): CompiledRegion {
     if (!hasSimd())
@@ -52,8 +63,8 @@ export class WasmEngine {
     // Reserved first, so that it is there to fall back on when the host has no more memories.
     scratchHeap(false);
     const compiled = new WasmRegion(region, this.#host);
-    const { constants, placement } = compiled.executable;
-    for (const { constant } of constants) {
+    const { placement } = compiled.sequence;
+    for (const { constant } of placement.constants) {
       if (!this.#constants.has(constant.values)) this.#constantBytes += alignedBytes(constant.size);
       this.#constants.add(constant.values);
     }
@@ -88,7 +99,7 @@ export class WasmEngine {
 }
 
 /** The back end that `'wasm'` names. Where WebAssembly cannot be compiled it gives no engine, and warns once. */
-export function wasm(options: WasmEngineOptions): WasmEngine | undefined {
+export function wasm(options: WasmEngineOptions = {}): WasmEngine | undefined {
   if (hasSimd()) return new WasmEngine(options);
   const reason =
     typeof WebAssembly === 'undefined'

@@ -2,8 +2,7 @@
 import { invalidArgument, isComplex, type Tensor } from '@tensorweave/tensor';
 import { nodeError } from '../errors.js';
 import { CALL, DEAD, FRAME, LATER_STAGE, type Node } from '../program.js';
-import type { Computation } from './kernel-call.js';
-import { asNestedCall, checkDeadline } from './run-state.js';
+import { type Computation, oneCallDeeper, type Run } from './run.js';
 
 /** TensorFlow's truth: a scalar that is not zero or empty, or any other tensor that has elements. */
 function isTrue({ rank, size, dtype, values }: Tensor): boolean {
@@ -19,11 +18,16 @@ export function scalarInput(node: Node, inputs: readonly Tensor[], index: number
   throw nodeError(node, inputs, invalidArgument(`${what} must be a scalar, got shape ${shape}`));
 }
 
-function whileLoop(test: Computation, body: Computation, start: readonly Tensor[]): readonly Tensor[] {
+function whileLoop(
+  test: Computation,
+  body: Computation,
+  start: readonly Tensor[],
+  run: Run,
+): readonly Tensor[] {
   let state = start;
-  while (isTrue(test(state)[0])) {
-    checkDeadline();
-    state = body(state);
+  while (isTrue(test(state, run)[0])) {
+    run.checkDeadline?.();
+    state = body(state, run);
   }
   return state;
 }
@@ -34,18 +38,19 @@ function frame(
   iteration: Computation,
   carriedCount: number,
   entered: readonly Tensor[],
+  run: Run,
 ): Tensor[] {
   const isConstant = node.attrs.isConstant as readonly boolean[];
   const invariant = entered.map((value, i) => (isConstant[i] ? value : DEAD));
   const results = node.outputs.map(() => DEAD);
   let inputs = [...entered, ...new Array<Tensor>(carriedCount).fill(DEAD)];
   for (;;) {
-    const outputs = iteration(inputs);
+    const outputs = iteration(inputs, run);
     for (let i = 0; i < results.length; i++)
       if (outputs[carriedCount + i] !== DEAD) results[i] = outputs[carriedCount + i];
     const carried = outputs.slice(0, carriedCount);
     if (carried.every((value) => value === DEAD)) return results;
-    checkDeadline();
+    run.checkDeadline?.();
     inputs = invariant.concat(carried);
   }
 }
@@ -57,20 +62,20 @@ export function controlFlow(node: Node, bodies: readonly Computation[]): Computa
     case LATER_STAGE:
       return first;
     case CALL:
-      return (inputs) => asNestedCall(() => first(inputs));
+      return (inputs, run) => first(inputs, oneCallDeeper(run));
     case 'If':
-      return ([condition, ...args]) => asNestedCall(() => (isTrue(condition) ? first : second)(args));
+      return ([condition, ...args], run) => (isTrue(condition) ? first : second)(args, oneCallDeeper(run));
     case 'Case':
-      return (inputs) => {
+      return (inputs, run) => {
         // An index out of range picks the last branch.
         const branch = bodies[scalarInput(node, inputs, 0, 'the branch index')] ?? bodies[bodies.length - 1];
-        return asNestedCall(() => branch(inputs.slice(1)));
+        return branch(inputs.slice(1), oneCallDeeper(run));
       };
     case FRAME: {
       const carriedCount = (node.bodies?.[0].outputs.length ?? 0) - node.outputs.length;
-      return (inputs) => frame(node, first, carriedCount, inputs);
+      return (inputs, run) => frame(node, first, carriedCount, inputs, run);
     }
     default:
-      return (inputs) => asNestedCall(() => whileLoop(first, second, inputs));
+      return (inputs, run) => whileLoop(first, second, inputs, oneCallDeeper(run));
   }
 }

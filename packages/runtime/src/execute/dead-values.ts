@@ -2,7 +2,7 @@
 import { Tensor } from '@tensorweave/tensor';
 import { DEAD, type Node } from '../program.js';
 import { scalarInput } from './control-flow.js';
-import type { Computation } from './kernel-call.js';
+import type { Computation } from './run.js';
 
 export function switchCall(node: Node): Computation {
   return (inputs) => (scalarInput(node, inputs, 1, 'the predicate') ? [DEAD, inputs[0]] : [inputs[0], DEAD]);
@@ -16,9 +16,11 @@ export const mergeCall: Computation = (inputs) => {
 };
 
 /** Takes the node's inputs and then its guards, and runs it only if all are live. */
-export function unlessDead(node: Node, run: Computation): Computation {
+export function unlessDead(node: Node, compute: Computation): Computation {
   const dead = node.outputs.map(() => DEAD);
   const inputCount = node.inputs.length;
-  return (reads) =>
-    reads.includes(DEAD) ? dead : run(reads.length === inputCount ? reads : reads.slice(0, inputCount));
+  return (reads, run) =>
+    reads.includes(DEAD)
+      ? dead
+      : compute(reads.length === inputCount ? reads : reads.slice(0, inputCount), run);
 }

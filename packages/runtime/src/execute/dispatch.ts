@@ -1,11 +1,13 @@
-// Runs one op whose sizes are known only when it is called: large float32 work as WebAssembly, the rest plainly.
+// Runs one op whose sizes are known only when it is called: large float32 work on the engine, the rest plainly.
+
+import type { RegionValue } from '@tensorweave/compiler';
 import type { Tensor } from '@tensorweave/tensor';
-import { type RegionValue, supports } from '@tensorweave/wasm';
 import type { Environment } from '../environment.js';
 import { outputDims } from '../passes/infer-dims.js';
 import { constantValue, newValue, type Value } from '../program.js';
-import { type Application, type Computation, kernelCall } from './kernel-call.js';
+import { type Application, kernelCall } from './kernel-call.js';
 import { regionCall } from './region-call.js';
+import type { Computation } from './run.js';
 
 /** With fewer input elements, finding the compiled code costs more than it saves. */
 const MIN_ELEMENTS = 256;
@@ -33,8 +35,8 @@ export function dispatch(
   if (!engine || !environment.isBuiltIn(application.op)) return plain;
 
   const byShapes = new Map<string, Computation>();
-  return (inputs) => {
-    if (!isLarge(inputs) && !alwaysCompiles) return plain(inputs);
+  return (inputs, run) => {
+    if (!isLarge(inputs) && !alwaysCompiles) return plain(inputs, run);
     const key = inputs
       .map((input) => (isParameter(input) ? `${input.dims}=${input.values}` : input.dims))
       .join(' ');
@@ -44,7 +46,7 @@ export function dispatch(
       computation = compileFor(application, inputs, constants, environment) ?? plain;
       byShapes.set(key, computation);
     }
-    return computation(inputs);
+    return computation(inputs, run);
   };
 }
 
@@ -62,12 +64,17 @@ function compileFor(
   if (!dims?.every((known) => known !== undefined)) return undefined;
   const outputs = application.outputs.map(({ dtype }, i) => ({ dtype, dims: dims[i] }));
   const node = { name, op, attrs, source, inputs, outputs };
-  if (!supports(node)) return undefined;
+  if (!environment.engine?.supports(node)) return undefined;
 
   const isVariable = inputs.map(({ constant }) => !constant);
-  const run = regionCall(
+  const compute = regionCall(
     { inputs: inputs.filter((_, i) => isVariable[i]), nodes: [node], outputs },
     environment,
   );
-  return run && (isVariable.includes(false) ? (args) => run(args.filter((_, i) => isVariable[i])) : run);
+  if (!compute || !isVariable.includes(false)) return compute;
+  return (args, run) =>
+    compute(
+      args.filter((_, i) => isVariable[i]),
+      run,
+    );
 }

@@ -6,13 +6,13 @@ import { deferUnsized } from '../passes/defer-unsized.js';
 import { ChangingVariables } from '../passes/promote-variables.js';
 import { specialize } from '../passes/specialize.js';
 import { FRAME, LATER_STAGE, type Node, type Program } from '../program.js';
-import type { Computation } from './kernel-call.js';
 import { link } from './link.js';
+import type { Computation, Run } from './run.js';
 import { stepsOf } from './steps.js';
 
 interface Plan {
   readonly assumptions: Assumptions;
-  readonly run: Computation;
+  readonly compute: Computation;
   readonly hasRegions: boolean;
 }
 
@@ -32,7 +32,7 @@ const MAX_PLANS = 16;
 const MAX_INNER_PLANS = 48;
 /** Each stage plans all that follows it again, so their number is bounded. */
 const MAX_STAGES = 12;
-/** Once the cache is full, a program too small for WebAssembly is planned at only one miss in this many. */
+/** Once the cache is full, a program with no compiled region is planned again only on every 16th miss. */
 const MISSES_PER_PLAN = 16;
 
 /** Every caller of a function shares its plans, so recursion makes no more of them. */
@@ -52,12 +52,12 @@ export class Executable {
     private readonly placement: Placement = {},
   ) {}
 
-  run(inputs: readonly Tensor[]): readonly Tensor[] {
+  run(inputs: readonly Tensor[], run: Run): readonly Tensor[] {
     const [latest] = this.plans;
-    return (latest?.assumptions.holdFor(inputs) ? latest : this.planFor(inputs)).run(inputs);
+    return (latest?.assumptions.holdFor(inputs) ? latest : this.planFor(inputs, run)).compute(inputs, run);
   }
 
-  private planFor(inputs: readonly Tensor[]): Plan {
+  private planFor(inputs: readonly Tensor[], run: Run): Plan {
     const found = this.plans.find(({ assumptions }) => assumptions.holdFor(inputs));
     const planCount = this.plans.length;
     if (!found)
@@ -65,10 +65,10 @@ export class Executable {
         ({ assumptions }) => !assumptions.noteChangedVariables(inputs, this.changing),
       );
     if (!found && this.plans.length === planCount && !this.mayPlan()) {
-      this.general ??= this.plan(undefined);
+      this.general ??= this.plan(undefined, run);
       return this.general;
     }
-    const plan = found ?? this.plan(inputs);
+    const plan = found ?? this.plan(inputs, run);
     const capacity = this.placement.allowance ? MAX_INNER_PLANS : MAX_PLANS;
     this.plans = [plan, ...this.plans.filter((other) => other !== plan)].slice(0, capacity);
     return plan;
@@ -81,14 +81,19 @@ export class Executable {
   }
 
   /** A plan for inputs like `sample`, or with no sample, for any. */
-  private plan(sample: readonly Tensor[] | undefined): Plan {
+  private plan(sample: readonly Tensor[] | undefined, run: Run): Plan {
     const { environment } = this;
     const { constants = [], allowance = { remaining: MAX_INNER_PLANS }, stage = 0 } = this.placement;
-    const { program: specialized, assumptions = NO_ASSUMPTIONS } = specialize(this.program, environment, {
-      sample,
-      constants,
-      changing: this.changing,
-    });
+    const { program: specialized, assumptions = NO_ASSUMPTIONS } = specialize(
+      this.program,
+      environment,
+      {
+        sample,
+        constants,
+        changing: this.changing,
+      },
+      run,
+    );
     const program =
       sample && environment.engine && stage < MAX_STAGES ? deferUnsized(specialized) : specialized;
 
@@ -104,7 +109,7 @@ export class Executable {
       if (!isOwn) sharedBodies.set(body, executable);
       return executable.run.bind(executable);
     });
-    return { assumptions, hasRegions, run: link(program.inputs, steps, program.outputs) };
+    return { assumptions, hasRegions, compute: link(program.inputs, steps, program.outputs) };
   }
 }
 

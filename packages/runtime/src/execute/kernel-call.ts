@@ -1,32 +1,36 @@
 // Runs one op on its plain kernel.
-import type { KernelContext } from '@tensorweave/kernels';
+import type { Kernel, KernelContext } from '@tensorweave/kernels';
 import type { Attrs } from '@tensorweave/op-defs';
-import { type DType, isTensor, type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import type { ShapeRegistry } from '@tensorweave/shape-registry';
+import { type DType, isTensor, TensorweaveError } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
 import { nodeError, type Site } from '../errors.js';
 import { missingOpsError } from '../lower/missing-ops.js';
-import { recorder } from '../profile.js';
-
-/** Anything that turns input tensors into output tensors. */
-export type Computation = (inputs: readonly Tensor[]) => readonly Tensor[];
+import { type Computation, type Run, within } from './run.js';
 
 /** One op with its attrs: a node, or an eager call. */
 export interface Application extends Site {
   readonly attrs: Attrs;
   readonly outputs: readonly { readonly dtype: DType }[];
+  /** For an eager call. A node has the shape functions of its graph. */
+  readonly shapes?: ShapeRegistry;
 }
 
 export function kernelCall(application: Application, environment: Environment): Computation {
   const { op, attrs, source } = application;
   const kernel = environment.kernels.get(op);
   if (!kernel) throw missingOpsError([op]);
-  const context: KernelContext = environment.kernelContext(source?.name ?? op, source ?? application);
+  const untimed: KernelContext = environment.kernelContext(source?.name ?? op, source ?? application);
   const isTrusted = environment.isBuiltIn(op);
 
-  return (inputs) => {
+  return (inputs, run) => {
+    const { checkDeadline, recorder } = run;
+    const context = checkDeadline ? { ...untimed, checkDeadline } : untimed;
     try {
       const start = recorder ? performance.now() : 0;
-      const result = kernel(inputs, attrs, context);
+      const result = isTrusted
+        ? kernel(inputs, attrs, context)
+        : callForeign(run, kernel, inputs, attrs, context);
       recorder?.([application], 'reference', performance.now() - start);
       const outputs = Array.isArray(result) ? result : [result];
       if (!isTrusted) checkOutputs(application, outputs);
@@ -35,6 +39,11 @@ export function kernelCall(application: Application, environment: Environment): 
       throw nodeError(application, inputs, cause);
     }
   };
+}
+
+/** A user's kernel may start runs of its own. This is a function apart, so that no other call allocates a closure. */
+function callForeign(run: Run, kernel: Kernel, ...args: Parameters<Kernel>): ReturnType<Kernel> {
+  return within(run, () => kernel(...args));
 }
 
 /** A user's kernel is held to its signature, since the kernels after it trust their dtypes. */

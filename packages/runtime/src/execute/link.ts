@@ -1,13 +1,12 @@
 // Joins steps into one computation, giving each value a slot that is reused once nothing reads it.
 import type { Tensor } from '@tensorweave/tensor';
 import type { Value } from '../program.js';
-import type { Computation } from './kernel-call.js';
-import { checkDeadline } from './run-state.js';
+import type { Computation } from './run.js';
 
-export interface Step {
+export interface PlanStep {
   readonly inputs: readonly Value[];
   readonly outputs: readonly Value[];
-  readonly run: Computation;
+  readonly compute: Computation;
 }
 
 /** A slot's number, or a constant. */
@@ -16,7 +15,7 @@ type Operand = number | Tensor;
 interface LinkedStep {
   readonly operands: readonly Operand[];
   readonly targets: readonly number[];
-  readonly run: Computation;
+  readonly compute: Computation;
 }
 
 function gather(operands: readonly Operand[], slots: readonly Tensor[]): Tensor[] {
@@ -30,10 +29,10 @@ function gather(operands: readonly Operand[], slots: readonly Tensor[]): Tensor[
 
 export function link(
   inputs: readonly Value[],
-  steps: readonly Step[],
+  steps: readonly PlanStep[],
   outputs: readonly Value[],
 ): Computation {
-  const lastReader = new Map<Value, Step | undefined>();
+  const lastReader = new Map<Value, PlanStep | undefined>();
   for (const step of steps) for (const input of step.inputs) lastReader.set(input, step);
   for (const output of outputs) lastReader.set(output, undefined);
 
@@ -54,20 +53,20 @@ export function link(
       if (lastReader.has(output)) slotOf.set(output, targets[i]);
       else free.push(targets[i]);
     }
-    return { operands, targets, run: step.run };
+    return { operands, targets, compute: step.compute };
   });
   return runner(linked, outputs.map(operand), slotCount);
 }
 
 /** A function of its own, so that the closure keeps none of the linker's tables alive. */
 function runner(steps: readonly LinkedStep[], results: readonly Operand[], slotCount: number): Computation {
-  return (inputs) => {
+  return (inputs, run) => {
     const slots = new Array<Tensor>(slotCount);
     for (let i = 0; i < inputs.length; i++) slots[i] = inputs[i];
     for (let s = 0; s < steps.length; s++) {
-      checkDeadline();
-      const { operands, targets, run } = steps[s];
-      const outputs = run(gather(operands, slots));
+      run.checkDeadline?.();
+      const { operands, targets, compute } = steps[s];
+      const outputs = compute(gather(operands, slots), run);
       for (let i = 0; i < targets.length; i++) slots[targets[i]] = outputs[i];
     }
     return gather(results, slots);

@@ -1,15 +1,79 @@
-// Runs a group of nodes as generated code, or on plain kernels if the engine has no memory for it.
-import { isTensorweaveError } from '@tensorweave/tensor';
-import { type CompiledRegion, type Region, type RegionNode, worthCompiling } from '@tensorweave/wasm';
+// Runs a group of nodes on the engine, or on plain kernels if the engine has no memory for it.
+import type { CompiledRegion, Region, RegionNode } from '@tensorweave/compiler';
+import { formatDims, isTensor, isTensorweaveError, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
-import { recorder } from '../profile.js';
 import type { Value } from '../program.js';
-import { type Application, type Computation, kernelCall } from './kernel-call.js';
+import { type Application, kernelCall } from './kernel-call.js';
 import { link } from './link.js';
+import type { Computation, Run } from './run.js';
 
 /** A region of the runtime's own nodes. */
 export interface PlannedRegion extends Region {
   readonly nodes: readonly (RegionNode & Application)[];
+}
+
+/** Undefined when the plain kernels should run it: it is too small to gain, or too large for the engine's memory. */
+export function regionCall(region: PlannedRegion, environment: Environment): Computation | undefined {
+  const { engine, alwaysCompiles } = environment;
+  if (!engine || !(alwaysCompiles || engine.worthCompiling(region.nodes))) return undefined;
+  let compiled: CompiledRegion;
+  try {
+    compiled = engine.compile(region);
+  } catch (error) {
+    tolerateExhaustion(error);
+    return undefined;
+  }
+
+  let isChecked = false;
+  let fallback: Computation | undefined;
+  return (inputs, run) => {
+    if (fallback) return fallback(inputs, run);
+    try {
+      const outputs = run.recorder
+        ? runProfiled(compiled, region, engine.name, inputs, run)
+        : compiled.run(inputs, undefined, run.checkDeadline);
+      if (!isChecked) checkOutputs(outputs, region, engine.name);
+      isChecked = true;
+      return outputs;
+    } catch (error) {
+      tolerateExhaustion(error);
+      // A region has no side effects, so it can start again.
+      fallback = onPlainKernels(region, environment);
+      return fallback(inputs, run);
+    }
+  };
+}
+
+function runProfiled(
+  compiled: CompiledRegion,
+  { nodes }: Region,
+  backend: string,
+  inputs: readonly Tensor[],
+  { recorder, checkDeadline }: Run,
+): Tensor[] {
+  let hasReported = false;
+  const onStep = (fused: readonly RegionNode[], milliseconds: number): void => {
+    hasReported = true;
+    recorder?.(fused, backend, milliseconds);
+  };
+  const start = performance.now();
+  const outputs = compiled.run(inputs, onStep, checkDeadline);
+  if (!hasReported) onStep(nodes, performance.now() - start);
+  return outputs;
+}
+
+/** The steps after a region trust its dtypes and dims, so an engine is held to them on its first run. */
+function checkOutputs(outputs: readonly Tensor[], region: Region, backend: string): void {
+  const typeOf = ({ dtype, dims }: Pick<Tensor, 'dtype' | 'dims'>): string => dtype + formatDims(dims);
+  const expected = region.outputs.map(typeOf).join(', ');
+  const got = Array.isArray(outputs)
+    ? outputs.map((output) => (isTensor(output) ? typeOf(output) : typeof output)).join(', ')
+    : 'no array';
+  if (got === expected) return;
+  throw new TensorweaveError(
+    'INTERNAL',
+    `the ${backend} engine must give tensors (${expected}), got (${got})`,
+  );
 }
 
 let hasWarned = false;
@@ -26,36 +90,7 @@ function onPlainKernels({ inputs, nodes, outputs }: PlannedRegion, environment: 
   const steps = nodes.map((node) => ({
     inputs: node.inputs as Value[],
     outputs: node.outputs as Value[],
-    run: kernelCall(node, environment),
+    compute: kernelCall(node, environment),
   }));
   return link(inputs as Value[], steps, outputs as Value[]);
-}
-
-/** Undefined when the plain kernels should run it: it is too small to gain, or too large for the engine's memory. */
-export function regionCall(region: PlannedRegion, environment: Environment): Computation | undefined {
-  const { engine, alwaysCompiles } = environment;
-  if (!engine || !(alwaysCompiles || worthCompiling(region.nodes))) return undefined;
-  let compiled: CompiledRegion;
-  try {
-    compiled = engine.compile(region);
-  } catch (error) {
-    tolerateExhaustion(error);
-    return undefined;
-  }
-
-  let fallback: Computation | undefined;
-  return (inputs) => {
-    if (fallback) return fallback(inputs);
-    try {
-      return compiled.run(
-        inputs,
-        recorder && ((nodes, milliseconds) => recorder?.(nodes, 'wasm', milliseconds)),
-      );
-    } catch (error) {
-      tolerateExhaustion(error);
-      // A region has no effects, so it can start again.
-      fallback = onPlainKernels(region, environment);
-      return fallback(inputs);
-    }
-  };
 }

@@ -1,6 +1,7 @@
 // Decides how each node of a specialized program runs.
+
+import type { RegionNode, RegionValue } from '@tensorweave/compiler';
 import { formatDims, invalidArgument, sameDims, TensorweaveError } from '@tensorweave/tensor';
-import type { RegionNode, RegionValue } from '@tensorweave/wasm';
 import type { Environment } from '../environment.js';
 import { nodeError } from '../errors.js';
 import { formRegions } from '../passes/form-regions.js';
@@ -20,9 +21,10 @@ import {
 import { controlFlow } from './control-flow.js';
 import { mergeCall, switchCall, unlessDead } from './dead-values.js';
 import { dispatch } from './dispatch.js';
-import { type Computation, kernelCall } from './kernel-call.js';
-import type { Step } from './link.js';
+import { kernelCall } from './kernel-call.js';
+import type { PlanStep } from './link.js';
 import { regionCall } from './region-call.js';
+import type { Computation } from './run.js';
 
 /** Gives a way to run one of a node's bodies. */
 export type BodyRunner = (node: Node, body: Program) => Computation;
@@ -31,7 +33,7 @@ export function stepsOf(
   program: Program,
   environment: Environment,
   bodyRunner: BodyRunner,
-): { steps: Step[]; hasRegions: boolean } {
+): { steps: PlanStep[]; hasRegions: boolean } {
   function computationOf(node: Node): Computation {
     if (node.bodies)
       return controlFlow(
@@ -49,30 +51,34 @@ export function stepsOf(
     );
   }
 
-  function nodeStep(node: Node): Step {
-    let run = computationOf(node);
-    if (node.outputs.some(hasDims)) run = withPlannedDims(node, run);
-    if (program.hasDeadValues && !hasSizedInputs(node) && !takesDeadInputs(node)) run = unlessDead(node, run);
-    return { inputs: readsOf(node), outputs: node.outputs, run };
+  function nodeStep(node: Node): PlanStep {
+    let compute = computationOf(node);
+    if (node.outputs.some(hasDims)) compute = withPlannedDims(node, compute);
+    if (program.hasDeadValues && !hasSizedInputs(node) && !takesDeadInputs(node))
+      compute = unlessDead(node, compute);
+    return { inputs: readsOf(node), outputs: node.outputs, compute };
   }
 
   const { engine } = environment;
   if (!engine) return { steps: program.nodes.map(nodeStep), hasRegions: false };
 
-  const groups = formRegions(program.nodes, (op) => environment.isBuiltIn(op));
+  const groups = formRegions(
+    program.nodes,
+    (node) => environment.isBuiltIn(node.op) && engine.supports(node),
+  );
   const lastGroupToRead = new Map<Value, number>();
   for (const [index, { nodes }] of groups.entries())
     for (const value of nodes.flatMap(readsOf)) lastGroupToRead.set(value, index);
   for (const value of program.outputs) lastGroupToRead.set(value, groups.length);
 
   let hasRegions = false;
-  const steps = groups.flatMap(({ nodes, isRegion }, index): Step | Step[] => {
+  const steps = groups.flatMap(({ nodes, isRegion }, index): PlanStep | PlanStep[] => {
     if (!isRegion) return nodes.map(nodeStep);
     const inputs = freeValues(nodes);
     const outputs = nodes
       .flatMap((node) => node.outputs)
       .filter((value) => (lastGroupToRead.get(value) ?? index) > index);
-    const run = regionCall(
+    const compute = regionCall(
       {
         inputs: inputs as RegionValue[],
         nodes: nodes as (Node & RegionNode)[],
@@ -80,8 +86,8 @@ export function stepsOf(
       },
       environment,
     );
-    hasRegions ||= run !== undefined;
-    return run ? { inputs, outputs, run } : nodes.map(nodeStep);
+    hasRegions ||= compute !== undefined;
+    return compute ? { inputs, outputs, compute } : nodes.map(nodeStep);
   });
   return { steps, hasRegions };
 }
@@ -95,10 +101,10 @@ function dtypeCheck(node: Node): Computation {
 }
 
 /** Later steps were compiled for the planned dims, so a shape function at odds with its kernel must not pass unseen. */
-function withPlannedDims(node: Node, run: Computation): Computation {
+function withPlannedDims(node: Node, compute: Computation): Computation {
   const planned = node.outputs.map(({ dims }) => dims);
-  return (inputs) => {
-    const outputs = run(inputs);
+  return (inputs, run) => {
+    const outputs = compute(inputs, run);
     for (let i = 0; i < planned.length; i++) {
       const dims = planned[i];
       if (dims && !sameDims(outputs[i].dims, dims)) {

@@ -1,4 +1,4 @@
-// What a plan takes for granted about its inputs and the variables that it reads. It is checked before each run.
+// A plan's guards: what it assumes about its inputs and the variables that it reads. They are checked before each run.
 import type { VariableResource } from '@tensorweave/kernels';
 import { type DType, sameDims, type Tensor } from '@tensorweave/tensor';
 import { DEAD, type Value } from '../program.js';

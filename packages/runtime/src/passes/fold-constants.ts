@@ -1,12 +1,11 @@
-// Computes ahead of time what depends only on constants and on shapes.
+// Constant folding: computes ahead of time what depends only on constants and on shapes.
 import { ANONYMOUS_NAME } from '@tensorweave/kernels';
-import type { Attrs } from '@tensorweave/op-defs';
 import { type DType, sizeOf, type Tensor, tensor } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
 import { dispatch } from '../execute/dispatch.js';
-import { checkDeadline } from '../execute/run-state.js';
+import type { Run } from '../execute/run.js';
 import { constantValue, Effect, hasSizedInputs, type Node } from '../program.js';
-import { sameConstant } from './merge-duplicates.js';
+import { sameConstant } from './eliminate-common-subexpressions.js';
 import type { Rule } from './rule.js';
 
 /** A constant lives as long as its plan, so one that is much larger than its inputs is made on each run instead. */
@@ -31,14 +30,6 @@ function givesNamedVariable({ op, attrs }: Node): boolean {
   );
 }
 
-/** An op's result for some constant inputs. */
-export interface Folding {
-  readonly op: string;
-  readonly attrs: Attrs;
-  readonly inputs: readonly Tensor[];
-  readonly outputs: readonly Tensor[];
-}
-
 /** Bounds the elements that one plan folds, since all steps of a folded chain are held at once. */
 class FoldingBudget {
   private left = SPARE_ELEMENTS;
@@ -60,7 +51,7 @@ class FoldingBudget {
   }
 }
 
-export function foldConstants(environment: Environment): Rule {
+export function foldConstants(environment: Environment, run: Run): Rule {
   const budget = new FoldingBudget();
 
   function evaluate(node: Node, inputs: readonly Tensor[], isSmall: boolean): readonly Tensor[] | undefined {
@@ -72,15 +63,15 @@ export function foldConstants(environment: Environment): Rule {
       last.inputs.every((input, i) => sameConstant(input, inputs[i]))
     )
       return last.outputs;
-    if (!isSmall) checkDeadline();
+    if (!isSmall) run.checkDeadline?.();
     try {
-      const outputs = dispatch(node, environment)(inputs);
+      const outputs = dispatch(node, environment)(inputs, run);
       if (outputs[0]?.dtype === 'float32' && environment.engine)
         environment.lastFolded.set(source, { op, attrs, inputs, outputs });
       return outputs;
     } catch {
       // Running out of time must not leave a worse plan for later runs.
-      checkDeadline();
+      run.checkDeadline?.();
       // The node fails when its turn comes, after the effects that precede it.
       return undefined;
     }

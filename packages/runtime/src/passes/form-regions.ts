@@ -1,6 +1,6 @@
-// Orders nodes so that those with WebAssembly code form as few regions as possible, since values are copied
-// at each border. Nodes go into alternating phases, plain in the even ones, each as early as its inputs allow.
-import { supports } from '@tensorweave/wasm';
+// Graph partitioning: orders nodes so that those that the engine supports form as few regions as possible, since values
+// are copied at each border. Nodes go into alternating phases, plain in the even ones, each as early as its inputs allow.
+import type { RegionNode } from '@tensorweave/compiler';
 import { Effect, isSized, type Node, readsOf, type Value } from '../program.js';
 
 export interface Group {
@@ -11,7 +11,7 @@ export interface Group {
 /** Bounds the size of a generated module, and the time between two looks at the deadline. */
 const MAX_REGION_NODES = 4096;
 
-export function formRegions(nodes: readonly Node[], isBuiltIn: (op: string) => boolean): Group[] {
+export function formRegions(nodes: readonly Node[], supports: (node: RegionNode) => boolean): Group[] {
   const phases: Node[][] = [];
   const phaseOf = new Map<Value, number>();
   let lastEffect = 0;
@@ -20,7 +20,7 @@ export function formRegions(nodes: readonly Node[], isBuiltIn: (op: string) => b
 
   for (const node of nodes) {
     const isOrdered = node.effect >= Effect.Ordered;
-    const isCompiled = !isOrdered && isBuiltIn(node.op) && isSized(node) && supports(node);
+    const isCompiled = !isOrdered && isSized(node) && supports(node);
     const isEntryRead = !isOrdered && node.op === 'ReadVariableOp';
     let phase = isOrdered ? lastEffect : isCompiled || isEntryRead ? 0 : lastAssertion;
     for (const value of readsOf(node)) phase = Math.max(phase, phaseOf.get(value) ?? 0);

@@ -1,6 +1,5 @@
-// Works out the dims of a node's outputs from those of its inputs.
-import { standardOps } from '@tensorweave/op-defs';
-import { inferOutputs, standardShapes } from '@tensorweave/shape-registry';
+// Shape inference for one plan: works out the dims of a node's outputs from those of its inputs.
+import { inferOutputs } from '@tensorweave/shape-registry';
 import { dtypeKind, TensorShape } from '@tensorweave/tensor';
 import type { Application } from '../execute/kernel-call.js';
 import { hasSizedInputs, type Value } from '../program.js';
@@ -10,14 +9,14 @@ const isHandle = ({ dtype }: Value): boolean => dtypeKind(dtype) === 'handle';
 
 /** The dims of each output, where they do not depend on data; undefined if the shape function refuses the inputs. */
 export function outputDims(
-  { op, attrs, outputs }: Application,
+  { op, attrs, outputs, source, shapes = source?.graph.shapes }: Application,
   inputs: readonly Value[],
 ): (readonly number[] | undefined)[] | undefined {
-  const shapeFunction = standardShapes.get(op);
+  const shapeFunction = shapes?.get(op);
   // What comes out of a handle has the shape that was put in, whatever was declared.
   if (!shapeFunction || inputs.some(isHandle)) return outputs.map(() => undefined);
   // The shape of a TF1 reference is its variable's, but at run time it is a handle.
-  if (outputs[0]?.dtype === 'resource' && standardOps.get(op)?.outputs[0].isRef) return [[]];
+  if (outputs[0]?.dtype === 'resource' && source?.graph.ops.get(op)?.outputs[0].isRef) return [[]];
   const facts = inputs.map(({ dtype, dims = null, constant }) => ({
     dtype,
     shape: constant?.shape ?? new TensorShape(dims),

@@ -1,6 +1,7 @@
 // Rewrites a program for one kind of input: a single walk in running order, trying each rule on each node.
 import type { Tensor } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
+import type { Run } from '../execute/run.js';
 import {
   constantValue,
   DEAD,
@@ -12,13 +13,13 @@ import {
   type Value,
 } from '../program.js';
 import { Assumptions } from './assumptions.js';
-import { dropNoOps } from './drop-no-ops.js';
+import { CommonSubexpressions } from './eliminate-common-subexpressions.js';
+import { eliminateNoOps } from './eliminate-no-ops.js';
+import { foldBranches } from './fold-branches.js';
 import { foldConstants } from './fold-constants.js';
 import { inferDims } from './infer-dims.js';
-import { DuplicateFinder } from './merge-duplicates.js';
 import { type ChangingVariables, VariablePromoter } from './promote-variables.js';
-import { removeUnused } from './remove-unused.js';
-import { resolveBranches } from './resolve-branches.js';
+import { prune } from './prune.js';
 import type { Rule } from './rule.js';
 
 export interface Knowledge {
@@ -29,11 +30,12 @@ export interface Knowledge {
   readonly changing: ChangingVariables;
 }
 
-/** The result is valid for inputs for which `assumptions` hold. */
+/** The result is valid for inputs for which `assumptions` hold. Folding counts towards the time limit of `run`. */
 export function specialize(
   program: Program,
   environment: Environment,
   { sample, constants, changing }: Knowledge,
+  run: Run,
 ): { program: Program; assumptions?: Assumptions } {
   const predicates = new Set(
     program.hasDeadValues
@@ -49,7 +51,7 @@ export function specialize(
   const assumptions = sample && new Assumptions(inputs, sample);
 
   const nodes: Node[] = [];
-  const duplicates = new DuplicateFinder();
+  const subexpressions = new CommonSubexpressions();
   const promoter =
     assumptions &&
     new VariablePromoter({
@@ -62,12 +64,12 @@ export function specialize(
       add,
       keep: (node) => nodes.push(node),
     });
-  const fold = foldConstants(environment);
+  const fold = foldConstants(environment, run);
   const builtInRules: Rule[] = [
     (node) => promoter?.promote(node),
     inferDims,
-    dropNoOps,
-    (node) => duplicates.merge(node, fold),
+    eliminateNoOps,
+    (node) => subexpressions.eliminate(node, fold),
   ];
 
   function add(candidate: Node): readonly Value[] {
@@ -76,7 +78,7 @@ export function specialize(
     const node = candidate.guards.some(isMoot)
       ? { ...candidate, guards: candidate.guards.filter((guard) => !isMoot(guard)) }
       : candidate;
-    let outputs = program.hasDeadValues ? resolveBranches(node) : undefined;
+    let outputs = program.hasDeadValues ? foldBranches(node) : undefined;
     if (environment.isBuiltIn(node.op)) for (const rule of builtInRules) outputs ??= rule(node);
     if (outputs) return outputs;
     promoter?.noteKept(node);
@@ -85,13 +87,13 @@ export function specialize(
   }
 
   const renamed = new Map(program.inputs.map((input, i) => [input, inputs[i]]));
-  const rename = (value: Value): Value => duplicates.canonical(renamed.get(value) ?? value);
+  const rename = (value: Value): Value => subexpressions.canonical(renamed.get(value) ?? value);
   for (const node of program.nodes) {
     const outputs = add(rewire(node, renamed, rename));
     for (const [i, output] of node.outputs.entries()) renamed.set(output, outputs[i]);
   }
   return {
-    program: removeUnused({ ...program, inputs, nodes, outputs: program.outputs.map(rename) }),
+    program: prune({ ...program, inputs, nodes, outputs: program.outputs.map(rename) }),
     assumptions,
   };
 }

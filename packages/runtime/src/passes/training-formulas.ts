@@ -1,4 +1,4 @@
-// The common training ops as elementwise arithmetic, which the wasm backend fuses into one loop with the gradient.
+// The common training ops as elementwise arithmetic, which the compiler fuses into one loop with the gradient.
 import type { Attrs } from '@tensorweave/op-defs';
 import type { Value } from '../program.js';
 

@@ -147,7 +147,7 @@ export class FunctionBuilder {
    * A step that is a number is applied once for all copies, so the body must add `offsetFor(step)` to its addresses.
    *
    * The count is tested after every copy. That leaves no remainder to deal with, and it keeps the copies in
-   * separate basic blocks: given one block, V8 before version 12 moves all loads to the front and runs out of registers.
+   * separate basic blocks (see v8.ts).
    */
   repeatUnrolled(
     count: Int,

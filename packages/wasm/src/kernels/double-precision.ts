@@ -2,7 +2,7 @@
 // in float64. The relative error is then under 2e-7, and a result that a float32 can hold is exact.
 import type { FunctionBuilder } from '../assembler/function-builder.js';
 import { f32x4, f64x2, i64x2, type Vec, v128 } from '../assembler/instructions.js';
-import { range } from '../ir/view.js';
+import { range } from './range.js';
 import { splitExponent } from './transcendental.js';
 
 const { add, sub, mul, div, nearest, pmin, pmax } = f64x2;

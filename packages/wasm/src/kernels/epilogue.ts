@@ -1,7 +1,7 @@
 // The elementwise work that a matrix product or a window does on its results while they are still in registers.
+
+import { type PackedStep, type View, viewsOf } from '@tensorweave/compiler';
 import type { Int, IntLike, Vec } from '../assembler/instructions.js';
-import { type Step, viewsOf } from '../ir/step.js';
-import type { View } from '../ir/view.js';
 import { evaluator, type Formula, formulaOf } from './formula.js';
 import { advanced, type KernelBuilder, LANES } from './kernel-builder.js';
 import { type Lanes, loadLanes, type StrideKind, storeLanes, strideBytes, strideKind } from './lanes.js';
@@ -16,7 +16,7 @@ export interface EpilogueArgs {
   readonly operands: readonly View[];
 }
 
-export function epilogueSpec(step: Step): EpilogueSpec {
+export function epilogueSpec(step: PackedStep): EpilogueSpec {
   const [row, column] = [step.dims.length - 2, step.dims.length - 1];
   return {
     formula: formulaOf(step),

@@ -1,9 +1,16 @@
 // A step's expressions as plain data that names no buffer, so that it can be part of a kernel's spec.
+
+import {
+  argumentsOf,
+  type Body,
+  type Call,
+  type Expr,
+  isCall,
+  type Operation,
+  sameView,
+} from '@tensorweave/compiler';
 import { type FunctionBuilder, floatBits } from '../assembler/function-builder.js';
 import type { Vec } from '../assembler/instructions.js';
-import { argumentsOf, type Call, type Expr, isCall, type Operation } from '../ir/expression.js';
-import type { Body } from '../ir/step.js';
-import { sameView } from '../ir/view.js';
 import { emitOperation } from './operations.js';
 
 export interface Term {

@@ -1,9 +1,10 @@
 // What all kernels have in common: the signature `run(argumentsAddress, firstTask, endTask)`.
 // A kernel's code depends on its spec alone. Addresses and most sizes are arguments, read from memory,
 // so one kernel serves many shapes. Tasks may run in any order, on any thread, with the same result.
+
+import { ELEMENT_BYTES, type View } from '@tensorweave/compiler';
 import { FunctionBuilder } from '../assembler/function-builder.js';
 import { type Int, type IntLike, i32 } from '../assembler/instructions.js';
-import { ELEMENT_BYTES, type View } from '../ir/view.js';
 
 export const LANES = 4;
 export const VECTOR_BYTES = LANES * ELEMENT_BYTES;

@@ -1,12 +1,9 @@
 // Compiled kernels, and the bounded cache through which all regions share them.
 import { encodeModule, type FunctionDefinition } from '../assembler/encoding.js';
-import { i32 } from '../assembler/instructions.js';
+import { emitTierUpLoop, tierUpRounds } from '../v8.js';
 import { type Argument, KernelBuilder } from './kernel-builder.js';
 
 export const MAX_CACHED_KERNELS = 512;
-
-/** V8 optimizes a function once it has run about this many bytes of code, skipped ones included. */
-const HOT_BYTES = 13_000_000;
 
 export type KernelFunction = (argumentsAddress: number, firstTask: number, endTask: number) => void;
 
@@ -51,11 +48,11 @@ export class Kernel {
     return run;
   }
 
-  /** Makes the engine take the kernel for hot, and optimize it, before any real work is done by slow baseline code. */
+  /** Triggers tier-up, so that the kernel is optimized before any real work is done by slow baseline code. */
   heat(run: KernelFunction, argumentsAddress: number): void {
     if (this.#isHot) return;
     this.#isHot = true;
-    run(argumentsAddress, Math.ceil(HOT_BYTES / this.#definition.body.length), 0);
+    run(argumentsAddress, tierUpRounds(this.#definition.body.length), 0);
   }
 }
 
@@ -71,9 +68,7 @@ export const cachedKernelCount = (): number => cache.size;
 
 function generate<Spec, Args>(family: KernelFamily<Spec, Args>, spec: Spec): CacheEntry<Args> {
   const k = new KernelBuilder<Args>();
-  // Given a backward range of tasks, a kernel does nothing that many times over, which is how `heat` works.
-  const [, firstTask, endTask] = k.parameters;
-  k.repeat(k.max(i32.sub(firstTask, endTask), 1), () => family.generate(k, spec));
+  emitTierUpLoop(k, () => family.generate(k, spec));
   return { kernel: new Kernel(k.finish()), getters: k.getters };
 }
 

@@ -1,8 +1,10 @@
 // Moves vectors to and from memory, whatever the distance between their lanes.
+
+import { ELEMENT_BYTES } from '@tensorweave/compiler';
 import type { FunctionBuilder } from '../assembler/function-builder.js';
 import { type Int, type IntLike, i32, i32x4, type Vec, v128 } from '../assembler/instructions.js';
-import { ELEMENT_BYTES, range } from '../ir/view.js';
 import { advanced, LANES } from './kernel-builder.js';
+import { range } from './range.js';
 
 /** All that a kernel's code knows of a stride. */
 export type StrideKind = 'zero' | 'unit' | 'any';

@@ -1,11 +1,11 @@
 // Finds the kernel for a step.
-import type { Step } from '../ir/step.js';
+import type { PackedStep } from '@tensorweave/compiler';
 import type { Launch } from './kernel.js';
 import { loopLaunch } from './loop-launch.js';
 import { productLaunch } from './product.js';
 import { windowLaunch } from './window.js';
 
-export function launchOf(step: Step): Launch {
+export function launchOf(step: PackedStep): Launch {
   if (step.kind === 'loop') return loopLaunch(step);
-  return step.kind === 'product' ? productLaunch(step) : windowLaunch(step);
+  return step.kind === 'packedProduct' ? productLaunch(step) : windowLaunch(step);
 }

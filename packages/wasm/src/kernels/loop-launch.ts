@@ -1,12 +1,21 @@
 // Arranges the axes of a loop for its kernel: which one the vectors run along, and what a task is.
+
+import {
+  coalesce,
+  type Loop,
+  regroup,
+  restride,
+  selectAxes,
+  type View,
+  viewsOf,
+} from '@tensorweave/compiler';
 import { sizeOf } from '@tensorweave/tensor';
-import { type Loop, viewsOf } from '../ir/step.js';
-import { coalesce, range, regroup, restride, selectAxes, type View } from '../ir/view.js';
 import { formulaOf } from './formula.js';
 import { bindKernel, type Launch } from './kernel.js';
 import { LANES } from './kernel-builder.js';
 import { strideKind } from './lanes.js';
 import { LOOP, type LoopSpec } from './loop.js';
+import { range } from './range.js';
 
 const BLOCK_LANES = { streaming: 4096, revisiting: 64, fewest: 8 };
 /** Elements in a first-level cache. */

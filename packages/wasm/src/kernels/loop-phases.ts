@@ -1,8 +1,8 @@
 // Divides a loop's formula into phases. Each phase is one sweep, and needs the reductions of the one before.
-import { isCostly, isReducer } from '../ir/expression.js';
-import { range } from '../ir/view.js';
+import { isCostly, isReducer } from '@tensorweave/compiler';
 import { analyze } from './formula.js';
 import type { LoopSpec } from './loop.js';
+import { range } from './range.js';
 
 /** A term, and the store whose memory holds it. */
 interface Written {
@@ -20,14 +20,14 @@ export interface Phase {
   readonly reloads?: Written;
 }
 
-export interface Schedule {
+export interface PhasePlan {
   readonly phases: readonly Phase[];
   readonly variesBySweep: readonly boolean[];
   /** Whether the lanes of a term's vector can differ. */
   readonly variesByLane: readonly boolean[];
 }
 
-export function planPhases({ formula, operands, vectorAxis }: LoopSpec): Schedule {
+export function planPhases({ formula, operands, vectorAxis }: LoopSpec): PhasePlan {
   const { terms, stored } = formula;
   const variesBy = (axis: 'lane' | 'sweep'): boolean[] =>
     analyze<boolean>(formula, ({ name, value }, inputs) => {

@@ -5,15 +5,16 @@
 //       for each phase: sweep along the reduced axis  softmax has three: maximum, sum, quotient
 //
 // When the vectors run along the sweep instead, there is one lane, and reductions end by folding a vector.
+
+import type { Reducer, View } from '@tensorweave/compiler';
 import type { Cursor, IntVariable } from '../assembler/function-builder.js';
 import { type Int, type IntLike, i32, type Vec, v128 } from '../assembler/instructions.js';
-import type { Reducer } from '../ir/expression.js';
-import { range, type View } from '../ir/view.js';
 import { evaluator, type Formula, type Term } from './formula.js';
 import type { KernelFamily } from './kernel.js';
 import { advanced, type KernelBuilder, LANES } from './kernel-builder.js';
 import { gatherLanes, type Lanes, loadLanes, type StrideKind, storeLanes, strideBytes } from './lanes.js';
-import { type Phase, planPhases, type Schedule } from './loop-phases.js';
+import { type Phase, type PhasePlan, planPhases } from './loop-phases.js';
+import { range } from './range.js';
 import { Reductions } from './reductions.js';
 
 /** Sums are formed in runs of this many steps and then added up, which keeps rounding errors small. */
@@ -68,7 +69,7 @@ export const LOOP: KernelFamily<LoopSpec, LoopArgs> = {
 class LoopGenerator {
   readonly #k: KernelBuilder<LoopArgs>;
   readonly #spec: LoopSpec;
-  readonly #schedule: Schedule;
+  readonly #plan: PhasePlan;
   readonly #views: ((args: LoopArgs) => View)[];
   readonly #laneSteps: IntLike[];
   readonly #sweepSteps: IntLike[];
@@ -77,7 +78,7 @@ class LoopGenerator {
   constructor(k: KernelBuilder<LoopArgs>, spec: LoopSpec) {
     this.#k = k;
     this.#spec = spec;
-    this.#schedule = planPhases(spec);
+    this.#plan = planPhases(spec);
     this.#views = spec.operands.map((_, operand) => (args) => args.operands[operand]);
     const steps = (kind: 'lane' | 'sweep', axis: number): IntLike[] =>
       spec.operands.map((operand, i) =>
@@ -146,7 +147,7 @@ class LoopGenerator {
     if (term.name === 'gather') {
       const [source, offsets] = term.inputs;
       const lanes = lanesOf(this.#spec.formula.terms[source].value as number);
-      return k.let(gatherLanes(k, lanes, evaluate(offsets), !this.#schedule.variesByLane[offsets]));
+      return k.let(gatherLanes(k, lanes, evaluate(offsets), !this.#plan.variesByLane[offsets]));
     }
     if (term.name !== 'load') return undefined;
     const operand = term.value as number;
@@ -175,7 +176,7 @@ class LoopGenerator {
       );
       return { span, totals, evaluate };
     });
-    for (const phase of this.#schedule.phases) {
+    for (const phase of this.#plan.phases) {
       k.interleave(strips, ({ span, evaluate }) => {
         phase.fixedTerms.forEach(evaluate);
         for (const store of phase.fixedStores)
@@ -250,7 +251,7 @@ class LoopGenerator {
       ...span,
     });
     const evaluate = evaluator(k, formula, (term, index): Vec | undefined => {
-      if (!this.#schedule.variesBySweep[index]) return strip.evaluate(index);
+      if (!this.#plan.variesBySweep[index]) return strip.evaluate(index);
       if (index === phase.reloads?.term) return k.let(loadLanes(lanesOf(phase.reloads.store)));
       return this.#read(term, lanesOf, evaluate);
     });

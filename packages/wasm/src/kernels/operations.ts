@@ -1,8 +1,8 @@
 // The vector code for each operation of an expression.
 
+import type { Operation } from '@tensorweave/compiler';
 import type { FunctionBuilder } from '../assembler/function-builder.js';
 import { f32x4, i32x4, type Vec, v128 } from '../assembler/instructions.js';
-import type { Operation } from '../ir/expression.js';
 import { cos, pow, sin } from './double-precision.js';
 import { erf, erfc, exp, expm1, log, log1p, tanh } from './transcendental.js';
 
@@ -26,7 +26,7 @@ const OPERATIONS = {
   mul: instruction(f32x4.mul),
   div: instruction(f32x4.div),
   neg: instruction(f32x4.neg),
-  // V8 before version 12 builds the mask anew for each `f32x4.abs`.
+  // Not `f32x4.abs`: see v8.ts.
   abs: (k, x) => v128.and(x, k.bits(ALL_BUT_SIGN)),
   sqrt: instruction(f32x4.sqrt),
   floor: instruction(f32x4.floor),

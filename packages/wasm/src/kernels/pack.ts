@@ -1,9 +1,11 @@
 // The kernel that cuts some rows of a matrix into panels, and scales its columns. A task is a panel.
 // JavaScript could do this, but not fast enough before it has warmed up, which is when models are loaded.
+
+import { ELEMENT_BYTES } from '@tensorweave/compiler';
 import { f32x4, i32, v128 } from '../assembler/instructions.js';
-import { ELEMENT_BYTES, range } from '../ir/view.js';
 import type { KernelFamily } from './kernel.js';
 import { advanced, LANES, VECTOR_BYTES } from './kernel-builder.js';
+import { range } from './range.js';
 
 /** The lanes of the last panel that are past the last column get whatever follows in memory. */
 export interface PackArgs {

@@ -2,15 +2,15 @@
 // the cache; it goes through the block a register tile at a time, and each tile sums over the whole depth.
 // Rows and depth may each be several strided axes, so a convolution reads its patches where they lie.
 
+import { ELEMENT_BYTES, type PackedProduct, type View, viewsOf } from '@tensorweave/compiler';
 import { sizeOf } from '@tensorweave/tensor';
 import { hasRelaxedSimd, multiplyAdd } from '../assembler/features.js';
 import type { IntVariable, VecVariable } from '../assembler/function-builder.js';
 import { type Int, i32, v128 } from '../assembler/instructions.js';
-import { type Product, viewsOf } from '../ir/step.js';
-import { ELEMENT_BYTES, range, type View } from '../ir/view.js';
 import { Epilogue, type EpilogueArgs, type EpilogueSpec, epilogueSpec } from './epilogue.js';
 import { bindKernel, type KernelFamily, type Launch } from './kernel.js';
 import { advanced, type KernelBuilder, LANES, VECTOR_BYTES } from './kernel-builder.js';
+import { range } from './range.js';
 
 /** How much of the right operand a task goes through; it should stay in the second-level cache. */
 const BLOCK_BYTES = 128 * 1024;
@@ -58,7 +58,7 @@ function tileRowsFor(rows: number, panelWidth: number): number {
   return rows === 5 ? 5 : computed(6) <= 1.07 * computed(4) ? 6 : 4;
 }
 
-export function productLaunch(step: Product): Launch {
+export function productLaunch(step: PackedProduct): Launch {
   const { left, right, rowRank, dims } = step;
   const batchRank = dims.length - 2;
   const [rows, columns] = dims.slice(batchRank);

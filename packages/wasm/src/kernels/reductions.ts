@@ -1,7 +1,8 @@
 // The running results of a loop's reductions.
+
+import { REDUCERS, type Reducer } from '@tensorweave/compiler';
 import type { FunctionBuilder, VecVariable } from '../assembler/function-builder.js';
 import { type Vec, v128 } from '../assembler/instructions.js';
-import { REDUCERS, type Reducer } from '../ir/expression.js';
 import { emitOperation } from './operations.js';
 
 const SWAP_HALVES = [2, 3, 0, 1];

@@ -1,17 +1,18 @@
 // The kernel for depthwise convolution and pooling. A task is a row of output. A tile is a few neighbouring
 // pixels of it, which share their loads, by a vector or a few of channels. Nothing is padded: the rows of the
 // window are clipped as it runs, and the tiles at the two edges have their own code, without the taps outside.
+
+import { ELEMENT_BYTES, type View, viewsOf, WINDOW_COMBINERS, type Window } from '@tensorweave/compiler';
 import type { WindowAxis } from '@tensorweave/op-defs';
 import { sizeOf } from '@tensorweave/tensor';
 import { multiplyAdd } from '../assembler/features.js';
 import type { VecVariable } from '../assembler/function-builder.js';
 import { type Int, i32, type Vec, v128 } from '../assembler/instructions.js';
-import { viewsOf, WINDOW_COMBINERS, type Window } from '../ir/step.js';
-import { ELEMENT_BYTES, range, type View } from '../ir/view.js';
 import { Epilogue, type EpilogueArgs, type EpilogueSpec, epilogueSpec } from './epilogue.js';
 import { bindKernel, type KernelFamily, type Launch } from './kernel.js';
 import { advanced, type KernelBuilder, LANES, VECTOR_BYTES } from './kernel-builder.js';
 import { emitOperation } from './operations.js';
+import { range } from './range.js';
 
 /** How many pixels a tile has, and how many vectors of channels. */
 const TILE = { pixels: 4, vectors: 1 };

@@ -4,7 +4,7 @@ import { isTensorweaveError, type TensorweaveError } from '@tensorweave/tensor';
 import { warnOnce } from '../warnings.js';
 import { Heap } from './heap.js';
 
-/** By whether threads share it. A refusal is kept too, since V8 collects all garbage several times before each. */
+/** By whether threads share it. A refusal is kept too, since the host collects all garbage before each. */
 const scratchHeaps = new Map<boolean, Heap | TensorweaveError>();
 
 function tryHeap(shared: boolean, expectedBytes?: number): Heap | TensorweaveError {

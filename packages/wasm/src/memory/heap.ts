@@ -3,11 +3,13 @@
 // The arena belongs to whichever region is running. Resident blocks (weights, kernel arguments) outlast a run.
 // Nobody frees them, and finalizers do not run inside a synchronous loop, so they are a cache: when enough new
 // ones have piled up, all are evicted, and each region puts back what it needs on its next run.
+
+import { ELEMENT_BYTES } from '@tensorweave/compiler';
 import { TensorweaveError } from '@tensorweave/tensor';
 import { MAX_PAGES, PAGE_BYTES } from '../assembler/encoding.js';
-import { ELEMENT_BYTES } from '../ir/view.js';
+import { addBallast } from '../v8.js';
 
-const CACHE_LINE_BYTES = 64;
+export const CACHE_LINE_BYTES = 64;
 /** New blocks may pile up to this, plus a share of the blocks that are known to be in use. */
 const NEW_BYTES_ALLOWED = 32 * 2 ** 20;
 const NEW_SHARE_ALLOWED = 1 / 8;
@@ -25,21 +27,6 @@ export const alignedBytes = (size: number): number => roundUp(size * ELEMENT_BYT
 export function outOfMemory(bytes: number, cause?: unknown): TensorweaveError {
   const message = `could not get ${Math.ceil(bytes / 2 ** 20)} MiB of WebAssembly memory`;
   return new TensorweaveError('RESOURCE_EXHAUSTED', message, { cause });
-}
-
-/** Enough to bring on a collection by itself. */
-const MAX_BALLAST_PAGES = 1024;
-const ballasts = new WeakMap<WebAssembly.Memory, WebAssembly.Memory>();
-
-/**
- * V8 does not count shared memory when it decides to collect, so dropped ones would pile up without bound.
- * Each is given an unshared twin that does count. Its pages are never touched, and take no room.
- */
-function weighDown(memory: WebAssembly.Memory): void {
-  const ballast = ballasts.get(memory) ?? new WebAssembly.Memory({ initial: 0, maximum: MAX_BALLAST_PAGES });
-  ballasts.set(memory, ballast);
-  const pagesOf = ({ buffer }: WebAssembly.Memory): number => buffer.byteLength / PAGE_BYTES;
-  ballast.grow(Math.min(pagesOf(memory), MAX_BALLAST_PAGES) - pagesOf(ballast));
 }
 
 /** A claim on resident space. Only the heap writes to it. */
@@ -70,12 +57,12 @@ export class Heap {
   #returnedBytes = 0;
   #arenaStart = 0;
 
-  /** It is best not to grow: when a shared memory does, V8 13 keeps all dropped ones through a collection under way. */
+  /** `expectedBytes` saves growing later. */
   constructor(shared: boolean, expectedBytes = 0) {
     const initial = pagesFor(Math.min(expectedBytes, MAX_HEAP_BYTES));
     try {
       this.memory = new WebAssembly.Memory({ initial, maximum: MAX_PAGES, shared });
-      if (shared) weighDown(this.memory);
+      if (shared) addBallast(this.memory);
     } catch (error) {
       const message = 'could not get a WebAssembly memory, which reserves up to 10 GiB of address space';
       throw new TensorweaveError('RESOURCE_EXHAUSTED', message, { cause: error });
@@ -137,7 +124,7 @@ export class Heap {
     if (missingPages <= 0) return;
     try {
       this.memory.grow(missingPages);
-      if (this.shared) weighDown(this.memory);
+      if (this.shared) addBallast(this.memory);
     } catch (error) {
       throw outOfMemory(bytes, error);
     }

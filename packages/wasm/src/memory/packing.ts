@@ -1,7 +1,8 @@
 // Writes a constant into a heap as panels. It passes through the arena a few rows at a time,
 // so that no third copy of a model's weights is ever made.
+
+import { ELEMENT_BYTES, isContiguous, type Layout, offsetOf, type Packing } from '@tensorweave/compiler';
 import { sizeOf, type Tensor } from '@tensorweave/tensor';
-import { ELEMENT_BYTES, isContiguous, type Layout, offsetOf, type Packing } from '../ir/view.js';
 import { bindKernel } from '../kernels/kernel.js';
 import { PACK } from '../kernels/pack.js';
 import { alignedBytes, type Heap } from './heap.js';

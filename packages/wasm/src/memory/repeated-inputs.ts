@@ -1,7 +1,7 @@
 // Notices a large input that is the same tensor run after run, such as the weights of a loop body.
 // Tensors are immutable, so that one can stay in the heap like a constant, and need not be copied again.
 import type { Storage, Tensor } from '@tensorweave/tensor';
-import type { Executable } from './link.js';
+import type { KernelSequence } from './binding.js';
 
 /** Smaller inputs are copied faster than they are recognized, and larger ones are not worth their room twice. */
 const SIZES = { min: 2 ** 12, max: 2 ** 24 };
@@ -20,7 +20,7 @@ function serialOf({ values }: Tensor): number {
 export class RepeatedInputs {
   readonly #watches: { readonly input: number; serial: number; repeats: number }[];
 
-  constructor({ inputs, placement }: Executable) {
+  constructor({ inputs, placement }: KernelSequence) {
     this.#watches = inputs.flatMap(({ buffer }, input) => {
       const isCandidate =
         placement.offsets.has(buffer) && buffer.size >= SIZES.min && buffer.size <= SIZES.max;

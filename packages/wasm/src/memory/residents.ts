@@ -1,14 +1,8 @@
 // Keeps tensors in a heap. Tensors are immutable, so all regions share one copy of each, found by its storage.
-import type { Storage, Tensor } from '@tensorweave/tensor';
-import type { Packing } from '../ir/view.js';
-import { type Block, type Heap, newBlock } from './heap.js';
 
-/** A tensor in one of the forms that kernels read. */
-export interface Contents {
-  readonly size: number;
-  readonly constant: Tensor;
-  readonly packing?: Packing;
-}
+import type { ConstantBuffer } from '@tensorweave/compiler';
+import type { Storage } from '@tensorweave/tensor';
+import { type Block, type Heap, newBlock } from './heap.js';
 
 interface Copy {
   readonly form: string;
@@ -26,7 +20,7 @@ function sameScale(a: Float32Array | undefined, b: Float32Array | undefined): bo
 }
 
 /** The block that holds these contents whenever they are resident in this heap. */
-export function blockFor(heap: Heap, { size, constant, packing }: Contents): Block {
+export function blockFor(heap: Heap, { size, constant, packing }: ConstantBuffer): Block {
   const byStorage = copiesByHeap.get(heap) ?? new WeakMap<Storage, Copy[]>();
   copiesByHeap.set(heap, byStorage);
   const copies = byStorage.get(constant.values) ?? [];

@@ -1,8 +1,8 @@
 // The one pool of workers. The calling thread takes chunks too, and waits only for those that a worker has begun.
 import { TensorweaveError } from '@tensorweave/tensor';
 import type { KernelFunction } from '../kernels/kernel.js';
+import type { Call } from '../memory/binding.js';
 import type { Heap } from '../memory/heap.js';
-import type { Call } from '../memory/link.js';
 import { MAX_CHUNKS, SLOT_COUNT, SLOTS, SPINS } from './protocol.js';
 import { spawnWorker, type WorkerHandle } from './spawn.js';
 
