@@ -76,6 +76,7 @@ def jpegs():
         "four-scans.jpg": first_scans(progressive, 4),
         "arithmetic.jpg": cjpeg("-arithmetic -restart 4B"),
         "arithmetic-progressive.jpg": cjpeg("-arithmetic -progressive"),
+        "lossless.jpg": cjpeg("-lossless 6,1 -restart 2", picture(9, 5)),
         "cut.jpg": tall[:-90],
         "cut-progressive.jpg": progressive[:progressive.rindex(b"\xff\xc4") - 20],
         "no-end.jpg": restarts[:-2],

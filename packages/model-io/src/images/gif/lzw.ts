@@ -3,7 +3,7 @@
 const MAX_CODES = 4096;
 
 /**
- * Fills `pixels`, and says if there was data for all. Each code stands for an earlier string of pixels plus the
+ * Fills `pixels`, and says if there was valid data for all. Each code stands for an earlier string of pixels plus the
  * pixel that came after it, so the table needs only where that is in the output.
  */
 export function decompress(data: Uint8Array, pixelBits: number, pixels: Uint8Array): boolean {
@@ -18,7 +18,7 @@ export function decompress(data: Uint8Array, pixelBits: number, pixels: Uint8Arr
     const at = Math.floor(bit / 8);
     const code = ((data[at] | (data[at + 1] << 8) | (data[at + 2] << 16)) >> (bit & 7)) & ((1 << size) - 1);
     bit += size;
-    if (code === end || (code > end && newest === end)) break;
+    if (code === end || code > newest) break;
     if (code === clear) {
       newest = end;
       size = pixelBits + 1;
@@ -27,10 +27,8 @@ export function decompress(data: Uint8Array, pixelBits: number, pixels: Uint8Arr
     const start = count;
     if (code < clear) pixels[count++] = code;
     else {
-      // Like giflib, this carries on after a code that is not yet in the table.
-      const known = Math.min(code, newest);
-      const stop = Math.min(count + lengths[known], pixels.length);
-      for (let from = starts[known]; count < stop; ) pixels[count++] = pixels[from++];
+      const stop = Math.min(count + lengths[code], pixels.length);
+      for (let from = starts[code]; count < stop; ) pixels[count++] = pixels[from++];
     }
     if (newest === MAX_CODES) continue;
     newest++;

@@ -7,13 +7,16 @@ export type ColourSpace = 'grey' | 'YCbCr' | 'RGB' | 'YCCK' | 'CMYK' | 'inverted
 type Row = Uint8ClampedArray;
 
 /** JPEG itself does not say, so this goes by the same signs as libjpeg. */
-export function colourSpaceOf({ components }: Frame, { isJfif, adobeTransform }: Header): ColourSpace {
+export function colourSpaceOf(
+  { components, isLossless }: Frame,
+  { isJfif, adobeTransform }: Header,
+): ColourSpace {
   switch (components.length) {
     case 1:
       return 'grey';
     case 3: {
-      const isNamedRgb = String.fromCharCode(...components.map(({ id }) => id)) === 'RGB';
-      return !isJfif && (adobeTransform === undefined ? isNamedRgb : adobeTransform === 0) ? 'RGB' : 'YCbCr';
+      const looksRgb = isLossless || String.fromCharCode(...components.map(({ id }) => id)) === 'RGB';
+      return !isJfif && (adobeTransform === undefined ? looksRgb : adobeTransform === 0) ? 'RGB' : 'YCbCr';
     }
     case 4:
       if (adobeTransform === undefined) return 'CMYK';

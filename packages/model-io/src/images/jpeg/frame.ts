@@ -14,6 +14,9 @@ export interface Component {
 export interface Frame {
   readonly width: number;
   readonly height: number;
+  /** Bits to a sample. */
+  readonly precision: number;
+  readonly isLossless: boolean;
   readonly isProgressive: boolean;
   readonly isArithmetic: boolean;
   readonly components: readonly Component[];
@@ -42,6 +45,14 @@ export interface BlockDecoder {
   decode(part: number, coefficients: Int16Array, at: number): void;
   /** Begins the scan, or a restart interval. */
   reset(): void;
+}
+
+/** The decoded samples, one of each component for each pixel. */
+export interface Rows {
+  /** Fewer than were asked for, if the file is truncated. */
+  readonly count: number;
+  /** By component. They last until the next call. */
+  at(y: number): readonly Uint8ClampedArray[];
 }
 
 /** Where in a block, row by row, each coefficient of the zigzag order is. Damaged runs that overshoot end at the last. */

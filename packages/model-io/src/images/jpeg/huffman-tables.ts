@@ -18,7 +18,7 @@ export interface HuffmanTable {
   readonly symbols: Uint8Array;
 }
 
-export function huffmanTable(spec: HuffmanSpec | undefined, isDc: boolean): HuffmanTable {
+export function huffmanTable(spec: HuffmanSpec | undefined, largestSymbol = 255): HuffmanTable {
   if (!spec) throw invalidArgument('it lacks a Huffman table');
   const { counts, symbols } = spec;
   const [short, ends, offsets] = [new Uint16Array(256), new Int32Array(17), new Int32Array(17)];
@@ -26,7 +26,7 @@ export function huffmanTable(spec: HuffmanSpec | undefined, isDc: boolean): Huff
     offsets[length] = index - code;
     ends[length] = code + counts[length - 1];
     for (; code < ends[length]; code++, index++) {
-      if (code + 1 >= 1 << length || (isDc && symbols[index] > 15))
+      if (code + 1 >= 1 << length || symbols[index] > largestSymbol)
         throw invalidArgument('its Huffman table is corrupt');
       if (length <= 8)
         short.fill((length << 8) | symbols[index], code << (8 - length), (code + 1) << (8 - length));
@@ -48,6 +48,13 @@ function readLongSymbol(source: Source, { ends, offsets, symbols }: HuffmanTable
     if (code < ends[length]) return symbols[code + offsets[length]];
   }
   return 0;
+}
+
+/** Reads the `size` bits that follow a symbol, as a signed value. */
+export function readValue(source: Source, size: number): number {
+  const bits = source.bits(size);
+  // The lower half stands for the negative values. A branch on it would be mispredicted half of the time.
+  return bits + (((bits >> (size - 1)) - 1) & (1 - (1 << size)));
 }
 
 /** `shortest` has the symbols of codes under 16 bits. The other pairs of a run and a size follow in order. */

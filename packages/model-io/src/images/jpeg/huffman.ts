@@ -1,16 +1,17 @@
 // Huffman decoding of JPEG blocks: sequential (T.81, annex F.2.2) and progressive (annex G.2).
 import { type BlockDecoder, type Scan, ZIGZAG } from './frame.js';
-import { type HuffmanSpec, type HuffmanTable, huffmanTable, readSymbol } from './huffman-tables.js';
+import {
+  type HuffmanSpec,
+  type HuffmanTable,
+  huffmanTable,
+  readSymbol,
+  readValue,
+} from './huffman-tables.js';
 import type { Source } from './source.js';
 
 /** An AC symbol is a run of zeros times 16 plus the size of the next value. With size 0, this run means 16 zeros. */
 const LONG_RUN = 15;
-
-function readValue(source: Source, size: number): number {
-  const bits = source.bits(size);
-  // The lower half stands for the negative values. A branch on it would be mispredicted half of the time.
-  return bits + (((bits >> (size - 1)) - 1) & (1 - (1 << size)));
-}
+const LARGEST_DC_SIZE = 15;
 
 export class HuffmanDecoder implements BlockDecoder {
   private readonly dcTables: readonly HuffmanTable[];
@@ -25,8 +26,9 @@ export class HuffmanDecoder implements BlockDecoder {
     specs: readonly HuffmanSpec[],
   ) {
     const { parts, first, last, refines } = scan;
-    this.dcTables = first > 0 || refines ? [] : parts.map(({ dcSlot }) => huffmanTable(specs[dcSlot], true));
-    this.acTables = last === 0 ? [] : parts.map(({ acSlot }) => huffmanTable(specs[acSlot], false));
+    this.dcTables =
+      first > 0 || refines ? [] : parts.map(({ dcSlot }) => huffmanTable(specs[dcSlot], LARGEST_DC_SIZE));
+    this.acTables = last === 0 ? [] : parts.map(({ acSlot }) => huffmanTable(specs[acSlot]));
   }
 
   reset(): void {

@@ -9,11 +9,8 @@ export type Idct = (
   stride: number,
 ) => void;
 
-/** The block being transformed. */
-const work = /* @__PURE__ */ new Int32Array(64);
-
 /** Fills `work`. Returns a mask of the columns that have anything under their first row. */
-function dequantize(coefficients: Int16Array, from: number, factors: Int32Array): number {
+function dequantize(work: Int32Array, coefficients: Int16Array, from: number, factors: Int32Array): number {
   let busyColumns = 0;
   for (let x = 0; x < 8; x++) work[x] = Math.imul(coefficients[from + x], factors[x]);
   for (let i = 8; i < 64; i++) {
@@ -28,7 +25,7 @@ function dequantize(coefficients: Int16Array, from: number, factors: Int32Array)
 const times = (value: number, constant: number): number => (((value << 18) >> 18) * constant) >> 8;
 
 /** The butterflies of Arai, Agui and Nakajima, in place, on eight values `step` apart. */
-function fastPass(at: number, step: number): void {
+function fastPass(work: Int32Array, at: number, step: number): void {
   const sum04 = (work[at] + work[at + 4 * step]) | 0;
   const difference04 = (work[at] - work[at + 4 * step]) | 0;
   const sum26 = (work[at + 2 * step] + work[at + 6 * step]) | 0;
@@ -60,14 +57,15 @@ function fastIdct(quantization: Uint16Array): Idct {
   const factors = Int32Array.from(quantization, (step, i) =>
     Math.round((step * Math.round(2 ** 14 * scale(i >> 3) * scale(i & 7))) / 2 ** 12),
   );
+  const work = new Int32Array(64);
   return (coefficients, from, samples, to, stride) => {
-    const busyColumns = dequantize(coefficients, from, factors);
+    const busyColumns = dequantize(work, coefficients, from, factors);
     for (let x = 0; x < 8; x++) {
-      if (busyColumns & (1 << x)) fastPass(x, 8);
+      if (busyColumns & (1 << x)) fastPass(work, x, 8);
       else if (work[x] !== 0) for (let i = x + 8; i < 64; i += 8) work[i] = work[x];
     }
     for (let row = 0, at = to; row < 64; row += 8, at += stride) {
-      fastPass(row, 1);
+      fastPass(work, row, 1);
       for (let x = 0; x < 8; x++) samples[at + x] = ((work[row + x] << 16) >> 21) + 128;
     }
   };
@@ -92,7 +90,7 @@ const WEIGHTS: Readonly<Record<number, readonly (readonly number[])[]>> = {
 };
 
 /** Replaces eight values `step` apart with their weighted sums, rounded to drop `shift` bits. */
-function accuratePass(weights: Int32Array, at: number, step: number, shift: number): void {
+function accuratePass(work: Int32Array, weights: Int32Array, at: number, step: number, shift: number): void {
   const f0 = work[at];
   const f1 = work[at + step];
   const f2 = work[at + 2 * step];
@@ -123,13 +121,14 @@ function accurateIdct(quantization: Uint16Array, side: number): Idct {
   const factors = Int32Array.from(quantization);
   const weights = Int32Array.from(WEIGHTS[side].flat());
   const weightBits = 31 - Math.clz32(weights[0]);
+  const work = new Int32Array(64);
   return (coefficients, from, samples, to, stride) => {
-    const busyColumns = dequantize(coefficients, from, factors);
+    const busyColumns = dequantize(work, coefficients, from, factors);
     for (let x = 0; x < 8; x++) {
-      if (busyColumns & (1 << x) || work[x] !== 0) accuratePass(weights, x, 8, weightBits - 2);
+      if (busyColumns & (1 << x) || work[x] !== 0) accuratePass(work, weights, x, 8, weightBits - 2);
     }
     for (let y = 0; y < side; y++) {
-      accuratePass(weights, 8 * y, 1, weightBits + 5);
+      accuratePass(work, weights, 8 * y, 1, weightBits + 5);
       for (let x = 0; x < side; x++) samples[to + y * stride + x] = work[8 * y + x] + 128;
     }
   };

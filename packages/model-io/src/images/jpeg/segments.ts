@@ -17,6 +17,9 @@ export interface Header {
   adobeTransform?: number;
 }
 
+const LOSSLESS_FRAME = 0xc3;
+/** Baseline, extended and progressive, the last two with arithmetic coding, and lossless. */
+const FRAME_MARKERS = [0xc0, 0xc1, 0xc2, 0xc9, 0xca, LOSSLESS_FRAME];
 const MAX_SIDE = 65500;
 const MAX_BLOCKS_IN_MCU = 10;
 
@@ -31,7 +34,9 @@ function check(isValid: boolean, segment: string): void {
 function readFrame(source: Source, length: number, marker: number): Frame {
   const [precision, height, width, count] = [source.byte(), source.uint16(), source.uint16(), source.byte()];
   check(count > 0 && length === 6 + 3 * count, 'frame header');
-  if (precision !== 8) throw invalidArgument(`it must have 8 bits to a sample, got ${precision}`);
+  const isLossless = marker === LOSSLESS_FRAME;
+  if (precision > 8 || precision < (isLossless ? 2 : 8))
+    throw invalidArgument(`it must have 8 bits to a sample, got ${precision}`);
   if (Math.min(width, height) === 0 || Math.max(width, height) > MAX_SIDE)
     throw invalidArgument(`its sides must have 1 to ${MAX_SIDE} pixels, got ${width} by ${height}`);
   const components = Array.from({ length: count }, () => {
@@ -43,7 +48,9 @@ function readFrame(source: Source, length: number, marker: number): Frame {
   return {
     width,
     height,
-    isProgressive: (marker & 2) !== 0,
+    precision,
+    isLossless,
+    isProgressive: (marker & 3) === 2,
     isArithmetic: (marker & 8) !== 0,
     components,
     across: Math.max(...components.map(({ across }) => across)),
@@ -65,17 +72,19 @@ function readScan(source: Source, length: number, { frame, quantization }: Heade
     parts.push({ index, dcSlot: slots >> 4, acSlot: AC_SLOTS + (slots & 15) });
     const component = frame.components[index];
     component.quantization ??= quantization[component.quantizationSlot];
-    if (!component.quantization) throw invalidArgument('it lacks a quantization table');
+    if (!component.quantization && !frame.isLossless) throw invalidArgument('it lacks a quantization table');
     blocks += component.across * component.down;
   }
   check(count === 1 || blocks <= MAX_BLOCKS_IN_MCU, 'scan header');
   const [first, last, bits] = source.read(3);
   source.endUnit();
-  if (!frame.isProgressive) return { parts, first: 0, last: 63, refines: false, lowBit: 0 };
   const [highBit, lowBit] = [bits >> 4, bits & 15];
+  const scan = { parts, first, last, refines: highBit !== 0, lowBit };
+  if (frame.isLossless) return scan;
+  if (!frame.isProgressive) return { parts, first: 0, last: 63, refines: false, lowBit: 0 };
   check(first === 0 ? last === 0 : first <= last && last < 64 && count === 1, 'scan header');
   check(lowBit <= 13 && (highBit === 0 || highBit === lowBit + 1), 'scan header');
-  return { parts, first, last, refines: highBit !== 0, lowBit };
+  return scan;
 }
 
 function readQuantization(source: Source, length: number, { quantization }: Header): void {
@@ -130,8 +139,6 @@ const MARKERS = {
   restartInterval: 0xdd,
   comment: 0xfe,
 } as const;
-/** Baseline, extended and progressive, and the last two with arithmetic coding. */
-const FRAME_MARKERS = [0xc0, 0xc1, 0xc2, 0xc9, 0xca];
 
 /** Reads segments into `header` up to the data of the next scan, or to the end of the image. */
 export function nextScan(source: Source, header: Header): Scan | undefined {
@@ -147,8 +154,7 @@ export function nextScan(source: Source, header: Header): Scan | undefined {
     else if (marker >> 4 === 0xe) readApplication(source, length, marker, header);
     else if (FRAME_MARKERS.includes(marker) && !header.frame)
       header.frame = readFrame(source, length, marker);
-    else if (marker >> 4 === 0xc && !header.frame) throw invalidArgument('it is lossless or hierarchical');
-    else throw invalidArgument(`it has an unexpected marker, 0x${marker.toString(16)}`);
+    else throw invalidArgument(`it has an unexpected or unsupported marker, 0x${marker.toString(16)}`);
     source.endUnit();
   }
   return undefined;

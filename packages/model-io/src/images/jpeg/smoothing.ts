@@ -49,6 +49,7 @@ export class Smoother {
 
   noteScan({ parts, first, last, lowBit }: Scan, lastGoodRow: number): void {
     for (const { index } of parts) {
+      // After a later scan that is cut short, libjpeg-turbo counts what the first scan lacked as known.
       this.missingBefore[index] = this.scans > 0 ? this.missingBits[index] : new Int8Array(ESTIMATED);
       this.missingBits[index] = this.missingBits[index].slice().fill(lowBit, first, last + 1);
     }
@@ -70,12 +71,10 @@ export class Smoother {
     const component = this.frame.components[index];
     const quantization = component.quantization as Uint16Array;
     const [columns, rows] = blockCounts(this.frame, component);
-    const isGood = Math.floor(row / component.down) <= this.lastGoodRow;
-    const missing = isGood
-      ? this.missingBits[index]
-      : this.missingBefore[index].map((bits) => (this.scans > 1 ? bits : UNSEEN));
-    const isDcOnly = missing.subarray(1).every((bits) => bits === UNSEEN);
     if (row >= rows) return new Int16Array(64 * columns);
+    const isGood = this.scans === 1 || Math.floor(row / component.down) <= this.lastGoodRow;
+    const missing = isGood ? this.missingBits[index] : this.missingBefore[index];
+    const isDcOnly = missing.subarray(1).every((bits) => bits === UNSEEN);
     const nearRows = rowsAround(row, rows, component.down);
     const start = blocks.offset(0, row);
     const result = blocks.coefficients.slice(start, start + 64 * columns);

@@ -16,6 +16,8 @@ const ADAM7 = [
 ];
 /** Deflate expands data a thousandfold at most, so this bounds what a file can make us hold beyond its pixels. */
 const BYTES_PER_PUSH = 2 ** 15;
+/** More pushes than this without output mean that the stream has ended. fflate would pile up the rest. */
+const MAX_IDLE_PUSHES = 4;
 
 function adler32(bytes: Uint8Array): number {
   let low = 1;
@@ -41,12 +43,18 @@ function hasChecksum(compressed: Uint8Array, checksum: number): boolean {
 function inflate(compressed: Uint8Array, size: number): Uint8Array {
   const bytes = allocate('uint8', size);
   let length = 0;
+  let idlePushes = 0;
   const stream = new Unzlib((piece) => {
     if (length < size) bytes.set(piece.subarray(0, size - length), length);
     length += piece.length;
+    idlePushes = piece.length > 0 ? 0 : idlePushes + 1;
   });
   try {
-    for (let at = 0; at < compressed.length && length <= size; at += BYTES_PER_PUSH)
+    for (
+      let at = 0;
+      at < compressed.length && length <= size && idlePushes <= MAX_IDLE_PUSHES;
+      at += BYTES_PER_PUSH
+    )
       stream.push(compressed.subarray(at, at + BYTES_PER_PUSH));
   } catch (cause) {
     throw errorAt('its compressed data is corrupt', cause, { fallback: 'INVALID_ARGUMENT' });
@@ -61,8 +69,9 @@ function paeth(left: number, up: number, corner: number): number {
   const toLeft = Math.abs(up - corner);
   const toUp = Math.abs(left - corner);
   const toCorner = Math.abs(left + up - 2 * corner);
-  if (toLeft <= toUp && toLeft <= toCorner) return left;
-  return toUp <= toCorner ? up : corner;
+  // Masks, since branches here would be mispredicted.
+  const other = up ^ ((up ^ corner) & ((toCorner - toUp) >> 31));
+  return left ^ ((left ^ other) & (((toUp - toLeft) | (toCorner - toLeft)) >> 31));
 }
 
 /** In place. The byte to the left is that of the pixel before, `step` bytes back. */
