@@ -15,14 +15,11 @@ test.each([
     import { tensor, tensorFromBytes } from '${built('tensor')}';
     const image = new Float32Array(100_000);
     const kept = tensor(image);
-    let peak = 0;
-    for (let i = 0; i < 300; i++) {
-      ${expression};
-      peak = Math.max(peak, process.memoryUsage().arrayBuffers);
-    }
-    console.log(peak / 2 ** 20);`;
-  const flags = ['--max-semi-space-size=4', '--no-concurrent-array-buffer-sweeping'];
-  expect(numberPrintedBy(program, ...flags)).toBeLessThan(12);
+    const before = process.resourceUsage().maxRSS;
+    for (let i = 0; i < 600; i++) ${expression};
+    console.log((process.resourceUsage().maxRSS - before) / 1024);`;
+  // They take 240 MB. Left to itself, V8 13 lets 70 MB gather, and earlier versions about 35.
+  expect(numberPrintedBy(program)).toBeLessThan(55);
 });
 
 test('the shared memories of dropped sessions do not pile up', () => {
