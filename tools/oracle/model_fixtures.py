@@ -175,7 +175,10 @@ def legacy_models():
         builder = v1.saved_model.Builder("legacy/text")
         builder.add_meta_graph_and_variables(session, ["serve"], {"lookup": signature({"words": words}, {"ids": ids})},
                                              graph.get_collection(v1.GraphKeys.ASSET_FILEPATHS), main_op=v1.tables_initializer())
-        builder.save(as_text=True)
+        builder.save()
+    with open("legacy/text/saved_model.pb", "rb") as file:
+        tf.io.write_graph(saved_model_pb2.SavedModel.FromString(file.read()), "legacy/text", "saved_model.pbtxt")
+    os.remove("legacy/text/saved_model.pb")
     with tf.Graph().as_default(), v1.Session() as session:
         x = v1.placeholder(tf.float32, [2], "x")
         y = x * v1.get_variable("w", initializer=[3.0, 4.0], use_resource=False)
