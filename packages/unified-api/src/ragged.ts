@@ -1,4 +1,5 @@
 // Tensors whose rows differ in length, held as flat values and the offsets at which rows start.
+
 import { isGraphTensor } from '@tensorweave/graph-core';
 import {
   checkDType,
@@ -26,7 +27,9 @@ import {
 import { withUserLine } from './call-site.js';
 import { convertToTensor, op, ownDType } from './execute.js';
 import { slice } from './ops/array-slice.js';
+import { asserting } from './ops/checks.js';
 import { cast } from './ops/elementwise-cast.js';
+import { dimOf } from './ops/support.js';
 import { type Composite, DECOMPOSE, type Decomposed } from './structure.js';
 import { describe, type TensorLike } from './values.js';
 
@@ -78,7 +81,8 @@ export class RaggedTensor implements Composite {
       throw fail(`rowSplits must be a vector that is not empty, got shape ${splits.shape}`);
     }
     if (isTensor(splits)) checkSplits(splits.data('int64'), items.shape.dim(0));
-    return new RaggedTensor(items, splits);
+    const isChecked = isTensor(splits) && items.shape.dim(0) !== null;
+    return new RaggedTensor(items, isChecked ? splits : assertingSplits(splits, items));
   }
 
   /** @example RaggedTensor.fromRowLengths([1, 2, 3], [2, 0, 1]) // [[1, 2], [], [3]] */
@@ -173,6 +177,20 @@ function checkSplits(splits: BigInt64Array, valueCount: Dim): void {
   if (valueCount !== null && Number(splits.at(-1)) !== valueCount) {
     throw fail(`rowSplits must end at the number of values, ${valueCount}, got ${splits.at(-1)}`);
   }
+}
+
+/** `checkSplits` for when the graph runs. */
+function assertingSplits(splits: Tensor, values: Tensor | RaggedTensor): Tensor {
+  const count = int64(
+    values instanceof RaggedTensor ? op('Sub', [op('Size', [values.rowSplits]), 1]) : dimOf(values, 0),
+  );
+  const conditions = [
+    op('Equal', [slice(splits, 0, 1), 0]),
+    op('LessEqual', [op('StridedSlice', [splits, [0], [-1], [1]]), slice(splits, 1)]),
+    op('Equal', [op('StridedSlice', [splits, [-1], [0], [1]], { end_mask: 1 }), count]),
+  ];
+  const rule = 'rowSplits must rise from 0 to the number of values, got';
+  return asserting(splits, op('ConcatV2', [...conditions, 0]), [rule, splits, count]);
 }
 
 /** Describes a set of ragged tensors, for an `inputSignature` or `getConcreteFunction`. */

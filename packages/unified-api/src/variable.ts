@@ -169,7 +169,11 @@ export class Variable {
 
   /** Replaces the value. Like the other updates it returns the new one; in a hand-built graph, fetch that to run it. */
   assign(value: TensorLike): Tensor {
-    return this.#update('AssignVariableOp', [this.#checked(value)]);
+    const checked = this.#checked(value);
+    const { shape } = this;
+    // The op would take any shape, so what a trace does not know is checked when it runs.
+    const fitting = checked.shape.isSubtypeOf(shape) ? checked : op('EnsureShape', [checked], { shape });
+    return this.#update('AssignVariableOp', [fitting]);
   }
 
   assignAdd(delta: TensorLike): Tensor {

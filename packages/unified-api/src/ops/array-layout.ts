@@ -1,16 +1,23 @@
 // Ops that move, repeat and pad elements.
+
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
+import { flag } from './checks.js';
+import { conj } from './elementwise-cast.js';
 import { type Axes, axesInput, upTo } from './support.js';
 
-/** Permutes the axes: axis `i` of the result is axis `permutation[i]` of `x`. By default it reverses them. */
-export function transpose(x: TensorLike, permutation?: TensorLike): Tensor {
+/**
+ * Permutes the axes: axis `i` of the result is axis `permutation[i]` of `x`. By default it reverses them.
+ * With `conjugate`, complex numbers are conjugated too.
+ */
+export function transpose(x: TensorLike, permutation?: TensorLike | null, conjugate = false): Tensor {
   const input = convertToTensor(x);
   const { rank } = input.shape;
   const reversed = (): TensorLike =>
     rank === null ? reverse(axesInput(input, null), 0) : upTo(rank).reverse();
-  return op('Transpose', [input, permutation ?? reversed()]);
+  const result = op('Transpose', [input, permutation ?? reversed()]);
+  return flag(conjugate, 'conjugate') ? conj(result) : result;
 }
 
 /** Reverses the order of the elements along the given axes. */

@@ -1,14 +1,17 @@
 // Cuts tensors apart, and joins them.
+
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, executeOp, op } from '../execute.js';
-import { describe, type TensorLike } from '../values.js';
+import type { TensorLike } from '../values.js';
+import { describe } from '../values.js';
+import { checkList } from './checks.js';
 import { argumentError } from './support.js';
 
-/** A value for each axis: those that are left out at the end are `filler`. */
-function perAxis(x: Tensor, given: TensorLike, filler: number): TensorLike {
+/** A value for each of `rank` axes: those that are left out at the end are `filler`. */
+function perAxis(rank: number, given: TensorLike, filler: number): TensorLike {
   const items = typeof given === 'number' ? [given] : given;
   if (!Array.isArray(items)) return items;
-  return items.concat(new Array(Math.max(0, (x.shape.rank ?? 0) - items.length)).fill(filler));
+  return items.concat(new Array(Math.max(0, rank - items.length)).fill(filler));
 }
 
 /**
@@ -19,7 +22,8 @@ function perAxis(x: Tensor, given: TensorLike, filler: number): TensorLike {
  */
 export function slice(x: TensorLike, begin: TensorLike, size: TensorLike = -1): Tensor {
   const input = convertToTensor(x);
-  return op('Slice', [input, perAxis(input, begin, 0), perAxis(input, size, -1)]);
+  const rank = input.shape.rank ?? (Array.isArray(begin) ? begin.length : 0);
+  return op('Slice', [input, perAxis(rank, begin, 0), perAxis(rank, size, -1)]);
 }
 
 /** Python's `x[begin:end:stride]` on each axis. Bit `i` of a mask applies to entry `i`, as in TensorFlow. */
@@ -43,11 +47,6 @@ export function stridedSlice(
   });
 }
 
-function checkList(tensors: readonly TensorLike[], what: string): void {
-  if (Array.isArray(tensors) && tensors.length > 0) return;
-  throw argumentError(`${what} takes an array of one tensor or more, got ${describe(tensors)}`);
-}
-
 /** Joins tensors along an axis that they have. */
 export function concat(tensors: readonly TensorLike[], axis = 0): Tensor {
   checkList(tensors, 'concat');
@@ -62,9 +61,10 @@ export function stack(tensors: readonly TensorLike[], axis = 0): Tensor {
 
 /** Cuts an axis into a number of equal parts, or into parts of given sizes, one of which may be -1. */
 export function split(x: TensorLike, parts: number | readonly number[], axis = 0): Tensor[] {
-  return typeof parts === 'number'
-    ? executeOp('Split', [axis, x], { num_split: parts })
-    : executeOp('SplitV', [x, parts, axis], { num_split: parts.length });
+  if (typeof parts === 'number') return executeOp('Split', [axis, x], { num_split: parts });
+  if (parts?.length === undefined)
+    throw argumentError(`split takes a number of parts or their sizes, got ${describe(parts)}`);
+  return executeOp('SplitV', [x, parts, axis], { num_split: parts.length });
 }
 
 /** The slices along an axis, whose size must be known. Undoes `stack`. */

@@ -21,7 +21,7 @@ export function rank(x: TensorLike): Tensor {
 
 /** The same elements in another shape. One dim may be -1 or `null`, to take what is left. */
 export function reshape(x: TensorLike, newShape: ShapeArgument): Tensor {
-  return op('Reshape', [x, shapeInput(newShape)]);
+  return op('Reshape', [x, shapeInput(newShape, -1)]);
 }
 
 /** Adds an axis of size 1. */

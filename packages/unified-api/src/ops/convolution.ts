@@ -1,9 +1,11 @@
 // Convolutions. The input is a batch, or a single item without the batch axis.
+
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
 import { expandDims, squeeze } from './array.js';
-import { asBatch, type ShapeArgument, shapeInput } from './support.js';
+import { choice } from './checks.js';
+import { asBatch, dimOf, type ShapeArgument, shapeInput } from './support.js';
 import {
   checkRoundingMode,
   type DataFormat,
@@ -28,14 +30,21 @@ function attrsOf(
   };
 }
 
+const FORMATS = {
+  Conv2D: ['NHWC', 'NCHW'],
+  DepthwiseConv2dNative: ['NHWC', 'NCHW'],
+  Conv3D: ['NDHWC', 'NCDHW'],
+};
+
 function convolve(
-  type: string,
+  type: keyof typeof FORMATS,
   x: TensorLike,
   filter: TensorLike,
-  ...window: Parameters<typeof attrsOf>
+  ...[strides, pad, dataFormat, dilations]: Parameters<typeof attrsOf>
 ): Tensor {
-  const attrs = attrsOf(...window);
-  return asBatch(convertToTensor(x), window[2].length, (batch) => op(type, [batch, filter], attrs));
+  const format = choice(dataFormat, 'the data format', FORMATS[type]);
+  const attrs = attrsOf(strides, pad, format, dilations);
+  return asBatch(convertToTensor(x), format.length, (batch) => op(type, [batch, filter], attrs));
 }
 
 /**
@@ -95,7 +104,10 @@ export function conv1d(
   roundingMode?: RoundingMode,
 ): Tensor {
   checkRoundingMode(roundingMode);
-  const [format, heightAxis] = dataFormat === 'NCW' ? (['NCHW', 2] as const) : (['NHWC', 1] as const);
+  const [format, heightAxis] =
+    choice(dataFormat, 'the data format', ['NWC', 'NCW']) === 'NCW'
+      ? (['NCHW', 2] as const)
+      : (['NHWC', 1] as const);
   const padding =
     typeof pad === 'string'
       ? pad
@@ -121,16 +133,26 @@ export function conv3d(
   return convolve('Conv3D', x, filter, strides, pad, dataFormat, dilations);
 }
 
-/** The transpose of a `conv2d` whose input has `outputShape`. The filter is `[height, width, outChannels, inChannels]`. */
+/**
+ * The transpose of a `conv2d` whose input has `outputShape`, in which the batch size may be `null` or left out.
+ * The filter is `[height, width, outChannels, inChannels]`.
+ */
 export function conv2dTranspose(
   x: TensorLike,
   filter: TensorLike,
   outputShape: ShapeArgument,
   strides: PerAxis = 1,
   pad: Padding = 'valid',
+  roundingMode?: RoundingMode,
 ): Tensor {
-  const dims = shapeInput(outputShape);
-  const sizes = Array.isArray(dims) && dims.length === 3 ? [1, ...dims] : dims;
+  checkRoundingMode(roundingMode);
+  const dims = shapeInput(outputShape, -1);
+  const sizesFor = (batch: Tensor): TensorLike => {
+    const lacksBatch = Array.isArray(dims) && (dims.length === 3 || (dims.length === 4 && dims[0] === -1));
+    return lacksBatch ? [dimOf(batch, 0), ...dims.slice(-3)] : dims;
+  };
   const attrs = attrsOf(strides, pad, 'NHWC', 1);
-  return asBatch(convertToTensor(x), 4, (batch) => op('Conv2DBackpropInput', [sizes, filter, batch], attrs));
+  return asBatch(convertToTensor(x), 4, (batch) =>
+    op('Conv2DBackpropInput', [sizesFor(batch), filter, batch], attrs),
+  );
 }

@@ -1,11 +1,23 @@
 // Tensors made from a few numbers.
 
 import type { ShapeLike } from '@tensorweave/tensor';
-import { type DType, type Scalar, type Tensor, type TensorValue, tensor } from '@tensorweave/tensor';
+import {
+  type DType,
+  isInteger,
+  type Scalar,
+  type Tensor,
+  type TensorValue,
+  tensor,
+} from '@tensorweave/tensor';
 import { handBuiltContext } from '../context/current.js';
-import { convertToTensor, op, ownDType } from '../execute.js';
-import { asTensor, type TensorLike } from '../values.js';
+import { convertAll, op, ownDType } from '../execute.js';
+import { asTensor, describe, dtypeOf, type TensorLike } from '../values.js';
+import { reshape, shape as shapeOf } from './array.js';
+import { concat } from './array-slice.js';
+import { add, div, maximum, mul, sub } from './elementwise-binary.js';
 import { cast } from './elementwise-cast.js';
+import { equal, where } from './elementwise-logic.js';
+import { narrowed, toDType, widened } from './precision.js';
 import { argumentError, type ShapeArgument, shapeInput } from './support.js';
 
 function ofRank(
@@ -77,21 +89,51 @@ export function onesLike(x: TensorLike): Tensor {
   return op('OnesLike', [x]);
 }
 
-/** From `start` up to, but without, `stop`. The dtype is that of a tensor among the arguments, or else float32. */
+const NARROWEST_FIRST: readonly DType[] = ['int32', 'int64', 'float16', 'bfloat16', 'float32', 'float64'];
+
+/** The widest dtype of the tensors, in which a plain fraction counts as float32 beside integers. */
+function dtypeOfRange(bounds: readonly TensorLike[]): DType {
+  const [widest = 'float32'] = bounds
+    .flatMap((bound) => ownDType(bound) ?? [])
+    .sort((a, b) => NARROWEST_FIRST.indexOf(b) - NARROWEST_FIRST.indexOf(a));
+  const hasFraction = bounds.some((bound) => typeof bound === 'number' && !Number.isInteger(bound));
+  return hasFraction && isInteger(widest) ? 'float32' : widest;
+}
+
+/** From `start` up to, but without, `stop`. The dtype is the widest of the tensors among the arguments, or else float32. */
 export function range(start: TensorLike, stop: TensorLike, step?: TensorLike, dtype?: DType): Tensor {
   if (stop === undefined) throw argumentError('range takes a start and a stop, as in range(0, n)');
   const isFalling = typeof start === 'number' && typeof stop === 'number' && stop < start;
   const bounds = [start, stop, step ?? (isFalling ? -1 : 1)];
-  const type = dtype ?? ownDType(bounds) ?? 'float32';
+  const type = dtype ?? dtypeOfRange(bounds);
   return op(
     'Range',
-    bounds.map((bound) => cast(convertToTensor(bound, type), type)),
+    bounds.map((bound) => toDType(bound, type)),
   );
 }
 
-/** `count` evenly spaced numbers, of which the first is `start` and the last is `stop`. */
+/**
+ * `count` evenly spaced numbers, of which the first is `start` and the last is `stop`. Ends that have axes broadcast,
+ * and the steps go along a new first axis. Between integer tensors the result is float64.
+ */
 export function linspace(start: TensorLike, stop: TensorLike, count: TensorLike): Tensor {
-  return op('LinSpace', [start, stop, count]);
+  // The op has no gradient, and takes only scalars and a positive count.
+  if (typeof start === 'number' && typeof stop === 'number' && typeof count === 'number' && count > 0)
+    return op('LinSpace', [start, stop, count]);
+  const ends = convertAll([start, stop]);
+  const [first, last] = ends.map((end) => (isInteger(dtypeOf(end)) ? cast(end, 'float64') : widened(end)));
+  const span = sub(last, first);
+  const total = toDType(count, 'int32');
+  const lastIndex = maximum(sub(total, 1), 1);
+  const column = span.shape.dims?.map(() => 1) ?? onesLike(shapeOf(span));
+  const indices = reshape(
+    range(0, total, 1),
+    Array.isArray(column) ? [-1, ...column] : concat([[-1], column]),
+  );
+  const step = div(span, cast(lastIndex, dtypeOf(span)));
+  const stepped = add(first, mul(step, cast(indices, dtypeOf(span))));
+  // The ends are exact, whatever the steps add up to.
+  return narrowed(where(equal(indices, 0), first, where(equal(indices, lastIndex), last, stepped)), ends[0]);
 }
 
 /** Adds a last axis of `depth` elements, which are `offValue` but for an `onValue` at each index. */
@@ -112,8 +154,11 @@ export function eye(
   batchShape: readonly number[] = [],
   dtype: DType = 'float32',
 ): Tensor {
-  const matrix = oneHot(range(0, rows, 1, 'int32'), columns, 1, 0, dtype);
-  return batchShape.length === 0 ? matrix : op('BroadcastTo', [matrix, [...batchShape, rows, columns]]);
+  if (batchShape !== null && !Array.isArray(batchShape))
+    throw argumentError(`the batch shape must be an array, got ${describe(batchShape)}`);
+  const width = columns ?? rows;
+  const matrix = oneHot(range(0, rows, 1, 'int32'), width, 1, 0, dtype);
+  return batchShape?.length ? op('BroadcastTo', [matrix, [...batchShape, rows, width]]) : matrix;
 }
 
 /** A tensor of twice the rank, with `x` on its diagonal: for a vector, a matrix. */

@@ -1,10 +1,14 @@
 // Arithmetic on pairs of elements. The operands broadcast, and plain data takes the other operand's dtype.
+
 import { isInteger, type Tensor } from '@tensorweave/tensor';
-import { convertAll, op } from '../execute.js';
+import { convertAll, convertToTensor, op, ownDType } from '../execute.js';
 import { dtypeOf, type TensorLike } from '../values.js';
+import { checkList, fitTo } from './checks.js';
 
 const isText = (value: TensorLike): boolean =>
-  typeof value === 'string' || (value as Tensor | undefined)?.dtype === 'string';
+  Array.isArray(value)
+    ? isText(value[0])
+    : typeof value === 'string' || (value as Tensor | undefined)?.dtype === 'string';
 
 /** `a + b`, which for strings joins them. */
 export function add(a: TensorLike, b: TensorLike): Tensor {
@@ -89,10 +93,14 @@ export function bitwiseXor(a: TensorLike, b: TensorLike): Tensor {
 
 /** The sum of tensors of one shape. */
 export function addN(tensors: readonly TensorLike[]): Tensor {
+  checkList(tensors, 'addN');
   return op('AddN', [...tensors]);
 }
 
-/** Brings each element into `[min, max]`. */
+/** Brings each element into `[min, max]`. The bounds broadcast to the shape of `x`. */
 export function clipByValue(x: TensorLike, min: TensorLike, max: TensorLike): Tensor {
-  return maximum(minimum(x, max), min);
+  const input = convertToTensor(x, ownDType([max, min]));
+  const bound = (value: TensorLike, name: string): Tensor =>
+    fitTo(convertToTensor(value, dtypeOf(input)), input, name);
+  return maximum(minimum(input, bound(max, 'max')), bound(min, 'min'));
 }

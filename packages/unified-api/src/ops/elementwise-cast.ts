@@ -1,5 +1,7 @@
 // Changes of dtype, and complex numbers.
+
 import type { DType, Tensor } from '@tensorweave/tensor';
+import { isFloating, isInteger } from '@tensorweave/tensor';
 import { convertAll, convertToTensor, op, ownDType } from '../execute.js';
 import type { TensorLike } from '../values.js';
 import { partsOf } from './support.js';
@@ -25,17 +27,23 @@ export function complex(re: TensorLike, im: TensorLike): Tensor {
   return op('Complex', parts, { Tout: parts[0].dtype === 'float64' ? 'complex128' : 'complex64' });
 }
 
-/** The real parts of complex numbers. */
-export function real(x: TensorLike): Tensor {
-  return op('Real', [x], partsOf(x));
+/** Whether `x` is a tensor of real numbers, which the ops on complex ones refuse. */
+function isReal(x: TensorLike): boolean {
+  const dtype = ownDType(x);
+  return dtype !== undefined && (isFloating(dtype) || isInteger(dtype));
 }
 
-/** The imaginary parts of complex numbers. */
+/** The real parts of numbers. */
+export function real(x: TensorLike): Tensor {
+  return isReal(x) ? convertToTensor(x) : op('Real', [x], partsOf(x));
+}
+
+/** The imaginary parts of numbers. */
 export function imag(x: TensorLike): Tensor {
-  return op('Imag', [x], partsOf(x));
+  return isReal(x) ? op('ZerosLike', [x]) : op('Imag', [x], partsOf(x));
 }
 
 /** The complex conjugate. */
 export function conj(x: TensorLike): Tensor {
-  return op('Conj', [x]);
+  return isReal(x) ? convertToTensor(x) : op('Conj', [x]);
 }

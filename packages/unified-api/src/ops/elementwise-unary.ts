@@ -1,7 +1,8 @@
 // Functions of each element.
-import { isComplex, type Tensor } from '@tensorweave/tensor';
+import { isComplex, isInteger, type Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import { dtypeOf, type TensorLike } from '../values.js';
+import { cast } from './elementwise-cast.js';
 import { partsOf } from './support.js';
 
 /** The absolute value; for a complex number, its magnitude. */
@@ -15,9 +16,12 @@ export function neg(x: TensorLike): Tensor {
   return op('Neg', [x]);
 }
 
-/** -1, 0 or 1. */
+/** -1, 0 or 1; for a complex number, `x / abs(x)`. */
 export function sign(x: TensorLike): Tensor {
-  return op('Sign', [x]);
+  const input = convertToTensor(x);
+  const dtype = dtypeOf(input);
+  // The op's gradient is 0, which holds only for real numbers.
+  return isComplex(dtype) ? op('DivNoNan', [input, cast(abs(input), dtype)]) : op('Sign', [input]);
 }
 
 /** `1 / x` */
@@ -72,7 +76,8 @@ export function ceil(x: TensorLike): Tensor {
 
 /** Rounds to the nearest integer, and a half to the even one. */
 export function round(x: TensorLike): Tensor {
-  return op('Round', [x]);
+  const input = convertToTensor(x);
+  return isInteger(dtypeOf(input)) ? input : op('Round', [input]);
 }
 
 /** The sine of an angle in radians. */

@@ -1,11 +1,15 @@
 // Images: `[height, width, channels]`, or a batch of them.
+
 import type { Tensor } from '@tensorweave/tensor';
+import { integerRange, isFloating, isInteger } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
-import { mul } from './elementwise-binary.js';
+import { dtypeOf } from '../values.js';
+import { asserting } from './checks.js';
+import { clipByValue, mul } from './elementwise-binary.js';
 import { cast } from './elementwise-cast.js';
 import { sum } from './reduction.js';
-import { asBatch } from './support.js';
+import { argumentError, asBatch, dimOf } from './support.js';
 
 function resize(
   type: string,
@@ -74,14 +78,47 @@ export function nonMaxSuppression(
   return op('NonMaxSuppressionV3', [boxes, scores, maxOutputSize, iouThreshold, scoreThreshold]);
 }
 
+/** Reverses an axis counted from the end. In a matrix, which has no channels, that would be the wrong one. */
+function flip(images: TensorLike, axis: number): Tensor {
+  const input = convertToTensor(images);
+  const rule = 'images must have a height, a width and channels';
+  const { rank } = input.shape;
+  if (rank !== null && rank < 3) throw argumentError(`${rule}, got shape ${input.shape}`);
+  const checked =
+    rank === null ? asserting(input, op('GreaterEqual', [[op('Rank', [input])], 3]), [rule]) : input;
+  return op('ReverseV2', [checked, [axis]]);
+}
+
 /** Mirrors the width. */
 export function flipLeftRight(images: TensorLike): Tensor {
-  return op('ReverseV2', [images, [-2]]);
+  return flip(images, -2);
 }
 
 /** Mirrors the height. */
 export function flipUpDown(images: TensorLike): Tensor {
-  return op('ReverseV2', [images, [-3]]);
+  return flip(images, -3);
+}
+
+function withChannels(images: TensorLike, count: number): Tensor {
+  const input = convertToTensor(images);
+  const rule = `the last axis of the images must have size ${count}`;
+  const channels = dimOf(input, -1);
+  if (channels === count) return input;
+  if (typeof channels === 'number') throw argumentError(`${rule}, got shape ${input.shape}`);
+  return asserting(input, op('Equal', [channels, [count]]), [`${rule}, got`, channels]);
+}
+
+/** Applies a function on float32 colours to any images. An integer dtype's greatest value stands for 1. */
+function inFloat32(images: Tensor, apply: (colours: Tensor) => Tensor): Tensor {
+  const dtype = dtypeOf(images);
+  if (isFloating(dtype)) return cast(apply(cast(images, 'float32')), dtype);
+  if (!isInteger(dtype)) throw argumentError(`images must be floats or integers, got ${dtype}`);
+  const [least, greatest] = integerRange(dtype).map(Number);
+  // The added half keeps a level that rounding left just short from being cut down to the one below.
+  const levels = mul(apply(mul(cast(images, 'float32'), 1 / greatest)), greatest + 0.5);
+  // From 32 bits on, float32 would round the greatest value up, out of the range.
+  const top = Math.min(greatest, (greatest + 1) * (1 - 2 ** -24));
+  return cast(clipByValue(levels, least, top), dtype);
 }
 
 /** ITU-R BT.601 luma, to the digits that TensorFlow uses. */
@@ -89,13 +126,13 @@ const LUMA = [0.2989, 0.587, 0.114];
 
 /** One channel of luma from three of colour, in the same dtype. */
 export function rgbToGrayscale(images: TensorLike): Tensor {
-  const input = convertToTensor(images);
-  return cast(sum(mul(cast(input, 'float32'), LUMA), -1, true), input.dtype);
+  return inFloat32(withChannels(images, 3), (colours) => sum(mul(colours, LUMA), -1, true));
 }
 
 /** Three equal channels from one. */
 export function grayscaleToRGB(images: TensorLike): Tensor {
-  return op('ConcatV2', [images, images, images, -1]);
+  const grey = withChannels(images, 1);
+  return op('ConcatV2', [grey, grey, grey, -1]);
 }
 
 /** Hue, saturation and value from colours in [0, 1]. */
@@ -108,7 +145,7 @@ export function hsvToRGB(images: TensorLike): Tensor {
   return op('HSVToRGB', [images]);
 }
 
-/** Scales each pixel's distance from the mean of its channel. */
+/** Scales each pixel's distance from the mean of its channel. Integers stop at the ends of their range. */
 export function adjustContrast(images: TensorLike, factor: TensorLike): Tensor {
-  return op('AdjustContrastv2', [images, factor]);
+  return inFloat32(convertToTensor(images), (colours) => op('AdjustContrastv2', [colours, factor]));
 }

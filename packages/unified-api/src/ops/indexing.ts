@@ -1,9 +1,15 @@
 // Reads and writes elements by index, and finds indices.
+
 import type { Tensor } from '@tensorweave/tensor';
+import { isFloating } from '@tensorweave/tensor';
 import { convertAll, convertToTensor, executeOp, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
+import { dtypeOf } from '../values.js';
 import { Variable } from '../variable.js';
-import { dimOf, knownRank, type ShapeArgument, shapeInput } from './support.js';
+import { reshape, size as sizeOf, squeeze } from './array.js';
+import { axisOf, choice, shapedLike } from './checks.js';
+import { neg } from './elementwise-unary.js';
+import { argumentError, dimOf, knownRank, type ShapeArgument, shapeInput, upTo } from './support.js';
 
 /** The slices of `x` at `indices` along an axis. The first `batchDims` axes of both are paired. */
 export function gather(x: TensorLike, indices: TensorLike, axis = 0, batchDims = 0): Tensor {
@@ -36,9 +42,26 @@ export function argWhere(condition: TensorLike): Tensor {
   return op('Where', [condition]);
 }
 
-/** The elements or slices of `x` where `mask`, which covers its leading axes, is true. */
-export function booleanMask(x: TensorLike, mask: TensorLike): Tensor {
-  return gatherND(x, argWhere(convertToTensor(mask, 'bool')));
+/** The elements or slices of `x` where `mask` is true. The mask has the shape of the axes of `x` from `axis` on. */
+export function booleanMask(x: TensorLike, mask: TensorLike, axis = 0): Tensor {
+  const input = convertToTensor(x);
+  const given = convertToTensor(mask, 'bool');
+  const rank = knownRank(given, 'the mask of booleanMask');
+  if (rank === 0) throw argumentError('the mask must have an axis, got a scalar');
+  const start = (axis ?? 0) === 0 ? 0 : axisOf(axis, knownRank(input, 'booleanMask along an axis'));
+  const end = start + rank;
+  const checked = shapedLike(
+    given,
+    input,
+    `the mask must have the shape of the tensor from axis ${start} on`,
+    start,
+    end,
+  );
+  if (start === 0) return gatherND(input, argWhere(checked));
+  // The masked axes become one.
+  const dims = upTo(knownRank(input, 'booleanMask')).map((i) => dimOf(input, i));
+  const merged = reshape(input, [...dims.slice(0, start), sizeOf(checked), ...dims.slice(end)]);
+  return gather(merged, squeeze(argWhere(reshape(checked, [-1])), 1), start);
 }
 
 /** The `k` greatest elements along the last axis, greatest first, and their int32 indices. */
@@ -50,8 +73,13 @@ export function topk(x: TensorLike, k: TensorLike = 1, sorted = true): { values:
 /** The elements in order along the last axis. */
 export function sort(x: TensorLike, direction: 'ascending' | 'descending' = 'ascending'): Tensor {
   const input = convertToTensor(x);
-  const { values } = topk(input, dimOf(input, -1));
-  return direction === 'descending' ? values : op('ReverseV2', [values, [-1]]);
+  const descending = (values: Tensor): Tensor => topk(values, dimOf(input, -1)).values;
+  if (choice(direction, 'the direction', ['ascending', 'descending']) === 'descending')
+    return descending(input);
+  // Negating keeps equal floats in their order, and so their gradients; it would overflow an integer.
+  return isFloating(dtypeOf(input))
+    ? neg(descending(neg(input)))
+    : op('ReverseV2', [descending(input), [-1]]);
 }
 
 /** The distinct elements of a vector in order of first appearance, and the index among them of each element. */
@@ -60,20 +88,19 @@ export function unique(x: TensorLike): { values: Tensor; indices: Tensor } {
   return { values, indices };
 }
 
-/** For each of `values`, the index at which it would go into `sorted`: both vectors, or matrices row by row. */
+/** For each of `values`, the index at which it would go into `sorted`: one vector, or a row for each row of values. */
 export function searchSorted(
   sorted: TensorLike,
   values: TensorLike,
   side: 'left' | 'right' = 'left',
 ): Tensor {
-  const type = side === 'left' ? 'LowerBound' : 'UpperBound';
+  const type = choice(side, 'the side', ['left', 'right']) === 'left' ? 'LowerBound' : 'UpperBound';
   const operands = convertAll([sorted, values]);
-  if (knownRank(operands[0], 'searchSorted') > 1) return op(type, operands);
-  const found = op(
-    type,
-    operands.map((operand) => op('Reshape', [operand, [1, -1]])),
-  );
-  return op('Reshape', [found, op('Shape', [operands[1]])]);
+  const rank = knownRank(operands[0], 'searchSorted');
+  if (rank === 0) throw argumentError('searchSorted needs a sorted tensor with an axis, got a scalar');
+  if (operands.every((operand) => operand.shape.rank === 2)) return op(type, operands);
+  const rows = operands.map((operand) => reshape(operand, rank === 1 ? [1, -1] : [-1, dimOf(operand, -1)]));
+  return reshape(op(type, rows), op('Shape', [operands[1]]));
 }
 
 /** How often each of `0 … size - 1` appears in `x`; or with `weights`, the sum of theirs. */

@@ -1,7 +1,8 @@
 // Products of vectors and matrices.
+
 import { isComplex, type Tensor } from '@tensorweave/tensor';
 import { convertAll, op } from '../execute.js';
-import { dtypeOf, type TensorLike } from '../values.js';
+import { describe, dtypeOf, type TensorLike } from '../values.js';
 import { expandDims, reshape, squeeze } from './array.js';
 import { mul } from './elementwise-binary.js';
 import { conj } from './elementwise-cast.js';
@@ -40,13 +41,17 @@ export function outerProduct(a: TensorLike, b: TensorLike): Tensor {
   return mul(reshape(column, [-1, 1]), reshape(row, [1, -1]));
 }
 
+const EQUATION = /^([a-z.,]*)(?:->([a-z.]*))?$/i;
+
 /**
  * Sums products of tensors over the labels that the result lacks.
  *
  * @example einsum('bij,bjk->bik', a, b)
  */
 export function einsum(equation: string, ...tensors: TensorLike[]): Tensor {
-  const [left, result = implicitResult(left)] = equation.replace(/\s/g, '').split('->');
+  const parts = typeof equation === 'string' && EQUATION.exec(equation.replace(/\s/g, ''));
+  if (!parts) throw argumentError(`expected an equation such as 'ij,jk->ik', got ${describe(equation)}`);
+  const [, left, result = implicitResult(left)] = parts;
   const terms = left.split(',');
   if (terms.length !== tensors.length) {
     throw argumentError(`the equation '${equation}' takes ${terms.length} tensors, got ${tensors.length}`);

@@ -1,11 +1,16 @@
 // Activation functions.
+
 import type { Tensor } from '@tensorweave/tensor';
+import { isInteger } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
+import { dtypeOf } from '../values.js';
 import { transpose } from './array-layout.js';
+import { axisOf, flag } from './checks.js';
 import { add, mul, sub } from './elementwise-binary.js';
-import { erf, neg, square, tanh } from './elementwise-unary.js';
-import { argumentError, knownRank, upTo } from './support.js';
+import { cast } from './elementwise-cast.js';
+import { erfc, neg, square, tanh } from './elementwise-unary.js';
+import { knownRank, upTo } from './support.js';
 
 /** `max(x, 0)` */
 export function relu(x: TensorLike): Tensor {
@@ -17,9 +22,10 @@ export function relu6(x: TensorLike): Tensor {
   return op('Relu6', [x]);
 }
 
-/** `x` where it is positive, and `alpha * x` elsewhere. */
+/** `x` where it is positive, and `alpha * x` elsewhere. Integers become float32. */
 export function leakyRelu(x: TensorLike, alpha = 0.2): Tensor {
-  return op('LeakyRelu', [x], { alpha });
+  const input = convertToTensor(x);
+  return op('LeakyRelu', [isInteger(dtypeOf(input)) ? cast(input, 'float32') : input], { alpha });
 }
 
 /** Like `leakyRelu`, with slopes that can be learned. */
@@ -64,20 +70,19 @@ export function swish(x: TensorLike): Tensor {
 
 /** `x` times the normal distribution function of `x`; with `approximate`, by way of `tanh`. */
 export function gelu(x: TensorLike, approximate = false): Tensor {
-  const gate = approximate
-    ? tanh(mul(mul(x, Math.sqrt(2 / Math.PI)), add(mul(square(x), 0.044715), 1)))
-    : erf(mul(x, Math.SQRT1_2));
-  return mul(mul(x, 0.5), add(gate, 1));
+  // For negative `x`, `1 + erf` would cancel to nothing.
+  const gate = flag(approximate, 'approximate')
+    ? add(tanh(mul(mul(x, Math.sqrt(2 / Math.PI)), add(mul(square(x), 0.044715), 1))), 1)
+    : erfc(mul(x, -Math.SQRT1_2));
+  return mul(mul(x, 0.5), gate);
 }
 
 /** Applies an op that works on the last axis to any axis. */
 function alongAxis(type: string, x: TensorLike, axis: number): Tensor {
-  if (axis === -1) return op(type, [x]);
+  if ((axis ?? -1) === -1) return op(type, [x]);
   const input = convertToTensor(x);
   const rank = knownRank(input, type);
-  if (!(axis >= -rank && axis < rank))
-    throw argumentError(`axis must be in [${-rank}, ${rank}), got ${axis}`);
-  const position = (axis + rank) % rank;
+  const position = axisOf(axis, rank);
   if (position === rank - 1) return op(type, [input]);
   const swap = upTo(rank)
     .with(position, rank - 1)

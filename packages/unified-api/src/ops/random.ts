@@ -1,20 +1,27 @@
 // Random numbers. With a seed, an op gives the same numbers on every call, eagerly and traced: those of TensorFlow's
 // stateless op. With none, every call gives new ones, also every call of a traced function.
+
 import type { AttrsLike } from '@tensorweave/op-defs';
-import { type DType, isInteger, type Tensor } from '@tensorweave/tensor';
+import { checkDType, type DType, isInteger, type Tensor } from '@tensorweave/tensor';
 import { convertToTensor, executeOp, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
+import { flag } from './checks.js';
 import { add, mul, sub } from './elementwise-binary.js';
 import { log } from './elementwise-unary.js';
-import { asBatch, type ShapeArgument, shapeInput } from './support.js';
+import { argumentError, asBatch, type ShapeArgument, shapeInput } from './support.js';
 
 /** A whole number, or two. It may be an integer tensor, such as a step counter, so that calls of one trace differ. */
 export type Seed = TensorLike;
 
 function seedInput(seed: Seed): Tensor {
+  if (typeof seed === 'boolean') throw argumentError(`a seed is a whole number, or two, got ${seed}`);
   const given = convertToTensor(seed, 'int64');
-  return given.shape.rank === 0 ? op('Pack', [given, 0]) : given;
+  if (given.shape.rank !== null) return given.shape.rank === 0 ? op('Pack', [given, 0]) : given;
+  return op('Pad', [op('Reshape', [given, [-1]]), [[0, sub(2, op('Size', [given]))]]]);
 }
+
+const isAbsent = (seed: Seed | null | undefined): seed is null | undefined =>
+  seed === undefined || seed === null;
 
 function draw(
   [stateful, stateless]: readonly [string, string],
@@ -23,7 +30,7 @@ function draw(
   seed: Seed | undefined,
 ): Tensor {
   const dims = shapeInput(shape);
-  return seed === undefined ? op(stateful, [dims], attrs) : op(stateless, [dims, seedInput(seed)], attrs);
+  return isAbsent(seed) ? op(stateful, [dims], attrs) : op(stateless, [dims, seedInput(seed)], attrs);
 }
 
 function scaled(unit: Tensor, scale: TensorLike, offset: TensorLike): Tensor {
@@ -31,20 +38,23 @@ function scaled(unit: Tensor, scale: TensorLike, offset: TensorLike): Tensor {
   return offset === 0 ? stretched : add(stretched, offset);
 }
 
-/** Uniform in `[min, max)`. The dtype may be a float, int32 or int64. */
+/** Uniform in `[min, max)`. The dtype may be a float, for which `max` is 1 by default, int32 or int64. */
 export function randomUniform(
   shape: ShapeArgument,
   min: TensorLike = 0,
-  max: TensorLike = 1,
+  max?: TensorLike,
   dtype: DType = 'float32',
   seed?: Seed,
 ): Tensor {
-  if (isInteger(dtype)) {
-    return seed === undefined
+  if (isInteger(checkDType(dtype))) {
+    if (max === undefined) throw argumentError(`random ${dtype} values need a max`);
+    return isAbsent(seed)
       ? op('RandomUniformInt', [shapeInput(shape), min, max], { Tout: dtype })
       : op('StatelessRandomUniformInt', [shapeInput(shape), seedInput(seed), min, max], { dtype });
   }
-  const width = typeof min === 'number' && typeof max === 'number' ? max - min : sub(max, min);
+  const top = max === undefined ? 1 : max;
+  const width =
+    typeof min === 'number' && typeof top === 'number' ? top - min : sub(convertToTensor(top, dtype), min);
   return scaled(draw(['RandomUniform', 'StatelessRandomUniform'], shape, { dtype }, seed), width, min);
 }
 
@@ -97,8 +107,8 @@ export function multinomial(
   normalized = false,
 ): Tensor {
   const attrs = { output_dtype: 'int32' };
-  return asBatch(normalized ? log(logits) : convertToTensor(logits), 2, (rows) =>
-    seed === undefined
+  return asBatch(flag(normalized, 'normalized') ? log(logits) : convertToTensor(logits), 2, (rows) =>
+    isAbsent(seed)
       ? op('Multinomial', [rows, sampleCount], attrs)
       : op('StatelessMultinomial', [rows, sampleCount, seedInput(seed)], attrs),
   );
@@ -109,6 +119,6 @@ const PHILOX = 1;
 
 /** The rows of `x` in a random order. */
 export function randomShuffle(x: TensorLike, seed?: Seed): Tensor {
-  if (seed === undefined) return op('RandomShuffle', [x]);
+  if (isAbsent(seed)) return op('RandomShuffle', [x]);
   return op('StatelessShuffle', [x, ...executeOp('StatelessRandomGetKeyCounter', [seedInput(seed)]), PHILOX]);
 }

@@ -1,19 +1,22 @@
 // Reductions along axes, by default all. With `keepDims`, a reduced axis stays, with size 1.
+
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
 import { reshape, shape, squeeze, stopGradient } from './array.js';
+import { flag } from './checks.js';
 import { add, pow, squaredDifference, sub } from './elementwise-binary.js';
 import { cast } from './elementwise-cast.js';
 import { where } from './elementwise-logic.js';
 import { abs, exp, log, sqrt, square } from './elementwise-unary.js';
+import { narrowed, widened } from './precision.js';
 import { type Axes, argumentError, axesInput } from './support.js';
 
 const KEEP_DIMS = { keep_dims: true };
 
 function reduce(type: string, x: TensorLike, axes: Axes | undefined, keepDims: boolean): Tensor {
   const input = convertToTensor(x);
-  return op(type, [input, axesInput(input, axes)], keepDims ? KEEP_DIMS : undefined);
+  return op(type, [input, axesInput(input, axes)], flag(keepDims, 'keepDims') ? KEEP_DIMS : undefined);
 }
 
 function boolsAs(dtype: 'int32' | 'float32', x: TensorLike): Tensor {
@@ -88,9 +91,13 @@ export function logSumExp(x: TensorLike, axes?: Axes, keepDims = false): Tensor 
 /** The mean, and the mean squared distance from it. */
 export function moments(x: TensorLike, axes?: Axes, keepDims = false): { mean: Tensor; variance: Tensor } {
   const input = convertToTensor(x);
-  const centre = mean(input, axes, true);
-  const variance = mean(squaredDifference(input, centre), axes, keepDims);
-  return { mean: keepDims ? centre : reshape(centre, shape(variance)), variance };
+  const precise = widened(input);
+  const centre = mean(precise, axes, true);
+  const variance = mean(squaredDifference(precise, centre), axes, keepDims);
+  return {
+    mean: narrowed(keepDims ? centre : reshape(centre, shape(variance)), input),
+    variance: narrowed(variance, input),
+  };
 }
 
 /**
@@ -103,23 +110,32 @@ export function norm(
   axes?: Axes,
   keepDims = false,
 ): Tensor {
-  if (typeof order === 'number' && Array.isArray(axes) && axes.length === 2)
-    return matrixNorm(x, order, axes, keepDims);
+  const input = convertToTensor(x);
+  const result =
+    typeof order === 'number' && Array.isArray(axes) && axes.length === 2
+      ? matrixNorm(widened(input), order, axes, keepDims)
+      : vectorNorm(widened(input), order, axes, keepDims);
+  return narrowed(result, input);
+}
+
+function vectorNorm(x: Tensor, order: number | string, axes: Axes | undefined, keepDims: boolean): Tensor {
   if (order === 2 || order === 'euclidean' || order === 'fro')
     return sqrt(sum(square(abs(x)), axes, keepDims));
   if (order === 1) return sum(abs(x), axes, keepDims);
   if (order === Number.POSITIVE_INFINITY) return max(abs(x), axes, keepDims);
   if (order === Number.NEGATIVE_INFINITY) return min(abs(x), axes, keepDims);
-  if (order > 0) return pow(sum(pow(abs(x), order), axes, keepDims), 1 / order);
+  if (typeof order === 'number' && order > 0) return pow(sum(pow(abs(x), order), axes, keepDims), 1 / order);
   throw argumentError(`the order of a norm must be positive, ±Infinity, 'euclidean' or 'fro', got ${order}`);
 }
 
-function matrixNorm(x: TensorLike, order: number, axes: readonly number[], keepDims: boolean): Tensor {
+function matrixNorm(x: Tensor, order: number, axes: readonly number[], keepDims: boolean): Tensor {
   if (order !== 1 && Math.abs(order) !== Number.POSITIVE_INFINITY)
     throw argumentError(
       `the order of a matrix norm must be 1, ±Infinity, 'euclidean' or 'fro', got ${order}`,
     );
+  if (axes[0] === axes[1] || Math.abs(axes[0] - axes[1]) === x.shape.rank)
+    throw argumentError(`a matrix norm needs two different axes, got [${axes}]`);
   const [summed, compared] = order === 1 ? axes : [axes[1], axes[0]];
   const result = (order > 0 ? max : min)(sum(abs(x), summed, true), compared, true);
-  return keepDims ? result : squeeze(result, axes);
+  return flag(keepDims, 'keepDims') ? result : squeeze(result, axes);
 }

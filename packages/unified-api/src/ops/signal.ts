@@ -1,8 +1,11 @@
 // Fourier transforms along the last axis.
+
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
-import { dimOf, partsOf } from './support.js';
+import { pad } from './array-layout.js';
+import { maximum, sub } from './elementwise-binary.js';
+import { dimOf, knownRank, partsOf, upTo } from './support.js';
 
 /** The discrete Fourier transform of complex numbers. */
 export function fft(x: TensorLike): Tensor {
@@ -14,11 +17,27 @@ export function ifft(x: TensorLike): Tensor {
   return op('IFFT', [x]);
 }
 
-/** The first `length / 2 + 1` terms of the transform of real numbers; the rest are their conjugates. */
+/** `x` with zeros added, if its last axis is shorter than `count`. The ops only cut a longer one. */
+function paddedTo(x: Tensor, count: number): Tensor {
+  const dim = dimOf(x, -1);
+  if (typeof dim === 'number' && dim >= count) return x;
+  const missing = typeof dim === 'number' ? count - dim : maximum(sub(count, dim), 0);
+  const others = upTo(knownRank(x, 'a transform of a given length') - 1).map(() => [0, 0]);
+  return pad(x, [...others, [0, missing]]);
+}
+
+/**
+ * The first `length / 2 + 1` terms of the transform of real numbers; the rest are their conjugates.
+ * The input is cut, or filled up with zeros, to that length.
+ */
 export function rfft(x: TensorLike, length?: number): Tensor {
   const input = convertToTensor(x);
   const Tcomplex = input.dtype === 'float64' ? 'complex128' : 'complex64';
-  return op('RFFT', [input, [length ?? dimOf(input, -1)]], { Tcomplex });
+  return op(
+    'RFFT',
+    [typeof length === 'number' ? paddedTo(input, length) : input, [length ?? dimOf(input, -1)]],
+    { Tcomplex },
+  );
 }
 
 /** Undoes `rfft`. By default the length is taken to be even. */
@@ -27,5 +46,6 @@ export function irfft(x: TensorLike, length?: number): Tensor {
   const terms = dimOf(input, -1);
   const even = (): TensorLike =>
     typeof terms === 'number' ? 2 * terms - 2 : op('Sub', [op('Mul', [terms, 2]), 2]);
-  return op('IRFFT', [input, [length ?? even()]], { Treal: partsOf(input).Tout });
+  const padded = typeof length === 'number' ? paddedTo(input, Math.floor(length / 2) + 1) : input;
+  return op('IRFFT', [padded, [length ?? even()]], { Treal: partsOf(input).Tout });
 }

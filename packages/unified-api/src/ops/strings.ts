@@ -1,7 +1,9 @@
 // Strings, which are bytes. Text goes in and comes out as UTF-8.
+
 import type { DType, Tensor } from '@tensorweave/tensor';
 import { executeOp, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
+import { checkList } from './checks.js';
 
 /** Each number or bool as text. */
 export function asString(x: TensorLike): Tensor {
@@ -15,6 +17,7 @@ export function toNumber(x: TensorLike, dtype: DType = 'float32'): Tensor {
 
 /** Joins tensors of strings, element by element. */
 export function join(parts: readonly TensorLike[], separator = ''): Tensor {
+  checkList(parts, 'join');
   return op('StringJoin', [...parts], { separator });
 }
 

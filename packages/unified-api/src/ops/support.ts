@@ -12,12 +12,16 @@ export type Axes = number | readonly number[] | null;
 
 export const argumentError = (message: string): Error => withUserLine(invalidArgument(message));
 
-/** A shape as an input, with -1 for an unknown dim. */
-export function shapeInput(shape: ShapeArgument): TensorLike {
+/** A shape as an input. An unknown dim is refused, unless the op can work it out and takes `unknown` for it. */
+export function shapeInput(shape: ShapeArgument, unknown?: -1): TensorLike {
   const dims = shape instanceof TensorShape ? shape.dims : shape;
-  if (dims === null)
-    throw argumentError('a shape of unknown rank cannot be used here; pass shape(x) in place of x.shape');
-  return Array.isArray(dims) ? dims.map((dim) => dim ?? -1) : (dims as TensorLike);
+  const refuse = (what: string): never => {
+    throw argumentError(`a shape ${what} cannot be used here; pass shape(x) in place of x.shape`);
+  };
+  if (dims === null) return refuse('of unknown rank');
+  return Array.isArray(dims)
+    ? dims.map((dim) => dim ?? unknown ?? refuse('with an unknown dim'))
+    : (dims as TensorLike);
 }
 
 export function listOf(values: number | readonly number[]): readonly number[] {
