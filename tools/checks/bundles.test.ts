@@ -32,6 +32,15 @@ test('graph-core bundles no kernel', async () => {
   expect(held).toEqual(['graph-core', 'handle-data', 'op-defs', 'protos', 'shape-registry', 'tensor']);
 });
 
+test.each([
+  ['*', '@tensorweave/graph-core/bare', false],
+  ['{ BareGraph, importMetaGraphInto, exportGraphDef }', '@tensorweave/graph-core', true],
+])("%s from %s bundles none of TensorFlow's tables", async (names, from, hasProtobuf) => {
+  const { code } = await bundle({ names, from });
+  expect(code.includes('Cholesky')).toBe(false);
+  expect(code.includes('invalid wire type')).toBe(hasProtobuf);
+});
+
 test('who reads only binary GraphDefs bundles neither the text format nor other messages', async () => {
   const { code } = await bundle({ names: '{ decodeMessage, GraphDef }', from: '@tensorweave/protos' });
   expect(['nodeDef', 'node_def', 'metaGraphs'].filter((name) => code.includes(name))).toEqual(['nodeDef']);

@@ -75,7 +75,7 @@ export class GraphInference extends ShapeScope {
     const facts = this.factsOf(op);
     if (facts[index].shape.equals(shape)) return;
     this.forget(op);
-    // Only on a cycle has that also forgotten the op's ancestors.
+    // Only on a cycle has that also invalidated the op's ancestors.
     if (this.dependencies(op).every((source) => source.inferred))
       op.inferred = facts.with(index, { ...facts[index], shape });
   }
