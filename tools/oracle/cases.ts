@@ -1,6 +1,7 @@
 // The language of test cases. A case says what to compute; the oracle records what TensorFlow answers.
 import { Graph, type GraphTensor, type Operation } from '@tensorweave/graph-core';
 import type { AttrsLike } from '@tensorweave/op-defs';
+import { evaluateConstantOp } from '@tensorweave/runtime';
 import {
   type DType,
   dtypeKind,
@@ -109,7 +110,7 @@ export interface BuiltCase {
 }
 
 export function buildCase({ build }: Case, knowledge: Knowledge): BuiltCase {
-  const graph = new Graph();
+  const graph = new Graph({ evaluator: evaluateConstantOp });
   const feeds: Record<string, Tensor> = {};
   let lastEffect: Operation[] = [];
 
