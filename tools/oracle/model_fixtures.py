@@ -96,6 +96,15 @@ def wrapper():
     os.remove("wrapper/fingerprint.pb")
 
 
+def no_saver():
+    """Only its object graph tells which tensor of the checkpoint is which variable."""
+    m = tf.Module()
+    m.gain = tf.Variable(2.0, name="gain")
+    predict = tf.function(lambda x: {"y": x * m.gain}, input_signature=[spec([])])
+    tf.saved_model.save(m, "no-saver", predict, tf.saved_model.SaveOptions(experimental_skip_saver=True))
+    os.remove("no-saver/fingerprint.pb")
+
+
 def keras_export():
     keras.utils.set_random_seed(0)
     layers = [keras.layers.Dense(4, "relu", name="hidden"), keras.layers.Dense(2, name="head")]
@@ -241,7 +250,8 @@ def main(folder):
         (shutil.rmtree if os.path.isdir(name) else os.remove)(name)
     with open(WORDS_FILE, "w", encoding="utf-8") as file:
         file.write("red\ngreen\nblue\n")
-    for write in [affine, loop, vocabulary, wrapper, keras_export, session_model, legacy_models, checkpoints, numpy_files]:
+    for write in [affine, loop, vocabulary, wrapper, no_saver, keras_export, session_model, legacy_models, checkpoints,
+                  numpy_files]:
         write()
     os.remove(WORDS_FILE)
     for name in answers:

@@ -43,6 +43,41 @@ def model(path, signature, inputs, ragged=()):
     return [{name: plain(value) for name, value in outputs.items()} for outputs in (in_session, eager)]
 
 
+def gradients(path, x):
+    """By signature: the gradient with respect to `x` from a tape and in a Session, or the name of the error."""
+
+    def on_tape(name):
+        source = tf.constant(x)
+        with tf.GradientTape() as tape:
+            tape.watch(source)
+            outputs = loaded.signatures[name](source)
+        return tape.gradient(outputs, source)
+
+    def in_session(name):
+        with v1.Session(graph=tf.Graph()) as session:
+            definition = v1.saved_model.load(session, ["serve"], path).signature_def[name]
+            (source,), (output,) = definition.inputs.values(), definition.outputs.values()
+            source, output = map(v1.saved_model.get_tensor_from_tensor_info, (source, output))
+            return session.run(tf.gradients(output, source)[0], {source: x})
+
+    def attempt(way, name):
+        try:
+            return plain(way(name))
+        except tf.errors.OpError as error:
+            return type(error).__name__
+
+    loaded = tf.saved_model.load(path)
+    return {name: [attempt(way, name) for way in (on_tape, in_session)] for name in loaded.signatures}
+
+
+def manager(path, saves):
+    """The checkpoints that a CheckpointManager has in a folder, once it has made some more."""
+    keeper = tf.train.CheckpointManager(tf.train.Checkpoint(), path, max_to_keep=None)
+    for _ in range(saves):
+        keeper.save()
+    return [prefix.removeprefix(f"{path}/") for prefix in keeper.checkpoints]
+
+
 def checkpoint(path):
     reader = tf.train.load_checkpoint(path)
     return {name: plain(reader.get_tensor(name)) for name in reader.get_variable_to_shape_map()}
@@ -53,7 +88,7 @@ def npz(path):
 
 
 if __name__ == "__main__":
-    kinds = {"model": model, "checkpoint": checkpoint, "npz": npz}
+    kinds = {"model": model, "checkpoint": checkpoint, "npz": npz, "gradients": gradients, "manager": manager}
     replies = [kinds[job.pop("kind")](**job) for job in json.load(sys.stdin)["jobs"]]
     with open(sys.argv[1], "w", encoding="utf-8") as file:
         json.dump(replies, file)

@@ -159,3 +159,39 @@ test("tf.train.load_checkpoint reads a checkpoint with an optimizer's state, and
     'optimizer/slots/w/momentum': [-0.5, -1],
   });
 });
+
+test('Python differentiates a saved function whose ops have gradients in its runtime', async () => {
+  const [path, w] = [scratch(), new tw.Variable([2, 3])];
+  const traced = (f: (x: tw.Tensor) => tw.Tensor) => tw.function(f, { inputSignature: [tw.tensorSpec([2])] });
+  const plain = traced((x) => tw.relu(tw.mul(x, w)));
+  const signatures = {
+    plain,
+    call: traced((x) => tw.neg(plain(x))),
+    gather: traced((x) => tw.gather(x, [1])),
+    branch: traced((x) =>
+      tw.cond(
+        tw.greater(tw.sum(x), 0),
+        () => tw.mul(x, w),
+        () => tw.neg(x),
+      ),
+    ),
+  };
+  await tw.saveModel(path, { signatures });
+  const refused = 'NotFoundError';
+  expect(readBack({ kind: 'gradients', path, x: [1.5, 2.5] })[0]).toEqual({
+    plain: [
+      [2, 3],
+      [2, 3],
+    ],
+    call: [refused, [-2, -3]],
+    gather: [refused, refused],
+    branch: [refused, refused],
+  });
+});
+
+test('a CheckpointManager finds its own checkpoints and ours after we save beside them', async () => {
+  const path = scratch();
+  readBack({ kind: 'manager', path, saves: 2 });
+  await tw.saveCheckpoint(`${path}/né`, { step: tw.tensor(3) });
+  expect(readBack({ kind: 'manager', path, saves: 0 })).toEqual([['ckpt-1', 'ckpt-2', 'né']]);
+});

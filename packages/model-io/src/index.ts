@@ -20,12 +20,8 @@ export { decodeNpy, decodeNpz, loadNpy, loadNpz, saveNpy, saveNpz } from './nump
 export { encodeNpy } from './numpy/npy.js';
 export { encodeNpz, type NamedTensors, type NpzOptions } from './numpy/npz.js';
 export { encodeModel, saveModel, type TracedModel } from './save/save-model.js';
-export {
-  type RestoreOptions,
-  restoreCheckpoint,
-  type SlotOwner,
-  saveCheckpoint,
-} from './save/training-state.js';
+export type { SlotOwner } from './save/state.js';
+export { type RestoreOptions, restoreCheckpoint, saveCheckpoint } from './save/training-state.js';
 export type { Progress, ReadOptions } from './sources/files.js';
 export type { Source } from './sources/locate.js';
 export type { FileContent, FileSet } from './sources/memory.js';

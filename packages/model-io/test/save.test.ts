@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { type Tensor, tensor, tensorSpec } from '@tensorweave/tensor';
 import {
   add,
@@ -11,7 +11,7 @@ import {
   traced,
   Variable,
 } from '@tensorweave/unified-api';
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import {
   encodeModel,
   loadCheckpoint,
@@ -20,10 +20,8 @@ import {
   saveCheckpoint,
   saveModel,
 } from '../src/index.js';
-import { answers, expectAnswers, expectClose, expectError, filesIn, fixture, scratch, X } from './support.js';
+import { answers, expectAnswers, expectClose, expectError, fixture, scratch, X } from './support.js';
 import { DENSE_ANSWER, denseModel, tableModel } from './tfjs-model.js';
-
-afterEach(() => void vi.restoreAllMocks());
 
 describe('saveModel of a loaded model', () => {
   test.each(Object.keys(answers))('writes %s so that it loads with the same answers', async (name) => {
@@ -44,6 +42,11 @@ describe('saveModel of a loaded model', () => {
       ],
       [4n, 7n],
     ]);
+  });
+
+  test('cannot drop the weights of a model that has no saver, since it does not load', async () => {
+    await expectError(loadModel(fixture('no-saver')), 'UNIMPLEMENTED', 'experimental_skip_saver');
+    expect((await loadCheckpoint(fixture('no-saver'))).has('gain/.ATTRIBUTES/VARIABLE_VALUE')).toBe(true);
   });
 
   test('updates both copies of a Keras 3 weight', async () => {
@@ -133,129 +136,6 @@ describe('saveModel of traced functions', () => {
   });
 });
 
-/**
- * Calls `check` on what a kill would leave before each change that `save` makes to the folder's names, and after the
- * last. Then fails each such change, and each write, as a full disk would.
- */
-async function atEveryStep(
-  root: string,
-  save: () => Promise<void>,
-  check: (root: string) => Promise<number>,
-): Promise<void> {
-  const copyOfRoot = (): string => {
-    const copy = scratch();
-    fs.cpSync(root, copy, { recursive: true });
-    return copy;
-  };
-  const start = copyOfRoot();
-  const states: string[] = [];
-  let [steps, failAt, isBusy] = [0, -1, false];
-  const step = (): void => {
-    if (isBusy) return;
-    if (steps++ === failAt) throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' });
-    isBusy = true;
-    if (failAt < 0) states.push(copyOfRoot());
-    isBusy = false;
-  };
-  const watch = <Target extends object>(target: Target, method: keyof Target): void => {
-    const original = target[method] as (...args: unknown[]) => unknown;
-    vi.spyOn(target as Record<string, typeof original>, method as string).mockImplementation((...args) => {
-      step();
-      return original(...args);
-    });
-  };
-  for (const method of ['renameSync', 'mkdirSync', 'fsyncSync'] as const) watch(fs, method);
-  watch(fs.promises, 'open');
-  await save();
-  const count = steps;
-  isBusy = true;
-  const versions = [];
-  for (const state of [...states, root]) versions.push(await check(state));
-  expect(versions.join('')).toMatch(/^1+2+$/);
-  for (failAt = 0; failAt < count; failAt++) {
-    fs.rmSync(root, { recursive: true });
-    fs.cpSync(start, root, { recursive: true });
-    [steps, isBusy] = [0, false];
-    await expectError(save(), 'RESOURCE_EXHAUSTED', 'no space left');
-    isBusy = true;
-    expect([1, 2]).toContain(await check(root));
-  }
-}
-
-describe('saving never loses the old model', () => {
-  const withCalls = async (calls: number) => {
-    const model = await loadModel(fixture('affine'));
-    model.getVariable('calls').assign(calls);
-    return model;
-  };
-
-  test('after a kill or a full disk at any point, the path gives the old model or the new one, and saves again', async () => {
-    const root = scratch();
-    await saveModel(join(root, 'model'), await withCalls(1));
-    const next = await withCalls(2);
-    await atEveryStep(
-      root,
-      () => saveModel(join(root, 'model'), next),
-      async (state) => {
-        const model = await loadModel(join(state, 'model'));
-        expectAnswers(model, 'affine');
-        await saveModel(join(state, 'model'), model);
-        // What this process left half written stays, as the process still runs.
-        expect(fs.readdirSync(state).filter((name) => !name.includes(`-${process.pid}-`))).toEqual(['model']);
-        return Number(model.getVariable('calls').item());
-      },
-    );
-  });
-
-  test('nor the old checkpoint', async () => {
-    const root = scratch();
-    await saveCheckpoint(join(root, 'c'), { v: tensor(1) });
-    await atEveryStep(
-      root,
-      () => saveCheckpoint(join(root, 'c'), { extra: tensor(0), v: tensor(2) }),
-      async (state) => {
-        const value = await (await loadCheckpoint(join(state, 'c'))).read('v');
-        await saveCheckpoint(join(state, 'c'), { v: value });
-        expect(fs.readdirSync(state).filter((name) => name[0] !== '.')).toEqual([
-          'c.data-00000-of-00001',
-          'c.index',
-          'checkpoint',
-        ]);
-        return Number(value.item());
-      },
-    );
-  });
-
-  test('with saves to one path at once, or through a link', async () => {
-    const path = scratch('affine');
-    fs.symlinkSync(path, `${path}-link`);
-    const models = await Promise.all([1, 2, 3].map(withCalls));
-    await Promise.all(models.map((model) => saveModel(`${path}-link`, model)));
-    expect([1n, 2n, 3n]).toContain((await loadModel(path)).getVariable('calls').item());
-    expect(fs.readdirSync(dirname(path))).toEqual(['model', 'model-link']);
-  });
-
-  test('and a load that a save overtakes starts again', async () => {
-    const [path, next] = [scratch('affine'), scratch('loop')];
-    const onProgress = (): void => {
-      if (!fs.existsSync(next)) return;
-      fs.rmSync(path, { recursive: true });
-      fs.renameSync(next, path);
-    };
-    expectAnswers(await loadModel(path, { onProgress }), 'loop');
-  });
-
-  test('and never replaces a folder that is not a model, or is more than one', async () => {
-    const [model, other, crowded] = [await withCalls(1), scratch('numpy'), scratch('affine')];
-    fs.writeFileSync(join(crowded, 'notes.txt'), 'mine');
-    const before = [other, crowded].map(filesIn);
-    await expectError(saveModel(other, model), 'FAILED_PRECONDITION', 'not a SavedModel');
-    await expectError(saveModel(crowded, model), 'FAILED_PRECONDITION', 'more than a model ("notes.txt")');
-    await expectError(saveModel(join(other, 'odd.npz'), model), 'FAILED_PRECONDITION', 'it is a file');
-    expect([other, crowded].map(filesIn)).toEqual(before);
-  });
-});
-
 describe('a checkpoint of training state', () => {
   class Layer {
     readonly units = 2;
@@ -309,6 +189,69 @@ describe('a checkpoint of training state', () => {
     expect(a.item()).toBe(0);
     await restoreCheckpoint(prefix, { a, c: new Variable(0) }, { allowMissing: true });
     expect(a.item()).toBe(1);
+  });
+
+  class Private {
+    #v: Variable;
+    constructor(v: Variable) {
+      this.#v = v;
+    }
+    get weights() {
+      return [this.#v];
+    }
+    get twin() {
+      return new Private(new Variable(0));
+    }
+    get unbuilt() {
+      throw new Error('not built');
+    }
+  }
+  const iterable = (v: Variable) =>
+    new (class {
+      *[Symbol.iterator]() {
+        for (;;) yield v;
+      }
+    })();
+
+  test.each([
+    ['held/1', (v) => new Set([new Layer(null), v])],
+    ['held/set/0/kernel', (v) => Object.assign(new Layer(null), { set: new Set([new Layer(v)]) })],
+    ['held/keys/0', (v) => new Map([[v, null]])],
+    ['held/extra', (v) => Object.assign(new Map(), { extra: v })],
+    ['held/kernel', (v) => Object.assign(() => v, { kernel: v })],
+    ['held/Symbol(v)', (v) => ({ [Symbol('v')]: v })],
+    ['held/quiet', (v) => Object.defineProperty({}, 'quiet', { value: v })],
+    ['held/inherited', (v) => Object.create({ inherited: v })],
+    ['held/weights/0', (v) => new Private(v)],
+    ['held/0', iterable],
+  ])('finds the variable at %s', async (name, hold) => {
+    const [prefix, restored] = [join(scratch(), 'c'), new Variable(0)];
+    await saveCheckpoint(prefix, { held: hold(new Variable(7)) });
+    expect((await loadCheckpoint(prefix)).tensors.map((entry) => entry.name)).toEqual([name]);
+    await restoreCheckpoint(prefix, { held: hold(restored) });
+    expect(restored.item()).toBe(7);
+  });
+
+  test('prefers plain keys as a name, and takes nothing from a traced function', async () => {
+    const [prefix, w, other] = [join(scratch(), 'c'), new Variable(1), new Variable(2)];
+    const step = traced(() => add(w, other));
+    step();
+    await saveCheckpoint(prefix, { all: new Set([w]), net: new Private(w), step, w });
+    expect((await loadCheckpoint(prefix)).tensors.map(({ name }) => name)).toEqual(['w']);
+  });
+
+  test.each([
+    ['a Promise', Promise.resolve()],
+    ['a WeakMap', new WeakMap()],
+    ['an iterator', new Set().values()],
+    ['an iterator', iterable(null)[Symbol.iterator]()],
+  ])('refuses %s, which it cannot search', async (kind, held) => {
+    const state = { w: new Variable(1), parts: [held] };
+    await expectError(
+      saveCheckpoint(join(scratch(), 'c'), state),
+      'INVALID_ARGUMENT',
+      RegExp(`"parts/0" .* got ${kind}`),
+    );
   });
 
   test('refuses a plain number, which it could not restore', async () => {

@@ -1,14 +1,14 @@
 // Finds a checkpoint's index and opens it.
-import { decodeText, errorAt } from '@tensorweave/tensor';
+import { decodeUtf8, errorAt } from '@tensorweave/tensor';
 import { listNames, notFound } from '../errors.js';
 import { foreignFormatError, foreignFormatOf } from '../formats/foreign.js';
 import { VARIABLES_PREFIX } from '../names.js';
-import { DiskFolder } from '../sources/disk.js';
 import { Files, type ReadOptions } from '../sources/files.js';
-import { locate, type Source } from '../sources/locate.js';
-import { statOf } from '../sources/node.js';
+import type { Place } from '../sources/locate.js';
 import { BundleReader } from './bundle-reader.js';
-import { INDEX_SUFFIX, STAGED_SUFFIX, STATE_FILE, shardPath, type TensorStore } from './store.js';
+import { Snapshot } from './snapshot.js';
+import { parseState } from './state-file.js';
+import { INDEX_SUFFIX, STATE_FILE, type TensorStore } from './store.js';
 import type { Table } from './table-format.js';
 import { isTable, readTable } from './table-reader.js';
 
@@ -22,15 +22,10 @@ async function tableIn(bytes: Uint8Array, name: string): Promise<Table> {
   }
 }
 
-/** Whether a save was stopped after it moved the new data into place and before it moved the new index. */
-export function hasStagedIndex(prefix: string): boolean {
-  return !!statOf(prefix + INDEX_SUFFIX + STAGED_SUFFIX) && !statOf(shardPath(prefix, 0, 1) + STAGED_SUFFIX);
-}
-
 /** The bundle with this prefix; undefined if it has no index. */
 export async function openBundle(files: Files, prefix: string): Promise<TensorStore | undefined> {
-  const isStaged = files.folder instanceof DiskFolder && hasStagedIndex(files.nameOf(prefix));
-  const path = prefix + INDEX_SUFFIX + (isStaged ? STAGED_SUFFIX : '');
+  if (files.folder instanceof Snapshot) files.folder.holdBundle(prefix);
+  const path = prefix + INDEX_SUFFIX;
   const bytes = await files.find(path);
   const name = files.nameOf(path);
   return bytes && new BundleReader(await tableIn(bytes, name), prefix, name);
@@ -49,8 +44,7 @@ export async function openPrefix(files: Files, prefix: string): Promise<TensorSt
 async function openFolder(files: Files): Promise<TensorStore | undefined> {
   const state = await files.find(STATE_FILE);
   // The path may be one on the machine that trained the model, so only its last part counts.
-  const latest =
-    state && /^model_checkpoint_path: "(?:.*[/\\])?([^/\\"]+)"/m.exec(decodeText(state, STATE_FILE))?.[1];
+  const latest = state && parseState(decodeUtf8(state))?.latest?.split(/[/\\]/).pop();
   const found = (latest && (await openPrefix(files, latest))) || (await openBundle(files, VARIABLES_PREFIX));
   if (found) return found;
   const prefixes = files.folder
@@ -62,10 +56,9 @@ async function openFolder(files: Files): Promise<TensorStore | undefined> {
 }
 
 export async function openCheckpoint(
-  source: Source,
+  places: readonly Place[],
   options: ReadOptions,
 ): Promise<{ store: TensorStore; files: Files }> {
-  const places = locate(source, options);
   for (const { folder, file } of places) {
     const files = new Files(folder, options);
     const prefix = file?.replace(/\.(index|meta|data-\d{5}-of-\d{5})$/, '');

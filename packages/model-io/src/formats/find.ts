@@ -2,7 +2,7 @@
 import { isTensorweaveError } from '@tensorweave/tensor';
 import { listNames, notFound } from '../errors.js';
 import { Files, type ReadOptions } from '../sources/files.js';
-import { locate, type Source } from '../sources/locate.js';
+import type { Place } from '../sources/locate.js';
 import { foreignFormatError, isWebPage } from './foreign.js';
 import type { ModelFile } from './format.js';
 import { modelFile } from './model-file.js';
@@ -25,12 +25,12 @@ const OTHER_FILES = [
 ];
 
 export async function findModel(
-  source: Source,
+  located: readonly Place[],
   formats: readonly StandardFormat[],
   options: ReadOptions,
 ): Promise<FoundModel> {
   const standardNames = formats.flatMap(({ fileNames = [] }) => fileNames);
-  const places = locate(source, options).map(({ folder, file }) => ({
+  const places = located.map(({ folder, file }) => ({
     files: new Files(folder, options),
     file,
   }));

@@ -1,25 +1,42 @@
 // The steps of a load, whatever the format: find the file, have its format read it, and set the model up.
-import { errorAt, redactUrls, TensorweaveError } from '@tensorweave/tensor';
+import { errorAt } from '@tensorweave/tensor';
+import { readSnapshot, Snapshot } from '../checkpoint/snapshot.js';
 import { type Goal, LoadContext } from '../formats/context.js';
 import { findModel } from '../formats/find.js';
 import { formatsWith } from '../formats/table.js';
-import { type Source, savedModelStamp } from '../sources/locate.js';
+import { SAVED_MODEL_FILES } from '../names.js';
+import type { Place, Source } from '../sources/locate.js';
 import { Description } from './description.js';
 import { Instance } from './instance.js';
 import { Model } from './model.js';
 import type { LoadOptions } from './options.js';
 import type { Toolkit } from './toolkit.js';
 
-const MAX_ATTEMPTS = 10;
+interface Reading {
+  readonly descriptions: Description[];
+  readonly context: LoadContext;
+}
 
 /** Reads all the files that the goal needs. Only `'descriptions'` gives more than one graph. */
-export async function readWith(
+export function readWith(
   toolkit: Toolkit,
   source: Source,
   options: LoadOptions,
   goal: Goal,
-): Promise<{ descriptions: Description[]; context: LoadContext }> {
-  const { files, file, format } = await findModel(source, formatsWith(options.formats), options);
+): Promise<Reading> {
+  return readSnapshot(source, options, (places) => readFrom(toolkit, places, options, goal));
+}
+
+async function readFrom(
+  toolkit: Toolkit,
+  places: Place[],
+  options: LoadOptions,
+  goal: Goal,
+): Promise<Reading> {
+  const [{ folder, file: named = SAVED_MODEL_FILES[0] }] = places;
+  // A save that swaps the folder while it is being read would leave us with parts of two models.
+  if (goal === 'model' && folder instanceof Snapshot && SAVED_MODEL_FILES.includes(named)) folder.holdModel();
+  const { files, file, format } = await findModel(places, formatsWith(options.formats), options);
   const context = new LoadContext(toolkit, files, options, goal);
   try {
     const models = [await format.read(file, context)].flat();
@@ -35,21 +52,6 @@ export async function readWith(
 }
 
 export async function loadModelWith(toolkit: Toolkit, source: Source, options: LoadOptions): Promise<Model> {
-  // A save that swaps the folder while it is being read would leave us with parts of two models.
-  for (let attempt = 1; ; attempt++) {
-    const before = savedModelStamp(source);
-    const loading = loadOnce(toolkit, source, options);
-    await Promise.allSettled([loading]);
-    if (savedModelStamp(source) === before) return loading;
-    if (attempt === MAX_ATTEMPTS)
-      throw new TensorweaveError(
-        'ABORTED',
-        `${redactUrls(String(source))} keeps being replaced while it is read`,
-      );
-  }
-}
-
-async function loadOnce(toolkit: Toolkit, source: Source, options: LoadOptions): Promise<Model> {
   const { descriptions, context } = await readWith(toolkit, source, options, 'model');
   const [description] = descriptions;
   const instance = new Instance(description, context);

@@ -1,6 +1,6 @@
 // NumPy files from bytes, paths and URLs, and back to disk.
 import { asBytes, invalidArgument, type Tensor } from '@tensorweave/tensor';
-import { replaceFile } from '../save/durable.js';
+import { replaceFile } from '../save/transaction.js';
 import { Files, type ReadOptions } from '../sources/files.js';
 import { locate } from '../sources/locate.js';
 import { type FileContent, GIVEN_BYTES } from '../sources/memory.js';
@@ -63,5 +63,8 @@ export async function saveNpz(
   tensors: NamedTensors,
   options?: NpzOptions,
 ): Promise<void> {
-  await replaceFile(path, [await encodeNpz(tensors, options)]);
+  await replaceFile(
+    path,
+    encodeNpz(tensors, options).then((bytes) => [bytes]),
+  );
 }

@@ -1,31 +1,43 @@
-// Writes that reach the disk before anything relies on them.
-import { invalidArgument, redactUrls } from '@tensorweave/tensor';
-import { fileSystem, followLinks, siblingPath, systemError, toPath } from '../sources/node.js';
+// Writes that reach the disk before anything relies on them, and that are no more open than what they replace.
+import type { Stats } from 'node:fs';
+import { fileSystem } from '../sources/node.js';
 
 /** A file's content in pieces, so that large tensors need not be joined. */
 export type FileParts = readonly Uint8Array[];
 
-/** Runs the steps of a save to a local path, whose folder it makes, and turns a failure into our error. */
-export async function saving(location: string | URL, save: (path: string) => Promise<void>): Promise<void> {
-  const isLocation = (typeof location === 'string' && location !== '') || location instanceof URL;
-  if (!isLocation || /^(?!file:)[a-z][a-z\d+.-]+:\/\//i.test(String(location))) {
-    throw invalidArgument(
-      `the first argument must be the local path to save to, got ${JSON.stringify(redactUrls(String(location)))}`,
-    );
-  }
-  const { fs, paths } = fileSystem();
-  const path = followLinks(toPath(location));
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return codes.includes((error as NodeJS.ErrnoException).code ?? '');
+}
+
+/** Whether the system carried the step out, for steps that a save can do without. */
+export function succeeds(step: () => unknown): boolean {
   try {
-    fs.mkdirSync(paths.dirname(path), { recursive: true });
-    await save(path);
-  } catch (cause) {
-    throw systemError(`cannot save ${toPath(location)}`, cause);
+    step();
+    return true;
+  } catch {
+    return false;
   }
 }
 
-export async function writeDurably(path: string, parts: FileParts): Promise<void> {
-  const file = await fileSystem().fs.promises.open(path, 'wx');
+/** Gives `path` the owner and permissions of what it replaces, if there is such a thing. */
+export function copyAccess(replaced: Stats | undefined, path: string): void {
+  if (!replaced) return;
+  const { fs } = fileSystem();
+  const { uid, gid, mode } = replaced;
+  // Only root may give a file away, and only a member may give it to a group. Another group gets what everyone had.
+  const hasGroup = [uid, -1].some((owner) => succeeds(() => fs.chownSync(path, owner, gid)));
   try {
+    fs.chmodSync(path, mode & (hasGroup ? 0o7777 : 0o7707 | ((mode & 0o7) << 3)));
+  } catch (error) {
+    // FAT and some network file systems have no permissions to keep.
+    if (!hasCode(error, 'EPERM', 'ENOTSUP', 'ENOSYS')) throw error;
+  }
+}
+
+export async function writeDurably(path: string, parts: FileParts, replaced?: Stats): Promise<void> {
+  const file = await fileSystem().fs.promises.open(path, 'wx', replaced && replaced.mode & 0o666);
+  try {
+    copyAccess(replaced, path);
     for (const part of parts) await file.writeFile(part);
     await file.sync();
   } finally {
@@ -35,7 +47,7 @@ export async function writeDurably(path: string, parts: FileParts): Promise<void
 
 /** Makes the names in a folder durable. */
 export function syncFolder(path: string): void {
-  // Windows cannot open a folder, and journals its names anyway.
+  // Windows cannot sync a folder, and journals its names anyway.
   if (process.platform === 'win32') return;
   const { fs } = fileSystem();
   const descriptor = fs.openSync(path, 'r');
@@ -43,48 +55,20 @@ export function syncFolder(path: string): void {
     fs.fsyncSync(descriptor);
   } catch (error) {
     // Some network and container file systems cannot sync a folder.
-    if (!/^(EINVAL|ENOTSUP|EBADF)$/.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    if (!hasCode(error, 'EINVAL', 'ENOTSUP', 'EBADF')) throw error;
   } finally {
     fs.closeSync(descriptor);
   }
 }
 
+/** Removes a file or a whole folder, read-only folders within it too. */
 export function remove(path: string): void {
-  fileSystem().fs.rmSync(path, { recursive: true, force: true });
-}
-
-/** A name beside `path` that no other save uses. It tells which process made it. */
-export function temporaryPath(path: string): string {
-  return siblingPath(path, `${process.pid}-${Math.random().toString(36).slice(2)}`);
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    // Signal 0 is not sent: it only asks whether the process exists.
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
-
-/** Removes what killed saves to `path` left behind. */
-export function removeLeftovers(path: string): void {
   const { fs, paths } = fileSystem();
-  const prefix = paths.basename(siblingPath(path, ''));
-  for (const name of fs.readdirSync(paths.dirname(path))) {
-    const pid = name.startsWith(prefix) ? /^(\d+)-\w*$/.exec(name.slice(prefix.length))?.[1] : undefined;
-    if (pid && !isRunning(Number(pid))) remove(paths.join(paths.dirname(path), name));
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    fs.rmSync(path, { force: true });
+    return;
   }
-}
-
-export function replaceFile(location: string | URL, parts: FileParts): Promise<void> {
-  return saving(location, async (path) => {
-    const temporary = temporaryPath(path);
-    try {
-      await writeDurably(temporary, parts);
-      fileSystem().fs.renameSync(temporary, path);
-    } finally {
-      remove(temporary);
-    }
-  });
+  succeeds(() => fs.chmodSync(path, 0o700));
+  for (const name of fs.readdirSync(path)) remove(paths.join(path, name));
+  fs.rmdirSync(path);
 }

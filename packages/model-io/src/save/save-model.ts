@@ -5,7 +5,7 @@ import { instanceOf, type Model } from '../model/model.js';
 import type { FileParts } from './durable.js';
 import { filesOf } from './folder-content.js';
 import { loadedModelContent } from './loaded-model.js';
-import { replaceModelFolder } from './swap.js';
+import { replaceModelFolder } from './model-folder.js';
 import { tracedModelContent } from './traced-model.js';
 
 export interface TracedModel {
@@ -32,7 +32,7 @@ function savedModelFiles(model: Model | TracedModel): Map<string, FileParts> {
 /**
  * Writes a SavedModel that TensorFlow loads too, with the values that its variables have at the call.
  * If the process dies or the disk fills, `loadModel(path)` gives the old model or the new one, whole.
- * A folder that holds anything but a SavedModel is never replaced.
+ * Files that accompany the old model, such as `assets.extra/`, stay. A folder that is not a SavedModel is refused.
  *
  * @example await saveModel('out/model', { signatures: { serving_default: f } });
  */

@@ -1,40 +1,21 @@
 // Saves and restores what training changes: variables, and the state of optimizers.
-import { invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
-import { Variable, zerosLike } from '@tensorweave/unified-api';
+import { invalidArgument, type Tensor } from '@tensorweave/tensor';
+import { type Variable, zerosLike } from '@tensorweave/unified-api';
 import { writeBundle } from '../checkpoint/bundle-writer.js';
-import { loadCheckpoint } from '../checkpoint/checkpoint.js';
+import { type Checkpoint, checkpointIn } from '../checkpoint/checkpoint.js';
+import { readSnapshot } from '../checkpoint/snapshot.js';
 import { listNames, notFound } from '../errors.js';
-import { instanceOf } from '../model/model.js';
 import { VARIABLE_VALUE } from '../names.js';
 import type { ReadOptions } from '../sources/files.js';
 import type { Source } from '../sources/locate.js';
-import { replaceBundle } from './swap.js';
-
-/** What a checkpoint needs of an optimizer. Those of `@tensorweave/autodiff` have it. */
-export interface SlotOwner {
-  /** All of its state. Those that are not slots exist from the start, and have fixed names. */
-  readonly variables: readonly Variable[];
-  /** The state that it has so far made for each variable that it updates. */
-  readonly slots: Iterable<{ readonly variable: Variable; readonly name: string; readonly slot: Variable }>;
-  /** Makes the slot, as zeros, if there is none yet. */
-  getSlot(variable: Variable, name: string): Variable;
-}
+import { replaceBundle } from './checkpoint-files.js';
+import { keyOf, type Path, State, slotsKey } from './state.js';
 
 export interface RestoreOptions extends ReadOptions {
   /** Leaves a variable that the checkpoint lacks as it is, where by default that is an error. */
   readonly allowMissing?: boolean;
 }
 
-type Path = readonly string[];
-
-const isSlotOwner = (value: object): value is SlotOwner => 'slots' in value && 'getSlot' in value;
-const isContainer = (value: object): boolean =>
-  Array.isArray(value) ||
-  value instanceof Map ||
-  Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
-
-const keyOf = (path: Path): string => path.join('/');
-const slotsKey = (optimizer: Path, variable: Path): string => keyOf([...optimizer, 'slots', ...variable]);
 /** Where `tf.train.Checkpoint` keeps the variable at the same path. */
 const objectKey = (path: Path): string =>
   keyOf([
@@ -43,78 +24,11 @@ const objectKey = (path: Path): string =>
     VARIABLE_VALUE,
   ]);
 
-class State {
-  readonly variables = new Map<Variable, Path>();
-  readonly slots = new Set<Variable>();
-  readonly tensors: [Tensor, Path][] = [];
-  readonly optimizers = new Map<SlotOwner, Path>();
-  readonly #seen = new Set<object>();
-
-  constructor(root: object) {
-    if (typeof root !== 'object' || root === null || root instanceof Variable || isTensor(root)) {
-      throw invalidArgument(
-        'expected variables, models and optimizers by name, such as { model, optimizer }',
-      );
-    }
-    this.#visit(root, [], true);
-    for (const [optimizer, path] of this.optimizers) {
-      for (const { variable, name, slot } of optimizer.slots) {
-        const variablePath = this.variables.get(variable);
-        if (!variablePath)
-          throw invalidArgument(
-            `the optimizer has state for variable "${variable.name}", so pass that variable too`,
-          );
-        this.variables.set(slot, [slotsKey(path, variablePath), name]);
-        this.slots.add(slot);
-      }
-    }
-    if (this.variables.size + this.tensors.length === 0)
-      throw invalidArgument('there is no variable in what was passed');
-  }
-
-  /** Within an instance of a class, what is not a variable is passed over. Elsewhere it was meant to be saved. */
-  #visit(value: unknown, path: Path, isMeant: boolean): void {
-    if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) {
-      if (!isMeant || value === undefined || value === null || typeof value === 'function') return;
-      throw invalidArgument(
-        `"${keyOf(path)}" must be a variable, a model or an optimizer, got ${typeof value}; hold it in a Variable`,
-      );
-    }
-    if (isTensor(value)) {
-      if (isMeant) this.tensors.push([value, path]);
-    } else if (!this.#seen.has(value)) {
-      this.#seen.add(value);
-      if (value instanceof Variable) this.variables.set(value, path);
-      else
-        for (const [key, child] of this.#childrenOf(value, path))
-          this.#visit(child, [...path, key], isMeant && isContainer(value));
-    }
-  }
-
-  /** Sorted, so that a variable that is reached twice has the same key however the object was written. */
-  #childrenOf(value: object, path: Path): [string, unknown][] {
-    const byName = (variables: readonly Variable[]): [string, Variable][] =>
-      variables.map((variable) => [variable.name, variable]);
-    const model = instanceOf(value);
-    model?.checkAlive();
-    if (model) return byName(model.variables.list());
-    if (isSlotOwner(value)) {
-      this.optimizers.set(value, path);
-      const slots = new Set([...value.slots].map(({ slot }) => slot));
-      return byName(value.variables.filter((variable) => !slots.has(variable)));
-    }
-    const entries =
-      value instanceof Map
-        ? [...value].map(([key, item]): [string, unknown] => [String(key), item])
-        : Object.entries(value);
-    return entries.sort(([a], [b]) => (a < b ? -1 : 1));
-  }
-}
-
 /**
  * Writes the variables in `state` as `prefix.index` and `prefix.data-00000-of-00001`, which TensorFlow reads too.
- * `state` holds variables, tensors, loaded models and optimizers, in objects, arrays and Maps; the keys on the way to
- * a variable, joined by slashes, are its name. A save that fails leaves the earlier checkpoint readable.
+ * `state` holds variables, tensors, loaded models and optimizers, in objects and collections; the keys on the way to
+ * a variable, joined by slashes, are its name. The values are those at the call, and saves land in the order of their
+ * calls. A save that fails leaves the earlier checkpoint readable.
  *
  * @example await saveCheckpoint('ckpt/step-100', { model, optimizer });
  */
@@ -136,12 +50,19 @@ export async function restoreCheckpoint(
   state: object,
   options: RestoreOptions = {},
 ): Promise<void> {
-  const { variables, slots, tensors, optimizers } = new State(state);
+  const found = new State(state);
+  const { tensors } = found;
   if (tensors.length > 0)
     throw invalidArgument(
       `"${keyOf(tensors[0][1])}" is a tensor, which cannot change; read it with loadCheckpoint()`,
     );
-  const checkpoint = await loadCheckpoint(source, options);
+  await readSnapshot(source, options, async (places) =>
+    restore(await checkpointIn(places, options), found, options),
+  );
+}
+
+async function restore(checkpoint: Checkpoint, state: State, options: RestoreOptions): Promise<void> {
+  const { variables, slots, optimizers } = state;
   const names = checkpoint.tensors.map(({ name }) => name);
 
   const keys = new Map<Variable, string>();

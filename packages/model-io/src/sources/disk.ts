@@ -1,10 +1,45 @@
 // A folder on disk.
+import type { Stats } from 'node:fs';
 import { invalidArgument } from '@tensorweave/tensor';
 import { type Folder, leadsOutside, type OpenFile, type OpenOptions } from './folder.js';
 import { fileSystem, statOf, systemError } from './node.js';
 
 /** Below this, a trip through the thread pool takes longer than the read. */
 const SMALL_READ_BYTES = 1 << 20;
+
+export interface DiskFile extends OpenFile {
+  readonly stats: Stats;
+}
+
+/** Undefined if there is no such file. */
+export function openOnDisk(name: string): DiskFile | undefined {
+  const found = statOf(name);
+  if (!found) return undefined;
+  // Opening a pipe would wait for ever, and a device may never end.
+  if (!found.isFile()) throw invalidArgument(`${name} is not a regular file`);
+  const { fs } = fileSystem();
+  try {
+    const descriptor = fs.openSync(name, 'r');
+    // A save may have put another file there since.
+    const stats = fs.fstatSync(descriptor);
+    return {
+      stats,
+      size: stats.size,
+      readAt: (position, target) =>
+        target.length < SMALL_READ_BYTES
+          ? fs.readSync(descriptor, target, 0, target.length, position)
+          : new Promise((resolve, reject) => {
+              fs.read(descriptor, target, 0, target.length, position, (error, count) =>
+                error ? reject(error) : resolve(count),
+              );
+            }),
+      close: () => fs.closeSync(descriptor),
+    };
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw systemError(name, cause);
+  }
+}
 
 export class DiskFolder implements Folder {
   constructor(readonly root: string) {}
@@ -15,29 +50,8 @@ export class DiskFolder implements Folder {
 
   async open(path: string, { stayInside }: OpenOptions = {}): Promise<OpenFile | undefined> {
     const name = this.nameOf(path);
-    const stats = statOf(name);
-    if (!stats) return undefined;
-    if (stayInside) this.#checkInside(name);
-    // Opening a pipe would wait for ever, and a device may never end.
-    if (!stats.isFile()) throw invalidArgument(`${name} is not a regular file`);
-    const { fs } = fileSystem();
-    try {
-      const descriptor = fs.openSync(name, 'r');
-      return {
-        size: stats.size,
-        readAt: (position, target) =>
-          target.length < SMALL_READ_BYTES
-            ? fs.readSync(descriptor, target, 0, target.length, position)
-            : new Promise((resolve, reject) => {
-                fs.read(descriptor, target, 0, target.length, position, (error, count) =>
-                  error ? reject(error) : resolve(count),
-                );
-              }),
-        close: () => fs.closeSync(descriptor),
-      };
-    } catch (cause) {
-      throw systemError(name, cause);
-    }
+    if (stayInside && statOf(name)) this.#checkInside(name);
+    return openOnDisk(name);
   }
 
   list(): string[] {

@@ -1,12 +1,18 @@
 // Reads the checkpoint that goes with a MetaGraph.
-import type { MetaGraphDef } from '@tensorweave/protos';
+import type { MetaGraphDef, SavedObjectGraph } from '@tensorweave/protos';
 import { dtypeKind, Tensor } from '@tensorweave/tensor';
 import { openBundle, openPrefix } from '../checkpoint/open.js';
 import { INDEX_SUFFIX, type StoredTensor } from '../checkpoint/store.js';
-import { notFound } from '../errors.js';
+import { notFound, unimplemented } from '../errors.js';
 import { isVariableOp } from '../model/walk.js';
 import type { Files } from '../sources/files.js';
 import { saverOf } from './saver.js';
+
+function hasStateToRestore({ nodes }: SavedObjectGraph): boolean {
+  return nodes.some(
+    ({ variable, saveableObjects }) => variable || Object.keys(saveableObjects ?? {}).length > 0,
+  );
+}
 
 /** `path` is that of the graph's file. Undefined if the graph needs no checkpoint and has none. */
 export async function readCheckpoint(
@@ -17,6 +23,12 @@ export async function readCheckpoint(
 ): Promise<Map<string, Tensor> | undefined> {
   const hasVariables = def.graphDef?.node.some(({ op }) => isVariableOp({ type: op }));
   const hasSaver = saverOf(def) !== undefined;
+  if (def.objectGraphDef && !def.saverDef && hasStateToRestore(def.objectGraphDef)) {
+    throw unimplemented(
+      `${files.nameOf(path)} was saved with experimental_skip_saver, so it has no ops that restore its weights; ` +
+        'save it without that option. loadCheckpoint() reads its values, and loadGraph() its graph',
+    );
+  }
   if (!hasVariables && !hasSaver) return undefined;
   // A checkpoint of the first format is named as its prefix, which the graph's own file then cannot be.
   const store = await (prefix === path ? openBundle(files, prefix) : openPrefix(files, prefix));
