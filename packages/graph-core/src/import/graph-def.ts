@@ -5,7 +5,7 @@ import { BareGraph } from '../bare-graph.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import { checkName, splitReference } from '../names.js';
 import type { Operation } from '../operation.js';
-import { type MessageSource, readMessage } from '../proto/bytes.js';
+import { type BinarySource, readMessage } from '../proto/bytes.js';
 import { protobufPlugin } from '../proto/plugin.js';
 import { combineVersions, readVersions } from '../versions.js';
 import { ImportedFunction } from './function.js';
@@ -33,17 +33,17 @@ export type GraphElements<Names extends readonly string[]> = {
 /** `importGraphDef` for a graph that exists. It uses the graph's registries, and so bundles no standard table. */
 export function importGraphDefInto<const Names extends readonly string[]>(
   graph: BareGraph,
-  graphDef: MessageSource<GraphDef>,
+  graphDef: BinarySource<GraphDef>,
   options: ImportIntoOptions & { returnElements: Names },
 ): GraphElements<Names>;
 export function importGraphDefInto(
   graph: BareGraph,
-  graphDef: MessageSource<GraphDef>,
+  graphDef: BinarySource<GraphDef>,
   options?: ImportIntoOptions,
 ): BareGraph;
 export function importGraphDefInto(
   graph: BareGraph,
-  graphDef: MessageSource<GraphDef>,
+  graphDef: BinarySource<GraphDef>,
   options: ImportIntoOptions & { returnElements?: readonly string[] } = {},
 ): BareGraph | (GraphTensor | Operation)[] {
   const { returnElements } = checkNotNull(options);
@@ -67,7 +67,7 @@ export interface PendingImport {
 
 export function prepareImport(
   graph: BareGraph,
-  source: MessageSource<GraphDef>,
+  source: BinarySource<GraphDef>,
   options: ImportIntoOptions,
 ): PendingImport {
   const { useOutputShapes = true } = checkNotNull(options);
@@ -134,7 +134,7 @@ export function prepareImport(
   };
 }
 
-function readGraphDef(source: MessageSource<GraphDef>): GraphDef {
+function readGraphDef(source: BinarySource<GraphDef>): GraphDef {
   const isDecoded = (node: NodeDef): boolean =>
     node instanceof NodeDef && Object.values(node.attr).every((value) => value instanceof AttrValue);
   // Plain objects put into a decoded message lack the defaults of absent fields, which decoding again gives them.

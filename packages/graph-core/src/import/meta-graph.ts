@@ -11,7 +11,7 @@ import {
 import { errorAt, invalidArgument } from '@tensorweave/tensor';
 import type { BareGraph } from '../bare-graph.js';
 import { intFromProto } from '../proto/attr.js';
-import { type MessageSource, readMessage } from '../proto/bytes.js';
+import { type BinarySource, readMessage } from '../proto/bytes.js';
 import { type ImportIntoOptions, type PendingImport, prepareImport } from './graph-def.js';
 
 /** The collections whose items are serialized VariableDefs. */
@@ -20,7 +20,7 @@ const VARIABLE_COLLECTION = /(^|_)variables$|^global_step$/;
 /** `importMetaGraph` for a graph that exists. It uses the graph's registries, and so bundles no standard table. */
 export function importMetaGraphInto(
   graph: BareGraph,
-  source: MessageSource<MetaGraphDef>,
+  source: BinarySource<MetaGraphDef>,
   options: ImportIntoOptions = {},
 ): BareGraph {
   const { graphDef, collectionDef = {} } = isDecoded(source)
@@ -37,7 +37,7 @@ export function importMetaGraphInto(
   return graph;
 }
 
-function isDecoded(source: MessageSource<MetaGraphDef>): source is MetaGraphDef {
+function isDecoded(source: BinarySource<MetaGraphDef>): source is MetaGraphDef {
   return (source as Partial<MetaGraphDef> | undefined)?.graphDef instanceof GraphDef;
 }
 

@@ -5,7 +5,7 @@ import { checkNotNull } from '@tensorweave/tensor';
 import { Graph, type GraphOptions } from '../graph.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
-import type { MessageSource } from '../proto/bytes.js';
+import { type MessageSource, parseIfText } from '../proto/text.js';
 import { type GraphElements, type ImportIntoOptions, importGraphDefInto } from './graph-def.js';
 import { importMetaGraphInto } from './meta-graph.js';
 
@@ -29,7 +29,7 @@ export function importGraphDef(
   graphDef: MessageSource<GraphDef>,
   options: ImportOptions = {},
 ): Graph | (GraphTensor | Operation)[] {
-  return importGraphDefInto(targetOf(options), graphDef, options);
+  return importGraphDefInto(targetOf(options), parseIfText<GraphDef>('GraphDef', graphDef), options);
 }
 
 /**
@@ -37,7 +37,7 @@ export function importGraphDef(
  * having their default value get it back. Collections hold ops and tensors, numbers, bytes or `Any` messages.
  */
 export function importMetaGraph(source: MessageSource<MetaGraphDef>, options: ImportOptions = {}): Graph {
-  return importMetaGraphInto(targetOf(options), source, options);
+  return importMetaGraphInto(targetOf(options), parseIfText<MetaGraphDef>('MetaGraphDef', source), options);
 }
 
 function targetOf(options: ImportOptions): Graph {

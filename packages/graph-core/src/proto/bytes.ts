@@ -5,27 +5,20 @@ import {
   type MessageInit,
   type MessageName,
   type MessageType,
-  textToBinary,
 } from '@tensorweave/protos';
 import { asBytes, errorAt, invalidArgument } from '@tensorweave/tensor';
 
-/** A message in any of its forms: binary, text format, decoded, or a plain object with its fields. */
-export type MessageSource<T> = Uint8Array | ArrayBufferLike | string | MessageInit<T>;
+/** A message that needs no text parser: binary, decoded, or a plain object with its fields. */
+export type BinarySource<T> = Uint8Array | ArrayBufferLike | MessageInit<T>;
 
 /** Decodes a message that is not yet decoded. The result shares no memory with bytes that were passed. */
-export function readMessage<T>(type: MessageType<T>, name: MessageName, source: MessageSource<T>): T {
+export function readMessage<T>(type: MessageType<T>, name: MessageName, source: BinarySource<T>): T {
   if (source instanceof type) return source;
-  if (
-    !source ||
-    (typeof source !== 'object' && typeof source !== 'string') ||
-    Array.isArray(source) ||
-    source instanceof Promise
-  ) {
+  if (!source || typeof source !== 'object' || Array.isArray(source) || source instanceof Promise) {
     throw invalidArgument(`expected a ${name} as bytes, text or a message, got ${String(source)}`);
   }
   const binary = asBytes(source);
   try {
-    if (typeof source === 'string') return decodeMessage(type, textToBinary(name, source));
     return decodeMessage(type, binary?.slice() ?? encodeMessage(type, source as MessageInit<T>));
   } catch (cause) {
     const details = binary && looksLikeText(binary) ? '; to import the text format, pass it as a string' : '';

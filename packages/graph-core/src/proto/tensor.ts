@@ -23,7 +23,7 @@ import {
   type TypedArray,
   tensorFromBytes,
 } from '@tensorweave/tensor';
-import { type MessageSource, readMessage } from './bytes.js';
+import { type BinarySource, readMessage } from './bytes.js';
 import { shapeFromProto, shapeToProto } from './shape.js';
 
 /** Larger tensors in attrs are decoded when their elements are first read. */
@@ -32,15 +32,15 @@ const MAX_EAGER_ELEMENTS = 64;
 /** The messages behind tensors that are decoded on demand, which can be written back without decoding them. */
 const sources = new WeakMap<Tensor, TensorProto>();
 
-/** Decodes a tensor into memory of its own. One over `limits.maxTensorBytes` is refused. */
-export function tensorFromProto(source: MessageSource<TensorProto>): Tensor {
+/** `tensorFromProto`, without the text format. */
+export function decodeTensor(source: BinarySource<TensorProto>): Tensor {
   const proto = readMessage(TensorProto, 'TensorProto', source);
   const { dtype, dims } = readHeader(proto);
   return new Tensor(dtype, dims, readElements(proto, dtype, sizeOf(dims)));
 }
 
 /**
- * Like `tensorFromProto`, but a large tensor, or one that cannot be held on the host, has only its dtype and shape
+ * Like `decodeTensor`, but a large tensor, or one that cannot be held on the host, has only its dtype and shape
  * until `values` is read. A few bytes in a file may declare gigabytes of one repeated element.
  */
 export function lazyTensorFromProto(proto: TensorProto): Tensor {

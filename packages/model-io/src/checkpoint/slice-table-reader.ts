@@ -1,5 +1,5 @@
 // Reads the first checkpoint format: one table, whose values are slices of tensors as messages.
-import { tensorFromProto } from '@tensorweave/graph-core';
+import { decodeTensor } from '@tensorweave/graph-core';
 import { SavedTensorSlices, TensorShapeProto } from '@tensorweave/protos';
 import { dtypeToNumber, errorAt, type Tensor } from '@tensorweave/tensor';
 import { memoryOf } from '../elements.js';
@@ -63,7 +63,7 @@ export class SliceTableReader implements TensorStore {
         proto.tensorShape = new TensorShapeProto({
           dim: sliceDims(slice, dims).map((size) => new TensorShapeProto.Dim({ size })),
         });
-        pasteSlice(whole, slice, tensorFromProto(proto));
+        pasteSlice(whole, slice, decodeTensor(proto));
       }
       return whole;
     } catch (cause) {

@@ -1,5 +1,5 @@
 // Reads SignatureDefs.
-import { findTensor, type Graph, shapeFromProto, tensorFromProto } from '@tensorweave/graph-core';
+import { decodeTensor, findTensor, type Graph, shapeFromProto } from '@tensorweave/graph-core';
 import { type SignatureDef, type TensorInfo, TypeSpecProto } from '@tensorweave/protos';
 import { baseDType, dtypeFromNumber, TensorShape } from '@tensorweave/tensor';
 import { dictionary, type SignatureSpec, type ValueSpec } from '../model/signature-spec.js';
@@ -41,7 +41,7 @@ export function readSignatureDef(def: SignatureDef, graph: Graph): Omit<Signatur
   const inputSpec = (key: string, info: TensorInfo): ValueSpec => {
     const spec = valueSpec(info, graph);
     if (Object.hasOwn(def.defaults, key))
-      return { ...spec, isOptional: true, defaultValue: tensorFromProto(def.defaults[key]) };
+      return { ...spec, isOptional: true, defaultValue: decodeTensor(def.defaults[key]) };
     const isOptional =
       spec.kind === 'dense' && findTensor(graph, spec.tensorNames[0])?.op.type === 'PlaceholderWithDefault';
     return { ...spec, isOptional };
