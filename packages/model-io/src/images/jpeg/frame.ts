@@ -31,7 +31,7 @@ export const AC_SLOTS = 16;
 export interface Scan {
   /** Each has the index of a component, and the slots of its tables. */
   readonly parts: readonly { readonly index: number; readonly dcSlot: number; readonly acSlot: number }[];
-  /** The first and last coefficient that it codes, in zigzag order. */
+  /** The first and last coefficient that it codes, in zigzag order. A lossless scan has its predictor in `first`. */
   readonly first: number;
   readonly last: number;
   /** Whether it adds a bit to coefficients that an earlier scan began. */

@@ -24,7 +24,7 @@ function readDifference(source: Source, table: HuffmanTable): number {
   return size === 0 ? 0 : readValue(source, size);
 }
 
-/** Fills the planes of the scan's components. Its `first` is the number of its predictor. */
+/** Fills the planes of the scan's components. */
 function readScan(source: Source, header: Header, frame: Frame, scan: Scan, planes: Uint16Array[]): void {
   const { width, height, precision } = frame;
   const predict = PREDICTORS[scan.first - 1];

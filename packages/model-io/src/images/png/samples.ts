@@ -69,9 +69,8 @@ function paeth(left: number, up: number, corner: number): number {
   const toLeft = Math.abs(up - corner);
   const toUp = Math.abs(left - corner);
   const toCorner = Math.abs(left + up - 2 * corner);
-  // Masks, since branches here would be mispredicted.
-  const other = up ^ ((up ^ corner) & ((toCorner - toUp) >> 31));
-  return left ^ ((left ^ other) & (((toUp - toLeft) | (toCorner - toLeft)) >> 31));
+  if (toLeft <= toUp && toLeft <= toCorner) return left;
+  return toUp <= toCorner ? up : corner;
 }
 
 /** In place. The byte to the left is that of the pixel before, `step` bytes back. */
