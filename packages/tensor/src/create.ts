@@ -1,9 +1,11 @@
 // Makes tensors from JavaScript values. The data is always copied, so later changes to it are not seen.
+
 import { bytesOf, storageFromBytes, type TensorBytes } from './bytes.js';
+import { describe, GRAPH_TENSOR_TAG } from './describe.js';
 import { checkDType, type DType, dtypeKind, integerRange } from './dtype.js';
 import { invalidArgument, type TensorweaveError } from './errors.js';
 import { HALF_FORMATS, isHalf } from './half.js';
-import { formatDims, type ShapeLike, sizeOf, TensorShape } from './shape.js';
+import { formatDims, MAX_RANK, type ShapeLike, sizeOf, TensorShape } from './shape.js';
 import {
   allocate,
   checkTensorSize,
@@ -31,8 +33,6 @@ interface Readable {
   read(): Tensor;
 }
 
-const MAX_RANK = 254;
-const GRAPH_TENSOR_TAG = Symbol.for('tensorweave.graphTensor');
 const VARIABLE_TAG = Symbol.for('tensorweave.toTensor');
 const NO_OPTIONS: TensorOptions = {};
 
@@ -97,8 +97,7 @@ function isVariable(value: unknown): value is Readable {
 const isNotASize = (dim: unknown): boolean => !(Number.isSafeInteger(dim) && (dim as number) > 0);
 
 function laidOut(dtype: DType, values: Storage, shape: ShapeLike): Tensor {
-  if (Array.isArray(shape) && shape.findIndex(isNotASize) < 0)
-    return new Tensor(dtype, shape.slice(), values);
+  if (Array.isArray(shape) && shape.findIndex(isNotASize) < 0) return new Tensor(dtype, shape, values);
   const size = values.length / slotsPerElement(dtype);
   const { dims } = TensorShape.from(shape);
   const known = dims?.filter((dim) => dim !== null) ?? [];
@@ -157,9 +156,10 @@ function fromNested(value: TensorValue, asked: DType | undefined): Tensor {
   const store = elementWriter(dtype, values);
   const path = dims.map(() => 0);
   const refuse = (depth: number, wanted: string, got: unknown): TensorweaveError => {
+    const hint = isTensor(got) || isSymbolic(got, NO_OPTIONS) ? ' (stack() joins tensors)' : '';
     const where = depth === 0 ? '' : ` at [${path.slice(0, depth).join('][')}]`;
     return invalidArgument(
-      `cannot make a tensor of ${dtype}: expected ${wanted}${where}, got ${describe(got)}`,
+      `cannot make a tensor of ${dtype}: expected ${wanted}${where}, got ${describe(got)}${hint}`,
     );
   };
   let next = 0;
@@ -182,16 +182,6 @@ function fromNested(value: TensorValue, asked: DType | undefined): Tensor {
 
   copy(value, 0);
   return new Tensor(dtype, dims, values);
-}
-
-function describe(value: unknown): string {
-  if (Array.isArray(value) || dtypeOfArray(value)) return `an array of length ${(value as unknown[]).length}`;
-  if (isTensor(value) || isSymbolic(value, NO_OPTIONS)) return 'a tensor (stack() joins tensors)';
-  if (typeof value === 'string') return JSON.stringify(value.slice(0, 40));
-  if (typeof value === 'function') return 'a function';
-  return typeof value === 'object' && value !== null
-    ? `an instance of ${value.constructor?.name ?? 'Object'}`
-    : String(value);
 }
 
 /** Stores an element, or returns false if the dtype cannot hold it. */

@@ -1,6 +1,8 @@
 /** @internal */
 export { asBytes, bytesOf, type TensorBytes } from './bytes.js';
 export { type TensorOptions, type TensorValue, tensor, tensorFromBytes } from './create.js';
+/** @internal */
+export { describe } from './describe.js';
 export {
   baseDType,
   checkDType,
@@ -32,7 +34,8 @@ export { HALF_FORMATS, isHalf, roundToHalf } from './half.js';
 export { type Limits, limits, setLimits } from './limits.js';
 /** @internal */
 export { redactUrls } from './redact.js';
-export { type Dim, formatDims, type ShapeLike, sameDims, sizeOf, TensorShape } from './shape.js';
+/** @internal */
+export { type Dim, formatDims, MAX_RANK, type ShapeLike, sameDims, sizeOf, TensorShape } from './shape.js';
 export { TensorSpec, tensorSpec } from './spec.js';
 export {
   allocate,

@@ -7,6 +7,9 @@ export type Dim = number | null;
 /** A shape, or its dims: `[2, null]`; `null` for an unknown rank. -1 is also taken for an unknown dim. */
 export type ShapeLike = TensorShape | readonly Dim[] | null;
 
+/** @internal TensorFlow's limit. */
+export const MAX_RANK = 254;
+
 /** What is known about the shape of a tensor. Immutable. */
 export class TensorShape {
   static readonly UNKNOWN = new TensorShape(null);
@@ -137,6 +140,7 @@ export function sizeOf(dims: readonly number[]): number {
 }
 
 export function sameDims(a: readonly Dim[], b: readonly Dim[]): boolean {
+  if (a === b) return true;
   if (a.length !== b.length) return false;
   for (let axis = 0; axis < a.length; axis++) if (a[axis] !== b[axis]) return false;
   return true;

@@ -1,6 +1,8 @@
 // The dtype and shape of a tensor that is yet to come.
+
 import { checkDType, type DType } from './dtype.js';
-import { hashDims, type ShapeLike, sameDims, TensorShape } from './shape.js';
+import { internDims } from './interned-dims.js';
+import { hashDims, type ShapeLike, TensorShape } from './shape.js';
 
 /** The protocol of `@tensorweave/trace-type`, which this package follows without importing it. */
 export const TRACE_TYPE: unique symbol = Symbol.for('tensorweave.traceType');
@@ -84,19 +86,12 @@ function hashSpec(dtype: DType, dims: TensorShape['dims']): number {
   return hashDims(dims) ^ (dtype.charCodeAt(0) * dtype.length + dtype.charCodeAt(dtype.length - 1));
 }
 
-const RECENT_SPECS = 1024;
-// Each has its own copy of the dims, since V8 reads a frozen array, such as a shape's, several times slower.
-const recentSpecs = new Array<{ spec: TensorSpec; dims: readonly number[] } | undefined>(RECENT_SPECS);
-
 /**
  * The spec of a tensor with these dims. A traced function asks on every call, and mostly about the same few
  * shapes, so recent answers are shared: that saves building them, and makes comparing them immediate.
  */
 export function specOfDims(dtype: DType, dims: readonly number[]): TensorSpec {
-  const slot = hashSpec(dtype, dims) % RECENT_SPECS;
-  const recent = recentSpecs[slot];
-  if (recent?.spec.dtype === dtype && sameDims(recent.dims, dims)) return recent.spec;
-  const spec = new TensorSpec(dims, dtype);
-  recentSpecs[slot] = { spec, dims: [...dims] };
-  return spec;
+  const { plain, specs } = internDims(dims);
+  specs[dtype] ??= new TensorSpec(plain, dtype);
+  return specs[dtype];
 }

@@ -1,9 +1,11 @@
 // The immutable host value that ops take and give.
+
 import { storageToBytes, type TensorBytes } from './bytes.js';
 import { type DType, isComplex } from './dtype.js';
 import { invalidArgument } from './errors.js';
 import { formatTensor } from './format.js';
-import { formatDims, sizeOf, TensorShape } from './shape.js';
+import { internDims } from './interned-dims.js';
+import { formatDims, TensorShape } from './shape.js';
 import { type LeafCollector, specOfDims, type TensorSpec, TRACE_TYPE } from './spec.js';
 import {
   copyOfFloats,
@@ -32,7 +34,7 @@ const TENSOR_TAG = Symbol.for('tensorweave.tensor');
 /** An immutable array of any rank. It is an ordinary object: the garbage collector frees it. */
 export class Tensor {
   declare readonly dtype: DType;
-  /** The same dims as `shape.dims`, typed as all known. */
+  /** The same dims as `shape.dims`, typed as all known. The array is frozen. */
   declare readonly dims: readonly number[];
   /** The number of elements. */
   declare readonly size: number;
@@ -40,15 +42,15 @@ export class Tensor {
   declare readonly values: Storage;
   declare private cachedShape: TensorShape | undefined;
 
-  /** Takes over `dims` and `values` without copying them. To make a tensor from your own data, call `tensor()`. */
+  /** Takes over `values` without copying them. To make a tensor from your own data, call `tensor()`. */
   constructor(dtype: DType, dims: readonly number[], values: Storage) {
-    const size = sizeOf(dims);
+    const { frozen, size } = internDims(dims);
     if (values.length !== size * slotsPerElement(dtype)) {
       const count = values.length / slotsPerElement(dtype);
       throw invalidArgument(`shape ${formatDims(dims)} holds ${size} elements, got ${count}`);
     }
     this.dtype = dtype;
-    this.dims = dims;
+    this.dims = frozen;
     this.size = size;
     this.values = values;
     this.cachedShape = undefined;
@@ -56,7 +58,9 @@ export class Tensor {
 
   get shape(): TensorShape {
     if (this.cachedShape) return this.cachedShape;
-    const shape = new TensorShape(this.dims);
+    const interned = internDims(this.dims);
+    interned.shape ??= new TensorShape(interned.plain);
+    const { shape } = interned;
     // Unlike an assignment, this does not throw for a tensor that its user froze.
     Reflect.set(this, 'cachedShape', shape);
     return shape;

@@ -4,8 +4,11 @@ import { isTensorweaveError } from '@tensorweave/tensor';
 /** Enough to get out of the deepest composite op. */
 const MAX_FRAMES = 20;
 const FRAME = /(?:^\s+at (?:.*? \()?|@)(.+):\d+:\d+\)?$/;
-const LIBRARY_FILE =
-  /^node:|[\\/](tensor|tensorweave|op-defs|shape-registry|graph-core|kernels|runtime|unified-api(-testutil)?|autodiff|model-io|should-use|trace-type)[\\/](src|dist)[\\/]/;
+/** Node's own code, and our packages as a package manager or a CDN lays them out. */
+const INSTALLED = /^node:|\/@tensorweave[/+]|\/node_modules\/tensorweave\//;
+/** A file of this package in a workspace, where the others are its siblings. */
+const IN_WORKSPACE = /^(.*\/)unified-api\/(?:src|dist)\//;
+const IN_PACKAGE = /^[\w-]+\/(src|dist)\//;
 const HAS_LOCATION = /\n {2}(created|called) at /;
 
 interface Frame {
@@ -20,12 +23,23 @@ function framesOf(stack = ''): Frame[] {
   });
 }
 
+const normalized = (file: string): string => file.replaceAll('\\', '/').replace(/^(file:\/\/)?\//, '');
+
+/** Whether a file is one of the library's, given the file that this code is in. */
+export function isLibraryFile(given: string, ownFile: string): boolean {
+  const [file, own] = [given, ownFile].map(normalized);
+  if (file === own || INSTALLED.test(file.startsWith('node:') ? file : `/${file}`)) return true;
+  const packages = IN_WORKSPACE.exec(own)?.[1];
+  return packages !== undefined && file.startsWith(packages) && IN_PACKAGE.test(file.slice(packages.length));
+}
+
 let ownFile: string | undefined;
 
 /** In a bundle that holds both this code and its user's, the two cannot be told apart, and there is no answer. */
 function userLineIn(stack: string | undefined): string | undefined {
   ownFile ??= framesOf(new Error().stack)[0]?.file;
-  return framesOf(stack).find(({ file }) => file !== ownFile && !LIBRARY_FILE.test(file))?.location;
+  const own = ownFile ?? '';
+  return framesOf(stack).find(({ file }) => !isLibraryFile(file, own))?.location;
 }
 
 /** The stack, as `format` gives it where the engine is V8, and otherwise as text. */
@@ -44,10 +58,10 @@ function captureStack(format: unknown): unknown {
 
 /** Where the user's innermost frame is in the running code, before any source map is applied. */
 function positionOf(_: Error, sites: NodeJS.CallSite[]): string {
-  const own = sites[0]?.getFileName();
+  const own = sites[0]?.getFileName() ?? '';
   const site = sites.find((site) => {
     const file = site.getFileName();
-    return file && file !== own && !LIBRARY_FILE.test(file);
+    return file && !isLibraryFile(file, own);
   });
   return site ? `${site.getFileName()}:${site.getLineNumber()}:${site.getColumnNumber()}` : '';
 }

@@ -34,6 +34,8 @@ export class Structure {
     private readonly text: string,
     /** What is neither leaf nor container, and comes back as it is. */
     readonly fixed: readonly unknown[],
+    /** The keys of its Maps and objects, which the text may not tell apart. */
+    private readonly keys: readonly unknown[],
     private readonly composites: readonly Composite[],
     private readonly build: Build,
   ) {}
@@ -46,7 +48,7 @@ export class Structure {
   }
 
   equals(other: Structure): boolean {
-    return this.text === other.text && this.fixed.every((value, i) => Object.is(value, other.fixed[i]));
+    return this.text === other.text && areSame(this.fixed, other.fixed) && areSame(this.keys, other.keys);
   }
 
   /** Such as `{loss: tensor, state: [tensor, null]}`. */
@@ -57,23 +59,43 @@ export class Structure {
 
 const buildLeaf: Build = (next) => next();
 
-function fieldsOf(value: object): readonly string[] | undefined {
+/** The keys of a plain object, or the fields that its class declares. */
+export function fieldsOf(value: object): readonly string[] | undefined {
   const prototype = Object.getPrototypeOf(value);
   const isPlain = prototype === null || Object.getPrototypeOf(prototype) === null;
   return isPlain ? Object.keys(value) : prototype.constructor?.[TRACE_FIELDS];
 }
 
-const byText = (a: unknown, b: unknown): number =>
-  Number(String(a) > String(b)) - Number(String(a) < String(b));
+const areSame = (a: readonly unknown[], b: readonly unknown[]): boolean =>
+  a.length === b.length && a.every((value, i) => Object.is(value, b[i]));
+
+const serials = new WeakMap<object, number>();
+let serialCount = 0;
+
+/** Names a key in paths and messages. An object is numbered, since it counts by identity. */
+function labelOf(key: unknown): string {
+  if (Object(key) !== key) return String(key);
+  if (!serials.has(key as object)) serials.set(key as object, ++serialCount);
+  return `<object #${serials.get(key as object)}>`;
+}
+
+const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
+const byLabel = (a: unknown, b: unknown): number =>
+  compare(labelOf(a), labelOf(b)) || compare(typeof a, typeof b);
 
 /**
  * Looks into arrays, plain objects, Maps, composites and classes that declare `TRACE_FIELDS`.
- * `leafOf` gives the leaf for a value that is one, and undefined for any other.
+ * `leafOf` gives the leaf for a value that is one, and undefined for any other. `keyOf` may replace the keys of Maps.
  */
-export function flatten<Leaf>(root: unknown, leafOf: (value: unknown) => Leaf | undefined): Flattened<Leaf> {
+export function flatten<Leaf>(
+  root: unknown,
+  leafOf: (value: unknown) => Leaf | undefined,
+  keyOf = (key: unknown): unknown => key,
+): Flattened<Leaf> {
   const leaves: Leaf[] = [];
   const paths: (string | number)[][] = [];
   const fixed: unknown[] = [];
+  const allKeys: unknown[] = [];
   const composites: Composite[] = [];
   const path: (string | number)[] = [];
   const ancestors = new Set<unknown>();
@@ -96,9 +118,10 @@ export function flatten<Leaf>(root: unknown, leafOf: (value: unknown) => Leaf | 
   }
 
   function visitEntries<Key>(owner: object, keys: readonly Key[], get: (key: Key) => unknown) {
-    const sorted = keys.toSorted(byText);
+    const sorted = keys.toSorted(byLabel);
+    for (const key of sorted) allKeys.push(key);
     const positions = new Map(sorted.map((key, i) => [key, i]));
-    const { text, build } = visitAll(owner, sorted.map(String), sorted.map(get));
+    const { text, build } = visitAll(owner, sorted.map(labelOf), sorted.map(get));
     const entries = (...args: Parameters<Build>): [Key, unknown][] => {
       const values = build(...args);
       return keys.map((key) => [key, values[positions.get(key) as number]]);
@@ -135,7 +158,8 @@ export function flatten<Leaf>(root: unknown, leafOf: (value: unknown) => Leaf | 
       };
     }
     if (value instanceof Map) {
-      const { text, entries } = visitEntries(value, [...value.keys()], (key) => value.get(key));
+      const map = new Map([...value].map(([key, item]) => [keyOf(key), item]));
+      const { text, entries } = visitEntries(value, [...map.keys()], (key) => map.get(key));
       return { text: `Map {${text}}`, build: (...args) => new Map(entries(...args)) };
     }
     const fields = fieldsOf(value);
@@ -149,7 +173,7 @@ export function flatten<Leaf>(root: unknown, leafOf: (value: unknown) => Leaf | 
   }
 
   const { text, build } = visit(root);
-  return { leaves, paths, structure: new Structure(text, fixed, composites, build) };
+  return { leaves, paths, structure: new Structure(text, fixed, allKeys, composites, build) };
 }
 
 /** The leaf rule for results: tensors of either kind, and variables, which are read. */

@@ -3,6 +3,7 @@ import { type GraphTensor, isGraphTensor } from '@tensorweave/graph-core';
 import {
   baseDType,
   type DType,
+  describe,
   invalidArgument,
   isTensor,
   type Tensor,
@@ -49,15 +50,8 @@ export function dtypeOf({ dtype }: TensorHandle | TensorSource): DType {
   return baseDType(dtype) as DType;
 }
 
-/** Names a value in an error message. */
-export function describe(value: unknown): string {
-  if (isTensorHandle(value)) return `a ${value.dtype} tensor of shape ${value.shape}`;
-  if (Array.isArray(value)) return `an array of length ${value.length}`;
-  if (typeof value === 'function') return 'a function';
-  if (typeof value === 'string') return JSON.stringify(value);
-  if (typeof value !== 'object' || value === null) return String(value);
-  return `an instance of ${value.constructor?.name ?? 'Object'}`;
-}
+/** @internal */
+export { describe };
 
 /** Refuses a misspelt option, or a bare value where the options belong, which would otherwise be ignored. */
 export function checkOptions(options: unknown, owner: string, names: readonly string[]): void {

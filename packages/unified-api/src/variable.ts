@@ -61,7 +61,7 @@ class Existing {
 
 const byHandle = new WeakMap<TensorHandle, Variable>();
 /** For each variable that stands for an argument of a function being traced: how to get that argument. */
-const standIns = new WeakMap<Variable, () => Variable | undefined>();
+const standIns = new WeakMap<Variable, { readonly name: string; argument(): Variable | undefined }>();
 const byGraph = new WeakMap<Graph, Variable[]>();
 
 /**
@@ -71,7 +71,6 @@ const byGraph = new WeakMap<Graph, Variable[]>();
  */
 export class Variable {
   readonly name: string;
-  readonly trainable: boolean;
   /** Where graphs and traces place its reads and writes; empty if nowhere in particular. */
   readonly device: string;
   readonly handle: VariableHandle;
@@ -82,6 +81,7 @@ export class Variable {
   /** What all wrappers of one variable share. */
   readonly #identity: object;
   readonly #attrs: AttrsLike;
+  #trainable: boolean;
 
   /** Inside a traced function, the variable is made outside the graph, with the value that is worked out then. */
   constructor(initialValue: TensorLike | (() => TensorLike), options?: VariableOptions);
@@ -100,7 +100,7 @@ export class Variable {
     const declared = TensorShape.from(options.shape === undefined ? (held?.shape ?? null) : options.shape);
 
     this.name = options.name ?? resource?.name ?? (isGraphTensor(handle) ? handle.op.name : '');
-    this.trainable = trainable;
+    this.#trainable = Boolean(trainable);
     this.device = device;
     this.spec = new TensorSpec(declared, dtype);
     this.handle = withHandleData(handle, this.spec);
@@ -125,15 +125,30 @@ export class Variable {
     return byHandle.get(handle);
   }
 
-  /** @internal Wraps the parameter by which a traced function takes a variable. */
+  /** @internal Wraps the parameter by which a traced function takes a variable, which `argument` gives during the trace. */
   static standIn(
     parameter: TensorHandle,
-    options: VariableOptions,
+    like: Variable,
+    spec: TensorSpec,
     argument: () => Variable | undefined,
   ): Variable {
-    const variable = Variable.fromHandle(parameter, options);
-    standIns.set(variable, argument);
-    return variable;
+    const name = standIns.get(like)?.name ?? like.name;
+    const { dtype, shape } = spec;
+    const variable = Variable.fromHandle(parameter, { name, trainable: like.#trainable, dtype, shape });
+    standIns.set(variable, { name, argument });
+    // A name is no part of the trace type, so reading it ties the trace to the caller's variable.
+    return Object.defineProperty(variable, 'name', { get: () => argument()?.name ?? name });
+  }
+
+  /** Whether tapes and optimizers take it up unasked. After a change, the functions that depended on it are traced again. */
+  get trainable(): boolean {
+    if (scope.context instanceof GraphContext && !standIns.has(this))
+      scope.context.assume(this, this.#trainable);
+    return this.#trainable;
+  }
+
+  set trainable(value: boolean) {
+    this.#trainable = Boolean(value);
   }
 
   /**
@@ -141,7 +156,7 @@ export class Variable {
    * per variable, as an optimizer does: asking for it makes the trace serve only the variables of this call.
    */
   get original(): Variable {
-    return standIns.get(this)?.()?.original ?? this;
+    return standIns.get(this)?.argument()?.original ?? this;
   }
 
   /** @internal An object that only this variable has, and that has no trace type. */
@@ -241,9 +256,9 @@ export class Variable {
     return this.read();
   }
 
-  /** As an argument of a traced function, a variable is typed by its spec and by where else it appears. */
+  /** As an argument of a traced function, a variable is typed by its spec, by whether it is trainable, and by where else it appears. */
   [TRACE_TYPE](context: TracingContext): TraceType {
-    return context.resource(this, 'Variable', this.spec, this.#identity);
+    return context.resource(this, this.trainable ? 'Variable' : 'FrozenVariable', this.spec, this.#identity);
   }
 
   #onDevice<Result>(fn: () => Result): Result {

@@ -4,6 +4,7 @@ import {
   decodeText,
   dtypeKind,
   invalidArgument,
+  MAX_RANK,
   type Tensor,
   type TensorValue,
   tensor,
@@ -88,8 +89,6 @@ function elementOf(value: unknown, dtype: DType): unknown {
         : value;
   }
 }
-
-const MAX_RANK = 254;
 
 export function tensorFromJson(json: unknown, dtype: DType): Tensor {
   const convert = (value: unknown, depth: number): unknown =>

@@ -18,12 +18,12 @@ function multiply(
   transposeB: boolean,
   context: KernelContext,
 ): Tensor {
-  const [heightA, widthA] = a.dims.slice(-2);
-  const [heightB, widthB] = b.dims.slice(-2);
+  const [batchA, batchB] = [[...a.dims], [...b.dims]];
+  const [heightA, widthA] = batchA.splice(-2);
+  const [heightB, widthB] = batchB.splice(-2);
   const rows = transposeA ? widthA : heightA;
   const columns = transposeB ? heightB : widthB;
   const inner = mergeDims(transposeA ? heightA : widthA, transposeB ? widthB : heightB, 'inner dimensions');
-  const [batchA, batchB] = [a.dims.slice(0, -2), b.dims.slice(0, -2)];
   const batch = broadcastDims(batchA, batchB);
   const dims = [...batch, rows, columns];
   if (a.size === 0 || b.size === 0) return zeros(a.dtype, dims);

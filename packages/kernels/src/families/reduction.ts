@@ -26,19 +26,15 @@ interface Lines {
 
 /** The lines that run through `axes`, which are distinct and sorted. Axes that are apart are brought together. */
 function linesOf(x: Tensor, axes: readonly number[]): Lines {
-  const length = sizeOf(axes.map((axis) => x.dims[axis]));
+  const dims = [...x.dims];
+  const length = sizeOf(axes.map((axis) => dims[axis]));
   const first = axes[0] ?? x.rank;
   if (axes.every((axis, i) => axis === first + i))
-    return {
-      x,
-      outer: sizeOf(x.dims.slice(0, first)),
-      length,
-      inner: sizeOf(x.dims.slice(first + axes.length)),
-    };
-  const kept = [...x.dims.keys()].filter((axis) => !axes.includes(axis));
+    return { x, outer: sizeOf(dims.slice(0, first)), length, inner: sizeOf(dims.slice(first + axes.length)) };
+  const kept = [...dims.keys()].filter((axis) => !axes.includes(axis));
   return {
     x: transposed(x, kept.concat(axes)),
-    outer: sizeOf(kept.map((axis) => x.dims[axis])),
+    outer: sizeOf(kept.map((axis) => dims[axis])),
     length,
     inner: 1,
   };

@@ -13,6 +13,7 @@ import {
   errorAt,
   isTensorweaveError,
   limits,
+  MAX_RANK,
 } from '@tensorweave/tensor';
 import { dataLoss, overLimit, unimplemented } from '../errors.js';
 
@@ -42,8 +43,6 @@ export function storedDType(number: number): DType {
   if (dtype === 'unknown') throw unimplemented(`there is no dtype with the number ${number}`);
   return dtype;
 }
-
-const MAX_RANK = 254;
 
 export function checkDims(dims: readonly unknown[]): number[] {
   if (dims.length <= MAX_RANK && dims.every((dim) => Number.isSafeInteger(dim) && (dim as number) >= 0)) {

@@ -45,8 +45,13 @@ export function canBroadcast(a: readonly Dim[], b: readonly Dim[]): boolean {
 
 /** The strides that read a tensor of `dims` as if it were broadcast to `rank` axes: 0 along a stretched axis. */
 export function broadcastStrides(dims: readonly number[], rank: number): number[] {
-  const strides = stridesOf(dims).map((stride, axis) => (dims[axis] === 1 ? 0 : stride));
-  return new Array<number>(rank - dims.length).fill(0).concat(strides);
+  const strides = new Array<number>(rank);
+  for (let back = 1, stride = 1; back <= rank; back++) {
+    const dim = back > dims.length ? 1 : dims[dims.length - back];
+    strides[rank - back] = dim === 1 ? 0 : stride;
+    stride *= dim;
+  }
+  return strides;
 }
 
 /** What is left of `dims` after reducing `axes`, which may be negative. */
@@ -58,5 +63,5 @@ export function reducedDims<D extends Dim>(
   const reduced = new Set(axes.map((axis) => normalizeAxis(axis, dims.length, 'reduction axis')));
   return keepDims
     ? dims.map((dim, axis) => (reduced.has(axis) ? (1 as D) : dim))
-    : dims.filter((_, axis) => !reduced.has(axis));
+    : [...dims].filter((_, axis) => !reduced.has(axis));
 }

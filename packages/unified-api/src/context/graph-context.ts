@@ -76,6 +76,8 @@ export class GraphContext extends ExecutionContext {
   readonly knownValues = new Map<GraphTensor, TensorHandle>();
   /** @internal Whether a variable was made while this context, or one inside it, was current. */
   hasCreatedVariables = false;
+  /** @internal For each closed-over variable whose `trainable` the trace read, what that was. */
+  readonly assumptions = new Map<{ readonly trainable: boolean }, boolean>();
   readonly #depth: number;
   readonly #capturesValues: boolean;
   readonly #parameters: GraphTensor[] = [];
@@ -107,6 +109,12 @@ export class GraphContext extends ExecutionContext {
   /** @internal The context that is tracing into `graph`, or else a new one over it. */
   static over(graph: Graph): GraphContext {
     return openTraces.get(graph) ?? new GraphContext(graph);
+  }
+
+  /** @internal */
+  assume(variable: { readonly trainable: boolean }, trainable: boolean): void {
+    for (let trace: GraphContext | undefined = this; trace; trace = trace.parent)
+      trace.assumptions.set(variable, trainable);
   }
 
   /** Adds the function's next input. */

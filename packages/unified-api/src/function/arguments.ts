@@ -1,14 +1,8 @@
 // The arguments of a traced function: fitting them to a signature, and the placeholders that stand for them.
+
 import { isGraphTensor } from '@tensorweave/graph-core';
 import { unwrap } from '@tensorweave/should-use';
-import {
-  type DType,
-  errorAt,
-  invalidArgument,
-  TensorSpec,
-  type TypedArray,
-  tensor,
-} from '@tensorweave/tensor';
+import { type DType, errorAt, invalidArgument, TensorSpec } from '@tensorweave/tensor';
 import {
   fromObject,
   PlaceholderContext,
@@ -23,11 +17,7 @@ import { convertToTensor } from '../execute.js';
 import { flatten } from '../structure.js';
 import { describe, isTensorHandle, type TensorHandle, type TensorLike } from '../values.js';
 import { Variable } from '../variable.js';
-
-/** A typed array would be keyed by identity, and a change to it go unseen, so it is passed as a tensor. */
-export function withTypedArraysAsTensors(args: readonly unknown[]): readonly unknown[] {
-  return args.map((arg) => (ArrayBuffer.isView(arg) ? tensor(arg as TypedArray) : arg));
-}
+import { withTypedArraysAsTensors } from './typed-arrays.js';
 
 /** Converts what stands where `expected` has a spec or a placeholder, and leaves the rest as it is. */
 function converted(value: unknown, expected: unknown): unknown {
@@ -67,7 +57,7 @@ export function fitToSignature(
 ): readonly unknown[] {
   let fitted: readonly unknown[];
   try {
-    fitted = converted(args, signature) as unknown[];
+    fitted = withTypedArraysAsTensors(converted(args, signature) as unknown[]);
   } catch (cause) {
     throw withUserLine(errorAt(`the arguments of "${name}" do not fit its signature ${type}`, cause));
   }
@@ -154,10 +144,12 @@ export class ParameterList extends PlaceholderContext {
     if (isTensorHandle(leaf) || isResource) context.knownValues.set(parameter, handleOfLeaf(leaf));
     if (!isResource) return parameter;
     if (leaf instanceof DatasetIterator) return new DatasetIterator(parameter, type.spec.placeholderValue());
-    const { dtype, shape } = type.spec as TensorSpec;
-    const { name: variableName, trainable } = leaf as Variable;
-    const options = { name: variableName, trainable, dtype, shape };
-    return Variable.standIn(parameter, options, this.#argumentAt.bind(this, index));
+    return Variable.standIn(
+      parameter,
+      leaf as Variable,
+      type.spec as TensorSpec,
+      this.#argumentAt.bind(this, index),
+    );
   }
 
   #argumentAt(index: number): Variable | undefined {

@@ -1,4 +1,5 @@
 // One trace of a function: a graph for one type of arguments.
+
 import { type Graph, type GraphFunction, type GraphTensor, isGraphTensor } from '@tensorweave/graph-core';
 import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { makeCacheKey, type TraceType } from '@tensorweave/trace-type';
@@ -7,6 +8,7 @@ import { within } from '../context/scope.js';
 import { flatten, type Structure, tensorLeaf } from '../structure.js';
 import { callSynchronous } from '../synchronous.js';
 import { describe, type Symbolic, type TensorHandle } from '../values.js';
+import { Variable } from '../variable.js';
 import { fitToSignature, handleOfLeaf, ParameterList } from './arguments.js';
 import { beginFunction, callFunction, traceIn } from './call.js';
 
@@ -69,6 +71,9 @@ export class Trace {
   readonly #type: TraceType;
   readonly #placeholders: readonly unknown[];
   readonly #result: Structure;
+  readonly #assumptions: readonly (readonly [variable: Pick<Variable, 'trainable'>, trainable: boolean])[];
+  /** The variables that it was passed, if it serves no others. */
+  readonly #variables: readonly WeakRef<object>[];
   #concrete: ConcreteFunction | undefined;
 
   constructor({ name, fn, receiver, type, leaves, names }: TraceRequest) {
@@ -80,7 +85,9 @@ export class Trace {
       traceIn(context, () => {
         placeholders = type.placeholderValue(parameters) as unknown[];
         const returned = callSynchronous('function()', () => Reflect.apply(fn, receiver, placeholders));
-        const { leaves: outputs, structure } = flatten(returned, tensorLeaf);
+        const { leaves: outputs, structure } = flatten(returned, tensorLeaf, (key) =>
+          resultKey(key, context.graph),
+        );
         for (const value of structure.fixed) checkHoldsNoTensor(value, context.graph);
         return { graphFunction: context.finalize(outputs), structure };
       }),
@@ -93,6 +100,14 @@ export class Trace {
     this.#type = type;
     this.#placeholders = placeholders;
     this.#result = result.structure;
+    this.#assumptions = [...context.assumptions];
+    this.#variables = this.usesVariableIdentity ? identitiesOf(leaves).map((one) => new WeakRef(one)) : [];
+  }
+
+  /** False once a variable that it closes over has been frozen or unfrozen, if it depended on that. */
+  get isCurrent(): boolean {
+    for (const [variable, trainable] of this.#assumptions) if (variable.trainable !== trainable) return false;
+    return true;
   }
 
   /** Runs or traces a call, given a tensor for each leaf of its arguments. */
@@ -116,14 +131,24 @@ export class Trace {
 
   #makeConcrete(): ConcreteFunction {
     const { fn } = this;
-    const handlesOf = (args: unknown[]): TensorHandle[] =>
-      makeCacheKey(fitToSignature(this.#name, args, this.#placeholders, this.#type)).leaves.map(handleOfLeaf);
+    const handlesOf = (args: unknown[]): TensorHandle[] => {
+      const { leaves } = makeCacheKey(fitToSignature(this.#name, args, this.#placeholders, this.#type));
+      if (
+        this.#variables.length > 0 &&
+        identitiesOf(leaves).some((one, i) => one !== this.#variables[i].deref())
+      ) {
+        throw invalidArgument(
+          `this trace of "${this.#name}" depends on which variables it was passed, as an optimizer's slots do, and cannot take others`,
+        );
+      }
+      return leaves.map(handleOfLeaf);
+    };
     const call = (...args: unknown[]): unknown => this.call(handlesOf(args));
     const concrete = Object.assign(Object.defineProperty(call, 'name', { value: fn.name }), {
       graph: fn.graph,
-      inputs: fn.inputs,
-      outputs: fn.outputs,
-      captures: fn.captures,
+      inputs: [...fn.inputs],
+      outputs: [...fn.outputs],
+      captures: [...fn.captures],
       graphFunction: fn,
       structuredInputs: this.#placeholders,
       structuredOutputs: this.#result.pack(fn.outputs),
@@ -134,10 +159,25 @@ export class Trace {
   }
 }
 
+/** What tells apart the variables among the leaves of a call. */
+export function identitiesOf(leaves: readonly unknown[]): object[] {
+  return leaves.flatMap((leaf) => (leaf instanceof Variable ? leaf.original.identity : []));
+}
+
+/** A key of a returned Map is the same on every call, so it must mean something outside the trace. */
+function resultKey(key: unknown, graph: Graph): unknown {
+  if (key instanceof Variable) return key.original;
+  if (!isGraphTensor(key) || key.graph !== graph) return key;
+  throw invalidArgument(
+    'a traced function returned a Map with one of its tensors as a key; return pairs instead',
+  );
+}
+
 /** An instance of a class is returned as it is, so a traced tensor in it would never get its value. */
 function checkHoldsNoTensor(value: unknown, graph: Graph): void {
   if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return;
-  if (!Object.values(value).some((field) => isGraphTensor(field) && field.graph === graph)) return;
+  const fields = value instanceof Set ? [...value] : Object.values(value);
+  if (!fields.some((field) => isGraphTensor(field) && field.graph === graph)) return;
   throw invalidArgument(
     `a traced function returned ${describe(value)}, in which its tensors would escape. ` +
       'Return a plain object, or list the fields in a static [TRACE_FIELDS] of the class',

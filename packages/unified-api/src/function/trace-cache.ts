@@ -1,12 +1,19 @@
 // The traces of one function for one `this`: finds the one that suits a call, or makes it.
+
 import { invalidArgument, isTensor, sameDims, Tensor } from '@tensorweave/tensor';
 import { type CacheKey, FunctionCache, type KeyedCall, makeCacheKey } from '@tensorweave/trace-type';
-import { withUserLine } from '../call-site.js';
+import { userLine, withUserLine } from '../call-site.js';
 import { currentContext } from '../context/current.js';
 import { GraphContext } from '../context/graph-context.js';
-import { Variable } from '../variable.js';
-import { fitToSignature, handleOfLeaf, namesOfLeaves, withTypedArraysAsTensors } from './arguments.js';
-import { type AnyFunction, type PreparedCall, Trace, type TraceRequest } from './concrete-function.js';
+import { fitToSignature, handleOfLeaf, namesOfLeaves } from './arguments.js';
+import {
+  type AnyFunction,
+  identitiesOf,
+  type PreparedCall,
+  Trace,
+  type TraceRequest,
+} from './concrete-function.js';
+import { withTypedArraysAsTensors } from './typed-arrays.js';
 
 /** What the caches of a function share. */
 export interface Definition {
@@ -39,7 +46,11 @@ export class TraceCache {
     const { name, maxTraces, signature } = definition;
     this.#definition = definition;
     this.#receiver = receiver;
-    this.#cache = new FunctionCache({ name: `The traced function "${name}"`, maxSize: maxTraces });
+    this.#cache = new FunctionCache({
+      name: `The traced function "${name}"`,
+      maxSize: maxTraces,
+      onRetracing: warnAtUserLine,
+    });
     this.#signatureCall = signature && makeCacheKey(signature);
   }
 
@@ -52,9 +63,15 @@ export class TraceCache {
     return this.#cache.values();
   }
 
+  clear(): void {
+    this.#cache.clear();
+    this.#recent = undefined;
+  }
+
   call(given: readonly unknown[]): unknown {
     const recent = this.#recent;
-    if (recent !== undefined && isLike(given, recent)) return recent.trace.call(given as Tensor[]);
+    if (recent !== undefined && isLike(given, recent) && recent.trace.isCurrent)
+      return recent.trace.call(given as Tensor[]);
 
     const args = this.#prepare(given);
     const { key, leaves } = this.#keyOf(args);
@@ -95,13 +112,7 @@ export class TraceCache {
 
   #keyOf(args: readonly unknown[]): KeyedCall {
     const call = makeCacheKey(args);
-    if (!this.#tellsVariablesApart) return call;
-    const variables = call.leaves.filter((leaf) => leaf instanceof Variable);
-    return makeCacheKey(
-      args,
-      undefined,
-      variables.map(({ original }) => original.identity),
-    );
+    return this.#tellsVariablesApart ? makeCacheKey(args, undefined, identitiesOf(call.leaves)) : call;
   }
 
   #find(
@@ -111,7 +122,7 @@ export class TraceCache {
   ): { trace: Trace; firstRun?: Trace } {
     const definition = this.#definition;
     const cached = this.#cache.lookup(this.#signatureCall?.key ?? callKey);
-    if (cached && canRunHere(cached)) return { trace: cached };
+    if (cached?.isCurrent && canRunHere(cached)) return { trace: cached };
 
     const key =
       this.#signatureCall?.key ?? (definition.reduceRetracing ? this.#cache.generalize(callKey) : callKey);
@@ -143,6 +154,11 @@ export class TraceCache {
     this.#hasTraced = true;
     return { trace, firstRun: first };
   }
+}
+
+function warnAtUserLine(message: string): void {
+  const line = userLine();
+  console.warn(line ? `${message}\n  called at ${line}` : message);
 }
 
 function isLike(args: readonly unknown[], { args: expected }: RecentCall): boolean {

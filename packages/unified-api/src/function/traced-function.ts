@@ -28,6 +28,8 @@ export interface TracedMembers<F extends AnyFunction> {
   getConcreteFunction(...valuesOrSpecs: unknown[]): ConcreteFunction<F>;
   /** Does all that a call does, but run the graph. */
   prepareCall(...args: Parameters<F>): PreparedCall<ReturnType<F>>;
+  /** Drops its traces, so that the next call sees its closure anew. A method that is not bound drops every object's. */
+  clearTraces(): void;
   /** A method for one object, with that object's traces. */
   bind(receiver: ThisParameterType<F>): TracedFunction<OmitThisParameter<F>>;
 }
@@ -68,14 +70,17 @@ export function traced<F extends AnyFunction = (...args: Tensor[]) => unknown>(
   const isDecorator = typeof options === 'object' && options !== null && 'addInitializer' in options;
   const definition = define(fn, isDecorator ? {} : options);
   const shared = new TraceCache(definition, undefined);
-  const perObject = new WeakMap<object, TraceCache>();
+  let perObject = new WeakMap<object, TraceCache>();
   const cacheOf = (receiver: unknown): TraceCache => {
     if (Object(receiver) !== receiver) return shared;
     const cache = perObject.get(receiver as object) ?? new TraceCache(definition, receiver);
     perObject.set(receiver as object, cache);
     return cache;
   };
-  const result = callable(definition, mayUseThis(fn) ? cacheOf : () => shared);
+  const result = callable(definition, mayUseThis(fn) ? cacheOf : () => shared, () => {
+    shared.clear();
+    perObject = new WeakMap();
+  });
   if (isDecorator) bindOnEachInstance(result, options);
   return result as TracedFunction<F>;
 }
@@ -122,7 +127,11 @@ function concreteFunctionOf(cache: TraceCache, { name, fn }: Definition, args: u
   }
 }
 
-function callable(definition: Definition, cacheOf: (receiver: unknown) => TraceCache): AnyFunction {
+function callable(
+  definition: Definition,
+  cacheOf: (receiver: unknown) => TraceCache,
+  clearTraces: () => void,
+): AnyFunction {
   function call(this: unknown, ...args: unknown[]): unknown {
     const cache = cacheOf(this);
     if (!runsEagerly) return cache.call(args);
@@ -142,10 +151,14 @@ function callable(definition: Definition, cacheOf: (receiver: unknown) => TraceC
       value: (...args: unknown[]) => concreteFunctionOf(cacheOf(undefined), definition, args),
     },
     prepareCall: { value: (...args: unknown[]) => cacheOf(undefined).prepareCall(args) },
+    clearTraces: { value: clearTraces },
     bind: {
       value(receiver: unknown, ...leading: unknown[]): AnyFunction {
-        const cache = cacheOf(receiver);
-        const bound = callable(definition, () => cache);
+        const bound = callable(
+          definition,
+          () => cacheOf(receiver),
+          () => cacheOf(receiver).clear(),
+        );
         return leading.length === 0
           ? bound
           : (...rest: unknown[]) => Reflect.apply(bound, undefined, [...leading, ...rest]);
