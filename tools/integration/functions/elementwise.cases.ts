@@ -1,4 +1,4 @@
-import { any, f32, fed } from '../../oracle/cases.js';
+import { any, constant, f32, fed } from '../../oracle/cases.js';
 import { twin } from '../../oracle/twins.js';
 import { DTYPES, EXTREMES, FLOATS } from './inputs.js';
 
@@ -50,6 +50,8 @@ export default [
     [f32([3]), f32([3, 1]), 5],
     [f32([1]), 0, f32([3])],
   ]),
+  // Python does not broadcast even a scalar.
+  twin('clipByValue', 'lambda x, low, high: tf.maximum(tf.minimum(x, high), low)', [[constant(3, 'float32'), fed([1, 4]), fed([2, 5])]]),
   twin('where', 'tf.where', [[any('bool', [2, 1]), f32([2, 3]), 0], [any('bool', [2]), f32([3]), f32([3])], [f32([2]), f32([2]), f32([2])]]),
   twin('cast', 'tf.cast', [...DTYPES.map((dtype) => [f32([3], [0, 9]), dtype]), [any('complex64', [2]), 'float32'], [[16777217, -3], 'int32'], [[0.5, 0], 'bool'], [f32([2]), 'string']]),
   twin('bitcast', 'tf.bitcast', [[any('int32', [2]), 'uint8'], [any('uint8', [3]), 'int32']]),

@@ -21,12 +21,12 @@ const FUNCTIONS = Object.fromEntries(
 
 /** These pick their ops by a rank, and may refuse a tensor whose rank is unknown. */
 const NEEDS_RANK =
-  /[cC]onv\dd|Pool|resize|localResponse|^(multinomial|softmax|logSoftmax|dot|slice|booleanMask|searchSorted|i?rfft|losses.(compute|sparse).*)$/;
+  /[cC]onv\dd|Pool|resize|localResponse|^(multinomial|softmax|logSoftmax|dot|slice|searchSorted|losses.(compute|sparse).*)$/;
 
-const mayRefuse = (name, knowledge) =>
-  name === 'unstack'
-    ? knowledge === 'rank' || knowledge === 'none'
-    : knowledge === 'none' && NEEDS_RANK.test(name);
+function mayRefuse({ name, args }, knowledge) {
+  if (name === 'unstack') return knowledge === 'rank' || knowledge === 'none';
+  return knowledge === 'none' && (name === 'booleanMask' ? args.length > 2 : NEEDS_RANK.test(name));
+}
 
 const TOLERANCES = {
   bfloat16: 4e-2,
@@ -99,7 +99,7 @@ function check(call, answer, knowledge) {
   const { results, error } = attempt(() => run(...fed));
   const mode = knowledge ? `traced, knowing ${knowledge}` : 'eagerly';
   if (answer.error) return expect(error, `${mode}: Python raises ${answer.error}`).toBeDefined();
-  if (error && mayRefuse(call.name, knowledge)) return;
+  if (error && mayRefuse(call, knowledge)) return;
   if (error) throw new Error(`${mode}: ${error.message}`, { cause: error });
 
   const values = answer.values.map(restore);
@@ -134,8 +134,10 @@ for (const family of FUNCTION_FAMILIES) {
         const answer = answers[call.label];
         const values = { ...answer, gradients: undefined };
         check(call, answer);
+        // What is known of shapes has no bearing on how the rarer dtypes are handled.
+        const dtypes = fedOf(call).map(({ dtype }) => dtype);
         check(call, values, 'full');
-        if (fedOf(call).length === 0) return;
+        if (dtypes.length === 0 || dtypes.some((dtype) => /16|float64|uint8|128/.test(dtype))) return;
         check(call, answer, 'rank');
         check(call, values, 'none');
       });

@@ -12,6 +12,11 @@ const ELEMENTWISE = [
   [probabilities([]), probabilities([]), 3],
   [fed([0, 1, 1], 'int32'), probabilities([3]), fed([true, false, true], 'bool')],
   [fed([false, true], 'bool'), probabilities([2]), fed([2, 3], 'int32')],
+  [
+    [false, true],
+    [0.25, 0.5],
+    [true, false],
+  ],
   [fed([0, 1], 'int32'), [0.25, 0.5]],
   [fed([0, 1, 1, 0], 'int32'), fed([0, 0, 1, 1], 'int32')],
   [fed([0, 1], 'uint8'), fed([1, 0], 'uint8')],
@@ -137,4 +142,6 @@ export default [
     [classes, any('int32', [3, 4])],
     [classes, f32([3, 4]), f32([3, 3])],
   ]),
+  // Python takes no vector of labels for logits of a higher rank.
+  twin('losses.sparseSoftmaxCrossEntropy', 'lambda y, x: v1.losses.sparse_softmax_cross_entropy(y, tf.reshape(x, [4, -1]))', [[[0, 1, 2, 1], f32([2, 2, 3])]]),
 ];

@@ -1,5 +1,4 @@
 // Ops that move, repeat and pad elements.
-
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';

@@ -1,9 +1,7 @@
 // Cuts tensors apart, and joins them.
-
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, executeOp, op } from '../execute.js';
-import type { TensorLike } from '../values.js';
-import { describe } from '../values.js';
+import { describe, type TensorLike } from '../values.js';
 import { checkList } from './checks.js';
 import { argumentError } from './support.js';
 

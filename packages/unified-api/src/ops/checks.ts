@@ -53,8 +53,8 @@ export function asserting(x: Tensor, conditions: Tensor, data: readonly TensorLi
  * `x`, checked to have the shape of the axes of `other` from `start` up to `end`, which count as in `slice`.
  * `rule` says so in an error.
  */
-export function shapedLike(x: Tensor, other: Tensor, rule: string, start = 0, end?: number): Tensor {
-  const wanted = other.shape.dims?.slice(start, end) ?? null;
+export function shapedLike(x: Tensor, other: Tensor, rule: string, start = 0, end?: number | Tensor): Tensor {
+  const wanted = typeof end === 'object' ? null : (other.shape.dims?.slice(start, end) ?? null);
   if (!x.shape.isCompatibleWith(wanted)) throw argumentError(`${rule}, got ${x.shape} and ${other.shape}`);
   if (x.shape.isFullyDefined && wanted?.includes(null) === false) return x;
   const [dims, otherDims] = [op('Shape', [x]), op('Shape', [other])];

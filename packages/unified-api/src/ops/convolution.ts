@@ -1,5 +1,4 @@
 // Convolutions. The input is a batch, or a single item without the batch axis.
-
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';

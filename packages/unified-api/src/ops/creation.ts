@@ -1,10 +1,9 @@
 // Tensors made from a few numbers.
-
-import type { ShapeLike } from '@tensorweave/tensor';
 import {
   type DType,
   isInteger,
   type Scalar,
+  type ShapeLike,
   type Tensor,
   type TensorValue,
   tensor,
@@ -154,7 +153,7 @@ export function eye(
   batchShape: readonly number[] = [],
   dtype: DType = 'float32',
 ): Tensor {
-  if (batchShape !== null && !Array.isArray(batchShape))
+  if (batchShape !== null && batchShape.length === undefined)
     throw argumentError(`the batch shape must be an array, got ${describe(batchShape)}`);
   const width = columns ?? rows;
   const matrix = oneHot(range(0, rows, 1, 'int32'), width, 1, 0, dtype);

@@ -1,5 +1,4 @@
 // Arithmetic on pairs of elements. The operands broadcast, and plain data takes the other operand's dtype.
-
 import { isInteger, type Tensor } from '@tensorweave/tensor';
 import { convertAll, convertToTensor, op, ownDType } from '../execute.js';
 import { dtypeOf, type TensorLike } from '../values.js';
@@ -97,10 +96,10 @@ export function addN(tensors: readonly TensorLike[]): Tensor {
   return op('AddN', [...tensors]);
 }
 
-/** Brings each element into `[min, max]`. The bounds broadcast to the shape of `x`. */
+/** Brings each element into `[min, max]`. The bounds broadcast to the shape of `x`, unless that is a scalar. */
 export function clipByValue(x: TensorLike, min: TensorLike, max: TensorLike): Tensor {
   const input = convertToTensor(x, ownDType([max, min]));
-  const bound = (value: TensorLike, name: string): Tensor =>
-    fitTo(convertToTensor(value, dtypeOf(input)), input, name);
+  const bound = (value: TensorLike, name: string): TensorLike =>
+    input.shape.rank === 0 ? value : fitTo(convertToTensor(value, dtypeOf(input)), input, name);
   return maximum(minimum(input, bound(max, 'max')), bound(min, 'min'));
 }

@@ -1,7 +1,5 @@
 // Changes of dtype, and complex numbers.
-
-import type { DType, Tensor } from '@tensorweave/tensor';
-import { isFloating, isInteger } from '@tensorweave/tensor';
+import { type DType, isFloating, isInteger, type Tensor } from '@tensorweave/tensor';
 import { convertAll, convertToTensor, op, ownDType } from '../execute.js';
 import type { TensorLike } from '../values.js';
 import { partsOf } from './support.js';

@@ -1,10 +1,7 @@
 // Images: `[height, width, channels]`, or a batch of them.
-
-import type { Tensor } from '@tensorweave/tensor';
-import { integerRange, isFloating, isInteger } from '@tensorweave/tensor';
+import { integerRange, isFloating, isInteger, type Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
-import type { TensorLike } from '../values.js';
-import { dtypeOf } from '../values.js';
+import { dtypeOf, type TensorLike } from '../values.js';
 import { asserting } from './checks.js';
 import { clipByValue, mul } from './elementwise-binary.js';
 import { cast } from './elementwise-cast.js';

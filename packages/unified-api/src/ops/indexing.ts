@@ -1,10 +1,7 @@
 // Reads and writes elements by index, and finds indices.
-
-import type { Tensor } from '@tensorweave/tensor';
-import { isFloating } from '@tensorweave/tensor';
+import { isFloating, type Tensor } from '@tensorweave/tensor';
 import { convertAll, convertToTensor, executeOp, op } from '../execute.js';
-import type { TensorLike } from '../values.js';
-import { dtypeOf } from '../values.js';
+import { dtypeOf, type TensorLike } from '../values.js';
 import { Variable } from '../variable.js';
 import { reshape, size as sizeOf, squeeze } from './array.js';
 import { axisOf, choice, shapedLike } from './checks.js';
@@ -46,18 +43,16 @@ export function argWhere(condition: TensorLike): Tensor {
 export function booleanMask(x: TensorLike, mask: TensorLike, axis = 0): Tensor {
   const input = convertToTensor(x);
   const given = convertToTensor(mask, 'bool');
-  const rank = knownRank(given, 'the mask of booleanMask');
+  const { rank } = given.shape;
   if (rank === 0) throw argumentError('the mask must have an axis, got a scalar');
   const start = (axis ?? 0) === 0 ? 0 : axisOf(axis, knownRank(input, 'booleanMask along an axis'));
-  const end = start + rank;
-  const checked = shapedLike(
-    given,
-    input,
-    `the mask must have the shape of the tensor from axis ${start} on`,
-    start,
-    end,
-  );
-  if (start === 0) return gatherND(input, argWhere(checked));
+  const rule = `the mask must have the shape of the tensor from axis ${start} on`;
+  if (start === 0) {
+    const end = rank ?? op('Maximum', [op('Rank', [given]), 1]);
+    return gatherND(input, argWhere(shapedLike(given, input, rule, 0, end)));
+  }
+  const end = start + knownRank(given, 'booleanMask along an axis');
+  const checked = shapedLike(given, input, rule, start, end);
   // The masked axes become one.
   const dims = upTo(knownRank(input, 'booleanMask')).map((i) => dimOf(input, i));
   const merged = reshape(input, [...dims.slice(0, start), sizeOf(checked), ...dims.slice(end)]);

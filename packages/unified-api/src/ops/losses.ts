@@ -1,8 +1,6 @@
 // Losses. Each takes the labels first, then the model's output, then weights that broadcast to the losses' shape.
 // They are worked out in float32, unless the outputs are float64.
-
-import type { Tensor } from '@tensorweave/tensor';
-import { type DType, isComplex, isFloating } from '@tensorweave/tensor';
+import { type DType, isComplex, isFloating, isInteger, type Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op, ownDType } from '../execute.js';
 import { describe, dtypeOf, type TensorLike } from '../values.js';
 import { broadcastTo, reshape, shape, size, squeeze } from './array.js';
@@ -38,7 +36,7 @@ export function computeWeightedLoss(
     losses,
     ownDType(losses) ?? precisionFor(weights ? ownDType(weights) : undefined),
   );
-  const precise = cast(given, precisionFor(dtypeOf(given)));
+  const precise = cast(given, isInteger(dtypeOf(given)) ? 'float64' : precisionFor(dtypeOf(given)));
   const result =
     weights === undefined || weights === null ? reduced(precise, how) : weighed(precise, weights, how);
   return cast(result, dtypeOf(given));
@@ -218,16 +216,11 @@ export function sparseSoftmaxCrossEntropy(
   const lossesOf = (scores: Tensor): Tensor => {
     const type = 'SparseSoftmaxCrossEntropyWithLogits';
     if (scores.shape.rank === 2) return op(type, [scores, classes]);
-    const checked = shapedLike(
-      classes,
-      scores,
-      'labels must have the shape of the logits less its last axis',
-      0,
-      -1,
-    );
+    const rule = 'labels must be a vector, or have the shape of the logits less its last axis';
+    const checked = classes.shape.rank === 1 ? classes : shapedLike(classes, scores, rule, 0, -1);
     const rows = reshape(scores, [-1, dimOf(scores, -1)]);
     return reshape(op(type, [rows, reshape(checked, [-1])]), shape(classes));
   };
-  const weighting = weights && withoutColumn(convertToTensor(weights, precisionFor(dtypeOf(x))), x);
+  const weighting = weights && withoutColumn(toDType(weights, precisionFor(dtypeOf(x))), x);
   return crossEntropy(x, lossesOf, weighting, reduction);
 }

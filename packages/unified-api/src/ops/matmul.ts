@@ -1,5 +1,4 @@
 // Products of vectors and matrices.
-
 import { isComplex, type Tensor } from '@tensorweave/tensor';
 import { convertAll, op } from '../execute.js';
 import { describe, dtypeOf, type TensorLike } from '../values.js';

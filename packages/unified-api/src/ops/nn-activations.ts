@@ -1,10 +1,7 @@
 // Activation functions.
-
-import type { Tensor } from '@tensorweave/tensor';
-import { isInteger } from '@tensorweave/tensor';
+import { isInteger, type Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
-import type { TensorLike } from '../values.js';
-import { dtypeOf } from '../values.js';
+import { dtypeOf, type TensorLike } from '../values.js';
 import { transpose } from './array-layout.js';
 import { axisOf, flag } from './checks.js';
 import { add, mul, sub } from './elementwise-binary.js';

@@ -1,7 +1,5 @@
 // The other parts of a network's layers: biases, normalization and dropout.
-
-import type { Tensor } from '@tensorweave/tensor';
-import { isComplex, isFloating, isInteger, TensorShape } from '@tensorweave/tensor';
+import { isComplex, isFloating, type Tensor, TensorShape } from '@tensorweave/tensor';
 import { convertToTensor, op, ownDType } from '../execute.js';
 import { describe, dtypeOf, type TensorLike } from '../values.js';
 import { shape } from './array.js';
@@ -86,7 +84,6 @@ export function dropout(x: TensorLike, rate: number, noiseShape?: ShapeArgument,
   const input = convertToTensor(x);
   if (rate === 0) return input;
   const dtype = dtypeOf(input);
-  if (isInteger(dtype)) throw argumentError(`dropout scales its input, which must be floats, got ${dtype}`);
   const draw = (dims: ShapeArgument): Tensor =>
     greaterEqual(randomUniform(dims, 0, 1, isFloating(dtype) ? dtype : 'float32', seed), rate);
   const given = noiseShape instanceof TensorShape ? noiseShape.dims : noiseShape;

@@ -4,8 +4,11 @@ import { convertToTensor } from '../execute.js';
 import { dtypeOf, type TensorLike } from '../values.js';
 import { cast } from './elementwise-cast.js';
 
-/** A tensor of `dtype`: plain data is read as that, and a tensor is cast. */
-export const toDType = (x: TensorLike, dtype: DType): Tensor => cast(convertToTensor(x, dtype), dtype);
+const isBools = (x: TensorLike): boolean => (Array.isArray(x) ? isBools(x[0]) : typeof x === 'boolean');
+
+/** A tensor of `dtype`: plain numbers are read as that, and anything else is cast. */
+export const toDType = (x: TensorLike, dtype: DType): Tensor =>
+  cast(convertToTensor(x, isBools(x) ? 'bool' : dtype), dtype);
 
 /** 16-bit floats as float32. In float16, a square overflows from 256 on. */
 export const widened = (x: Tensor): Tensor => (isHalf(dtypeOf(x)) ? cast(x, 'float32') : x);

@@ -1,6 +1,5 @@
 // Random numbers. With a seed, an op gives the same numbers on every call, eagerly and traced: those of TensorFlow's
 // stateless op. With none, every call gives new ones, also every call of a traced function.
-
 import type { AttrsLike } from '@tensorweave/op-defs';
 import { checkDType, type DType, isInteger, type Tensor } from '@tensorweave/tensor';
 import { convertToTensor, executeOp, op } from '../execute.js';

@@ -1,5 +1,4 @@
 // Reductions along axes, by default all. With `keepDims`, a reduced axis stays, with size 1.
-
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';

@@ -1,11 +1,12 @@
 // Fourier transforms along the last axis.
-
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import type { TensorLike } from '../values.js';
 import { pad } from './array-layout.js';
+import { concat } from './array-slice.js';
+import { zeros } from './creation.js';
 import { maximum, sub } from './elementwise-binary.js';
-import { dimOf, knownRank, partsOf, upTo } from './support.js';
+import { dimOf, partsOf, upTo } from './support.js';
 
 /** The discrete Fourier transform of complex numbers. */
 export function fft(x: TensorLike): Tensor {
@@ -22,8 +23,10 @@ function paddedTo(x: Tensor, count: number): Tensor {
   const dim = dimOf(x, -1);
   if (typeof dim === 'number' && dim >= count) return x;
   const missing = typeof dim === 'number' ? count - dim : maximum(sub(count, dim), 0);
-  const others = upTo(knownRank(x, 'a transform of a given length') - 1).map(() => [0, 0]);
-  return pad(x, [...others, [0, missing]]);
+  const last = [0, missing];
+  const { rank } = x.shape;
+  if (rank !== null) return pad(x, [...upTo(rank - 1).map(() => [0, 0]), last]);
+  return pad(x, concat([zeros([sub(op('Rank', [x]), 1), 2], 'int32'), [last]]));
 }
 
 /**
@@ -33,11 +36,8 @@ function paddedTo(x: Tensor, count: number): Tensor {
 export function rfft(x: TensorLike, length?: number): Tensor {
   const input = convertToTensor(x);
   const Tcomplex = input.dtype === 'float64' ? 'complex128' : 'complex64';
-  return op(
-    'RFFT',
-    [typeof length === 'number' ? paddedTo(input, length) : input, [length ?? dimOf(input, -1)]],
-    { Tcomplex },
-  );
+  const padded = typeof length === 'number' ? paddedTo(input, length) : input;
+  return op('RFFT', [padded, [length ?? dimOf(input, -1)]], { Tcomplex });
 }
 
 /** Undoes `rfft`. By default the length is taken to be even. */

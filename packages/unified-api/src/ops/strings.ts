@@ -1,5 +1,4 @@
 // Strings, which are bytes. Text goes in and comes out as UTF-8.
-
 import type { DType, Tensor } from '@tensorweave/tensor';
 import { executeOp, op } from '../execute.js';
 import type { TensorLike } from '../values.js';

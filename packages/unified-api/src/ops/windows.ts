@@ -21,8 +21,8 @@ function withOuterAxes<Item>(spatial: readonly Item[], outer: Item, dataFormat: 
 export function windowAttr(value: PerAxis, dataFormat: string): readonly number[] {
   const count = dataFormat.length - 2;
   const spatial = typeof value === 'number' ? new Array<number>(count).fill(value) : value;
-  if (Array.isArray(spatial) && spatial.length === count) return withOuterAxes(spatial, 1, dataFormat);
-  if (Array.isArray(spatial) && spatial.length === dataFormat.length) return spatial;
+  if (spatial?.length === count) return withOuterAxes(spatial, 1, dataFormat);
+  if (typeof spatial === 'object' && spatial?.length === dataFormat.length) return spatial;
   throw argumentError(
     `expected one number, or one for each of the ${count} spatial axes, got ${Array.isArray(value) ? `[${value}]` : describe(value)}`,
   );
