@@ -145,6 +145,18 @@ describe("TF.js's fused ops", () => {
     expectSame(fuse(['BiasAdd'], sample(1, 1, 4)), biased);
   });
 
+  test('line a vector of slopes up with the channels under NCHW', () => {
+    const attrs = {
+      strides: [1, 1, 1, 1],
+      padding: 'SAME',
+      data_format: 'NCHW',
+      fused_ops: ['NoOp', 'Prelu'],
+    };
+    const inputs = [tensor([[[[-1, -2]], [[-3, -4]]]]), tensor([[[[1], [1]]]]), tensor([10, 100])];
+    const y = node('_FusedDepthwiseConv2dNative', attrs)(...inputs);
+    expectSame(y, tensor([[[[-10, -20]], [[-300, -400]]]]));
+  });
+
   test('refuse a missing argument', () => {
     expect(() => fuse(['BiasAdd', 'Prelu'], bias)).toThrow(/take 2 args, got 1/);
   });

@@ -158,6 +158,12 @@ const ONCE: Case[] = [
     transpose_b: true,
     fused_ops: ['BiasAdd', 'Sigmoid'],
   }),
+  op('_FusedMatMul', [f32([1, 3]), f32([3, 2]), f32([2, 1])], { fused_ops: ['BiasAdd', 'Sigmoid'] }),
+  op('_FusedDepthwiseConv2dNative', [f32([1, 2, 1, 2]), f32([1, 1, 2, 1]), f32([2]), f32([2])], {
+    ...same,
+    data_format: 'NCHW',
+    fused_ops: ['BiasAdd', 'Prelu'],
+  }),
   op('FusedResizeAndPadConv2D', [f32([1, 2, 2, 1]), [3, 2], paddings, f32([1, 1, 1, 1])], {
     ...same,
     mode: 'SYMMETRIC',
