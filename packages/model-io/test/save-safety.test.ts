@@ -204,6 +204,10 @@ test('the leftovers of another host go only when they are old, and those of the 
   expect(hiddenIn(root)).toEqual([recent, running].sort());
 });
 
+test('an array does not replace a folder', async () => {
+  await expectError(saveNpy(scratch(), 1), 'FAILED_PRECONDITION', 'it is a folder');
+});
+
 describe("a model's folder", () => {
   test('keeps the files that accompany the model, but not its fingerprint or old shards', async () => {
     const path = scratch('vocabulary');

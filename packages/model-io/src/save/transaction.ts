@@ -185,6 +185,7 @@ export async function replaceFile(
     const { fs, paths } = fileSystem();
     await encoding;
     const parts = await content;
+    if (statOf(path)?.isDirectory()) throw new Error('it is a folder, and the name of a file is needed');
     await transact(path, {
       write: (draft) => writeDurably(paths.join(draft, 'file'), parts, statOf(path)),
       commit: (draft) => fs.renameSync(paths.join(draft, 'file'), path),
