@@ -84,3 +84,9 @@ test('a graph of either package is an instance of either Graph', () => {
   expect(new Mine()).toBeInstanceOf(core.Graph);
   expect(new tw.Graph()).not.toBeInstanceOf(Mine);
 });
+
+test("the umbrella's importers read the text format", () => {
+  const text = 'node { name: "a" op: "NoOp" }';
+  for (const graph of [tw.importGraphDef(text), tw.importMetaGraph(`graph_def { ${text} }`)])
+    expect(graph.operations.map(({ name }) => name)).toEqual(['a']);
+});

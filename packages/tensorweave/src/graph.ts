@@ -6,8 +6,8 @@ import {
   type GraphOptions,
   type GraphTensor,
   type ImportOptions,
-  importGraphDefInto,
-  importMetaGraphInto,
+  importGraphDef as importCoreGraphDef,
+  importMetaGraph as importCoreMetaGraph,
   isGraphTensor,
   type Operation,
   tryEvaluateConstant as tryEvaluateInGraph,
@@ -29,8 +29,8 @@ export class Graph extends CoreGraph {
   }
 }
 
-type GraphDefSource = Parameters<typeof importGraphDefInto>[1];
-type MetaGraphSource = Parameters<typeof importMetaGraphInto>[1];
+type GraphDefSource = Parameters<typeof importCoreGraphDef>[0];
+type MetaGraphSource = Parameters<typeof importCoreMetaGraph>[0];
 
 /**
  * Imports a GraphDef given as binary, as text or as a message, and returns the graph, or with `returnElements`
@@ -46,14 +46,14 @@ export function importGraphDef(
   options?: ImportOptions,
 ): Graph | (GraphTensor | Operation)[] {
   const graph = targetOf(options);
-  const imported = importGraphDefInto(graph, graphDef, options);
+  const imported = importCoreGraphDef(graphDef, { ...options, graph });
   foldWithKernels(graph);
   return imported;
 }
 
 /** Like `importGraphDef`, for the MetaGraphDef of a SavedModel or a `.meta` file, with its collections. */
 export function importMetaGraph(source: MetaGraphSource, options?: ImportOptions): Graph {
-  return foldWithKernels(importMetaGraphInto(targetOf(options), source, options));
+  return foldWithKernels(importCoreMetaGraph(source, { ...options, graph: targetOf(options) }));
 }
 
 function targetOf(options: ImportOptions | undefined): Graph {
