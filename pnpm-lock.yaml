@@ -420,6 +420,9 @@ importers:
       '@tensorweave/unified-api':
         specifier: workspace:*
         version: link:../unified-api
+      '@tensorweave/wasm':
+        specifier: workspace:*
+        version: link:../wasm
 
   packages/trace-type: {}
 

@@ -36,9 +36,9 @@ export const JOINED: Options = {
   target: 'es2022',
   clean: ['!**/*.d.{ts,cts}', '!modules/**'],
   plugins: [{ name: 'keep-class-names', renderChunk: (code) => ({ code: keepClassNames(code) }) }],
-  esbuildOptions(options, { format }) {
+  esbuildOptions(options) {
     // Jest's CommonJS loader has no `import()`, so it becomes a late `require`.
-    if (format === 'cjs') options.supported = { ...options.supported, 'dynamic-import': false };
+    if (options.format === 'cjs') options.supported = { ...options.supported, 'dynamic-import': false };
   },
 };
 

@@ -1,3 +1,4 @@
 import { packageBuild } from '../../tsup.base.js';
 
-export default packageBuild({ entry: ['src/index.ts', 'src/bin.ts'] });
+// The entries share no code. In Node the op families are joined in their packages, so slim's chunks would be only more files.
+export default packageBuild({ entry: ['src/index.ts', 'src/slim.ts', 'src/bin.ts'], splitting: false });

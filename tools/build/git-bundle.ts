@@ -20,9 +20,12 @@ await build({
   ...JOINED,
   entry: {
     index: inPackages('tensorweave/dist/index.js'),
+    slim: inPackages('tensorweave/dist/slim.js'),
     bin: inPackages('tensorweave/dist/bin.js'),
   },
   outDir,
+  // CommonJS too, or each entry would have its own copy of every class.
+  splitting: true,
   // The command's optional peer stays optional.
   external: ['#re2js', '@tensorweave/remote'],
   config: false,
@@ -33,8 +36,10 @@ copyFileSync(inPackages('kernels/re2js-on-demand.cjs'), join(outDir, 're2js-on-d
 
 const typesOf = (name: string): string | undefined =>
   inlined.has(name) ? `${inlined.get(name)}/dist/index.d.ts` : undefined;
-await joinTypes(join(outDir, 'index'), {
-  input: typesOf('tensorweave'),
-  external: (specifier) => !inlined.has(specifier) && !isAbsolute(specifier),
-  plugins: [{ name: 'siblings', resolveId: typesOf }],
-});
+for (const entry of ['index', 'slim']) {
+  await joinTypes(join(outDir, entry), {
+    input: inPackages(`tensorweave/dist/${entry}.d.ts`),
+    external: (specifier) => !inlined.has(specifier) && !isAbsolute(specifier),
+    plugins: [{ name: 'siblings', resolveId: typesOf }],
+  });
+}

@@ -1,4 +1,5 @@
 // The three tables of an op family hold the same ops, so that loading one family is enough for any of them.
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import * as kernels from '@tensorweave/kernels';
@@ -8,6 +9,7 @@ import { describe, expect, test } from 'vitest';
 import { subpathsOf } from '../build/subpaths.js';
 import { findPackage } from '../build/workspace.js';
 import { FAMILIES } from '../codegen/families.js';
+import { SLIM_FOLDER, slimSources } from '../codegen/slim.js';
 
 const tables = { ...signatures, ...kernels };
 const ADVICE = 'An op goes in the same family of each package; then run `npm run generate:op-defs`';
@@ -20,6 +22,11 @@ test.each(FAMILIES)('$name has the signatures and kernels of its own shape funct
 test('no op is in two families', () => {
   expect(FAMILIES.flatMap(({ ops }) => ops).sort()).toEqual(standardShapes.list());
   expect(standardShapes.list().filter((op) => op in signatures.otherOps)).toEqual([]);
+});
+
+test("slim's index of the families is up to date", () => {
+  for (const [path, text] of slimSources())
+    expect(readFileSync(new URL(path, SLIM_FOLDER), 'utf8'), ADVICE).toBe(text);
 });
 
 test('a kernel is built in only under its own name', () => {

@@ -1,9 +1,10 @@
-// Writes the generated files of op-defs from TensorFlow's op registry: `npm run generate:op-defs`.
+// Writes the generated files of op-defs and of `tensorweave/slim`, from TensorFlow's op registry: `npm run generate:op-defs`.
 import { writeFileSync } from 'node:fs';
 import type { AttrDef, AttrKind } from '../../packages/op-defs/src/op-def.js';
 import { DTYPE_GROUPS, parseSignature } from '../../packages/op-defs/src/signature.js';
 import { askTensorFlow } from '../oracle/ask.js';
 import { FAMILIES } from './families.js';
+import { SLIM_FOLDER, slimSources } from './slim.js';
 
 interface DumpedArg {
   name: string;
@@ -141,3 +142,5 @@ write('attrs.generated.ts', [
   '',
   'export type OpName = keyof OpAttrs;',
 ]);
+
+for (const [path, text] of slimSources()) writeFileSync(new URL(path, SLIM_FOLDER), text);

@@ -46,6 +46,7 @@ export const PROMISED: readonly Budget[] = [
   budget('{ decodeNpy }', 'tensorweave', 15, 100),
   budget('{ loadCheckpoint }', 'tensorweave', 45, 100),
   budget('{ loadModel, tensor }', 'tensorweave', 320, 100),
+  budget('{ loadModel, tensor }', 'tensorweave/slim', 100, 300),
 ];
 
 /** These leave a little room: raise one when it is worth it. */

@@ -9,11 +9,13 @@ export type {
   ModelFile,
   ModelFormat,
 } from './formats/format.js';
+/** @internal */
+export * from './internal.js';
 export type { ModelDescription } from './model/description.js';
 export type { ModelRunOptions } from './model/instance.js';
 export { Model } from './model/model.js';
 export type { GraphLoadOptions, LoadOptions } from './model/options.js';
-export type { Signature, SignatureInput, SparseValue } from './model/signature.js';
+export type { RaggedValue, Signature, SignatureInput, SparseValue } from './model/signature.js';
 export type { SignatureSpec, ValueSpec } from './model/signature-spec.js';
 export { inspectModel, loadGraph, loadModel } from './model/standard-load.js';
 export { decodeNpy, decodeNpz, loadNpy, loadNpz, saveNpy, saveNpz } from './numpy/files.js';

@@ -5,9 +5,11 @@ import { type RegisterOptions, Registry } from './registry.js';
 import { type OpTable, parseRow, parseSignature } from './signature.js';
 
 export class OpRegistry extends Registry<OpDef> {
-  /** @param base The registry that this one extends, or the signatures that it starts with. */
-  constructor(base?: OpRegistry | OpTable) {
-    super('signature', {}, base && (isRegistry(base) ? base : new LazySignatures(base)));
+  constructor(parent?: OpRegistry);
+  /** Starts with the signatures of a table, which take precedence over those of `parent`. */
+  constructor(table: OpTable, parent?: OpRegistry);
+  constructor(first?: OpRegistry | OpTable, parent?: OpRegistry) {
+    super('signature', {}, first && (isRegistry(first) ? first : new LazySignatures(first, parent)));
   }
 
   /** @example ops.register('Cube(x: T) -> (y: T); T: type in floating; scale: float = 1') */
@@ -31,8 +33,11 @@ const isRegistry = (base: OpRegistry | OpTable): base is OpRegistry => typeof ba
 class LazySignatures extends Registry<OpDef> {
   private readonly parsed = new Map<string, OpDef>();
 
-  constructor(private readonly table: OpTable) {
-    super('signature', {});
+  constructor(
+    private readonly table: OpTable,
+    parent?: OpRegistry,
+  ) {
+    super('signature', {}, parent);
   }
 
   override get(op: string): OpDef | undefined {
@@ -41,10 +46,10 @@ class LazySignatures extends Registry<OpDef> {
       def = parseRow(this.table, op);
       this.parsed.set(op, def);
     }
-    return def;
+    return def ?? this.parent?.get(op);
   }
 
   override list(): string[] {
-    return Object.keys(this.table);
+    return [...Object.keys(this.table), ...super.list()];
   }
 }

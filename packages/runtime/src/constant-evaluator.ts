@@ -1,25 +1,22 @@
-// Constant folding with the plain kernels, so that a graph's shape functions see more values.
-import type { BareGraph, Operation } from '@tensorweave/graph-core';
-import { invalidArgument, type Tensor } from '@tensorweave/tensor';
+// Constant folding with plain kernels, so that a graph's shape functions see more values.
+import type { Operation } from '@tensorweave/graph-core';
+import type { KernelRegistry } from '@tensorweave/kernels';
+import type { Tensor } from '@tensorweave/tensor';
 import { Environment } from './environment.js';
 
-let environment: Environment | undefined;
-
-/** The outputs of a stateless op for constant inputs; undefined if it has no kernel or its kernel refuses them. */
-export function evaluateConstantOp(op: Operation, inputs: readonly Tensor[]): Tensor[] | undefined {
-  environment ??= new Environment({ backend: 'reference' });
-  const kernel = environment.kernels.get(op.type);
-  if (!kernel || !op.def || op.def.isStateful) return undefined;
-  try {
-    return [kernel(inputs, op.attrs, environment.kernelContext(op.name, op))].flat();
-  } catch {
-    return undefined;
-  }
-}
-
-/** Makes `evaluateConstantOp` a graph's evaluator, unless its `evaluator` option or `setConstantEvaluator` gives one. */
-export function foldWithKernels<Graph extends BareGraph>(graph: Graph): Graph {
-  if (!graph?.plugins) throw invalidArgument(`expected a Graph, got ${String(graph)}`);
-  graph.plugins.evaluator = evaluateConstantOp;
-  return graph;
+/** The evaluator gives undefined for an op that is stateful, has no kernel, or whose kernel refuses the inputs. */
+export function evaluatorWith(
+  kernels: KernelRegistry,
+): (op: Operation, inputs: readonly Tensor[]) => Tensor[] | undefined {
+  let environment: Environment | undefined;
+  return (op, inputs) => {
+    const kernel = kernels.get(op.type);
+    if (!kernel || !op.def || op.def.isStateful) return undefined;
+    environment ??= new Environment({ backend: 'reference' }, { kernels });
+    try {
+      return [kernel(inputs, op.attrs, environment.kernelContext(op.name, op))].flat();
+    } catch {
+      return undefined;
+    }
+  };
 }

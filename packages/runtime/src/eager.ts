@@ -11,13 +11,13 @@ import {
 import { standardShapes } from '@tensorweave/shape-registry';
 import { type DType, isRefDType, isTensor, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import type { RuntimeOptions } from './configuration.js';
-import { defaultEngine } from './default-engine.js';
 import { Environment } from './environment.js';
 import { nodeError } from './errors.js';
 import { dispatch } from './execute/dispatch.js';
 import { kernelCall } from './execute/kernel-call.js';
 import { startRun } from './execute/run.js';
 import { sameAttrs } from './passes/eliminate-common-subexpressions.js';
+import { STANDARD_DEFAULTS } from './standard.js';
 
 /** An op whose attrs have been checked, for inputs of certain dtypes and any shapes. */
 export interface PreparedOp {
@@ -59,7 +59,7 @@ export class EagerExecutor {
   private version = 0;
 
   constructor(options: EagerOptions = {}) {
-    this.environment = new Environment(options, defaultEngine);
+    this.environment = new Environment(options, STANDARD_DEFAULTS);
     this.ops = options.ops ?? standardOps;
   }
 

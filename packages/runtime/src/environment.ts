@@ -6,12 +6,18 @@ import {
   type KernelContext,
   type KernelRegistry,
   ResourceManager,
-  standardKernels,
 } from '@tensorweave/kernels';
 import type { Attrs } from '@tensorweave/op-defs';
 import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { type RuntimeOptions, withDefaults } from './configuration.js';
 import { checkObject } from './errors.js';
+
+/** What serves where the options are silent. */
+export interface RuntimeDefaults {
+  readonly kernels: KernelRegistry;
+  /** The back end that `'wasm'` stands for. */
+  readonly engine?: EngineFactory | undefined;
+}
 
 /** An op's result for some constant inputs. */
 interface Folding {
@@ -43,14 +49,13 @@ export class Environment {
   lastFolded = new WeakMap<Operation, Folding>();
   private readonly states = new WeakMap<object, unknown>();
 
-  /** `defaultEngine` is the back end that `'wasm'` stands for. */
-  constructor(options: RuntimeOptions, defaultEngine?: EngineFactory) {
+  constructor(options: RuntimeOptions, defaults: RuntimeDefaults) {
     checkObject(options, 'the options');
     const { backend, threads, compile } = withDefaults(options);
-    this.kernels = options.kernels ?? standardKernels;
+    this.kernels = options.kernels ?? defaults.kernels;
     if (typeof this.kernels.has !== 'function')
       throw invalidArgument('"kernels" must be a KernelRegistry, such as standardKernels.extend()');
-    const makeEngine = backend === 'wasm' ? defaultEngine : backend === 'reference' ? undefined : backend;
+    const makeEngine = backend === 'wasm' ? defaults.engine : backend === 'reference' ? undefined : backend;
     this.engine = makeEngine?.({ threads });
     checkEngine(this.engine);
     this.alwaysCompiles = compile === 'always';

@@ -2,11 +2,10 @@
 import type { GraphFunction } from '@tensorweave/graph-core';
 import { baseDType, invalidArgument, type Tensor } from '@tensorweave/tensor';
 import type { RuntimeOptions } from './configuration.js';
-import { foldWithKernels } from './constant-evaluator.js';
-import { defaultEngine } from './default-engine.js';
 import { Environment } from './environment.js';
 import type { RunOptions } from './execute/run.js';
 import { Runner } from './runner.js';
+import { foldWithKernels, STANDARD_DEFAULTS } from './standard.js';
 
 /** Plans a function once per input shapes, and runs it. A variable is passed as its resource tensor. */
 export class FunctionRunner {
@@ -17,8 +16,10 @@ export class FunctionRunner {
     readonly fn: GraphFunction,
     options: RuntimeOptions = {},
   ) {
-    this.runner = new Runner(foldWithKernels(fn.graph), new Environment(options, defaultEngine), (lowerer) =>
-      lowerer.lowerFunction(fn),
+    this.runner = new Runner(
+      foldWithKernels(fn.graph),
+      new Environment(options, STANDARD_DEFAULTS),
+      (lowerer) => lowerer.lowerFunction(fn),
     );
     this.dtypes = fn.inputs.map(({ dtype }) => baseDType(dtype));
   }

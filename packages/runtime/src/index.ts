@@ -7,6 +7,7 @@ export type {
   RegionNode,
   RegionValue,
 } from '@tensorweave/compiler';
+export type { Callable, SessionRunOptions } from './bare-session.js';
 export {
   type Backend,
   type Configuration,
@@ -14,19 +15,19 @@ export {
   currentConfiguration,
   type RuntimeOptions,
 } from './configuration.js';
-export { evaluateConstantOp, foldWithKernels } from './constant-evaluator.js';
 export { EagerExecutor, type EagerOptions, type PreparedOp } from './eager.js';
 export type { RunOptions } from './execute/run.js';
 export { FunctionRunner } from './function-runner.js';
+/** @internal */
+export * from './internal.js';
 export { calleesOf } from './lower/callees.js';
 export { type NodeTiming, type OpTiming, type Profile, profile } from './profile.js';
 export {
   type CallableSpec,
   checkFeed,
   type FeedValue,
-  findMissingOps,
   resolveRequest,
   type TargetRef,
   type TensorRef,
 } from './request.js';
-export { type Callable, Session, type SessionRunOptions } from './session.js';
+export { evaluateConstantOp, findMissingOps, foldWithKernels, Session } from './standard.js';

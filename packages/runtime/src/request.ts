@@ -1,6 +1,6 @@
 // Reads what a user asks of a session: names or objects of the graph, and values to feed.
 import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
-import { type KernelRegistry, standardKernels } from '@tensorweave/kernels';
+import type { KernelRegistry } from '@tensorweave/kernels';
 import { baseDType, errorAt, invalidArgument, isTensor, type Tensor, tensor } from '@tensorweave/tensor';
 import { checkList, checkObject } from './errors.js';
 import { Lowerer, type Request } from './lower/lower.js';
@@ -88,12 +88,8 @@ export function unknownOpOf(graph: Graph, ref: TensorRef): Operation | undefined
   return op && !op.def && Number(index) >= op.outputCount ? op : undefined;
 }
 
-/** The ops that running `spec` would need and that have no kernel, sorted. It looks inside functions too. */
-export function findMissingOps(
-  graph: Graph,
-  spec: CallableSpec,
-  kernels: KernelRegistry = standardKernels,
-): string[] {
+/** `findMissingOps`, with no default for the kernels. */
+export function findMissingKernels(graph: Graph, spec: CallableSpec, kernels: KernelRegistry): string[] {
   const { feeds, fetches, targets } = listsOf(spec);
   const request = resolveRequest(graph, {
     feeds,

@@ -2,13 +2,13 @@ import { Graph } from '@tensorweave/graph-core';
 import { standardShapes } from '@tensorweave/shape-registry';
 import { tensor } from '@tensorweave/tensor';
 import { expect, test } from 'vitest';
-import { defaultEngine } from '../src/default-engine.js';
 import { Environment } from '../src/environment.js';
 import { startRun } from '../src/execute/run.js';
 import { Lowerer } from '../src/lower/lower.js';
 import { deferUnsized } from '../src/passes/defer-unsized.js';
 import { ChangingVariables } from '../src/passes/promote-variables.js';
 import { specialize } from '../src/passes/specialize.js';
+import { STANDARD_DEFAULTS } from '../src/standard.js';
 import { builder, int, withCode } from './build.js';
 
 /** The program that computes `build(x)` for a 2×3 `x`, where the variable "v" holds a 2×3 value. */
@@ -16,7 +16,7 @@ function planned(build, options?, graph?) {
   const b = builder(graph);
   const x = b.input('x');
   const sample = tensor(new Float32Array(6), { shape: [2, 3] });
-  const environment = new Environment({}, defaultEngine);
+  const environment = new Environment({}, STANDARD_DEFAULTS);
   const create = environment.kernels.get('VarHandleOp');
   create(
     [],

@@ -40,5 +40,5 @@ test('only one file imports code of a back end or of the compiler', () => {
       readFileSync(new URL(file, source), 'utf8'),
     );
   const files = readdirSync(source, { recursive: true }).filter((file) => file.endsWith('.ts'));
-  expect(files.filter(importsCode)).toEqual(['default-engine.ts']);
+  expect(files.filter(importsCode)).toEqual(['standard.ts']);
 });

@@ -90,7 +90,7 @@ export function tensorFromBytes(bytes: TensorBytes, options: { dtype: DType; sha
   return laidOut(dtype, storageFromBytes(dtype, bytes), options.shape ?? [null]);
 }
 
-function isVariable(value: unknown): value is Readable {
+export function isVariable(value: unknown): value is Readable {
   return typeof value === 'object' && value !== null && VARIABLE_TAG in value;
 }
 

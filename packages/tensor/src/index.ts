@@ -1,8 +1,5 @@
-/** @internal */
-export { asBytes, bytesOf, type TensorBytes } from './bytes.js';
+export { bytesOf, type TensorBytes } from './bytes.js';
 export { type TensorOptions, type TensorValue, tensor, tensorFromBytes } from './create.js';
-/** @internal */
-export { describe } from './describe.js';
 export {
   baseDType,
   checkDType,
@@ -31,11 +28,10 @@ export {
   TensorweaveError,
 } from './errors.js';
 export { HALF_FORMATS, isHalf, roundToHalf } from './half.js';
+/** @internal */
+export * from './internal.js';
 export { type Limits, limits, setLimits } from './limits.js';
-/** @internal */
-export { redactUrls } from './redact.js';
-/** @internal */
-export { type Dim, formatDims, MAX_RANK, type ShapeLike, sameDims, sizeOf, TensorShape } from './shape.js';
+export { type Dim, formatDims, type ShapeLike, sameDims, sizeOf, TensorShape } from './shape.js';
 export { TensorSpec, tensorSpec } from './spec.js';
 export {
   allocate,
@@ -49,5 +45,4 @@ export {
   type TypedArray,
 } from './storage.js';
 export { type Complex, type DataOf, isTensor, type Nested, type Scalar, Tensor } from './tensor.js';
-/** @internal */
-export { decodeText, decodeUtf8, encodeUtf8 } from './text.js';
+export { decodeUtf8, encodeUtf8 } from './text.js';

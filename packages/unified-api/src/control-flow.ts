@@ -1,9 +1,9 @@
 // Conditionals and loops on tensors. Eagerly they are JavaScript's own; traced, they are TensorFlow's If and While.
 import { invalidArgument, type Scalar, type Tensor, type TensorShape } from '@tensorweave/tensor';
 import { withUserLine } from './call-site.js';
-import { isTracing } from './context/current.js';
 import type { GraphContext } from './context/graph-context.js';
 import { isStateful } from './context/graph-functions.js';
+import { isTracing } from './context/scope.js';
 import { convertToTensor, op } from './execute.js';
 import { beginFunction, executeFunctional, parameterLike, traceIn } from './function/call.js';
 import { type Flattened, flatten, tensorLeaf } from './structure.js';

@@ -2,7 +2,7 @@
 import { invalidArgument, isTensorweaveError, type Tensor, TensorSpec } from '@tensorweave/tensor';
 import { fromObject, TRACE_TYPE, type TraceType, type TracingContext } from '@tensorweave/trace-type';
 import { withUserLine } from './call-site.js';
-import { isTracing } from './context/current.js';
+import { isTracing } from './context/scope.js';
 import { executeOp } from './execute.js';
 import { type Flattened, flatten } from './structure.js';
 import { asTensor, type TensorHandle } from './values.js';

@@ -1,6 +1,6 @@
 // Write a function once, and run it eagerly or as a traced graph.
 export { ExecutionContext } from './context/context.js';
-export { currentContext, device, initScope, isTracing, withContext, withGraph } from './context/current.js';
+export { currentContext, device, initScope, withContext, withGraph } from './context/current.js';
 export {
   GraphContext,
   type GraphContextOptions,
@@ -17,6 +17,7 @@ export {
   withoutRecording,
   withRecorder,
 } from './context/recording.js';
+export { isTracing } from './context/scope.js';
 export {
   cond,
   type LoopState,

@@ -6,7 +6,10 @@ import type { Operation } from '../operation.js';
 /** Runs one stateless op on known inputs; undefined if it cannot. */
 export type ConstantEvaluator = (op: Operation, inputs: Tensor[]) => readonly Tensor[] | undefined;
 
-let defaultEvaluator: ConstantEvaluator | undefined;
+/** The runtime's kernels, for a graph that has met the runtime. */
+const initialEvaluator: ConstantEvaluator = (op, inputs) => op.graph.plugins.evaluator?.(op, inputs);
+
+let defaultEvaluator: ConstantEvaluator | undefined = initialEvaluator;
 
 /** Sets the evaluator of all graphs that have no `evaluator` option, and returns the one that was set before. */
 export function setConstantEvaluator(
@@ -24,5 +27,6 @@ export function checkEvaluator(evaluator: unknown): void {
 }
 
 export function evaluatorOf({ evaluator, plugins }: BareGraph): ConstantEvaluator | undefined {
-  return evaluator === null ? undefined : (evaluator ?? defaultEvaluator ?? plugins.evaluator);
+  if (evaluator !== undefined) return evaluator ?? undefined;
+  return defaultEvaluator === initialEvaluator ? plugins.evaluator : defaultEvaluator;
 }

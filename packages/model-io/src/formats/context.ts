@@ -16,6 +16,11 @@ export type Goal = 'model' | 'descriptions' | 'graph';
 
 const keyOf = (tags: readonly string[]): string => JSON.stringify([...new Set(tags)].sort());
 
+function graphMaker(toolkit: Toolkit, options: LoadOptions, kernels: KernelRegistry): () => Graph {
+  const { ops, shapes, requireShapeInferenceFns, evaluator } = options;
+  return () => toolkit.createGraph({ ops, shapes, requireShapeInferenceFns, evaluator }, kernels);
+}
+
 export class LoadContext implements FormatContext {
   readonly needsVariables: boolean;
   readonly store = new ModelStore();
@@ -34,10 +39,9 @@ export class LoadContext implements FormatContext {
     if (tags !== undefined && typeof tags !== 'string' && !Array.isArray(tags))
       throw invalidArgument(`tags must be an array of strings, got ${String(tags)}`);
     this.needsVariables = goal === 'model';
-    const { ops, shapes, requireShapeInferenceFns, evaluator } = options;
-    this.createGraph = () => toolkit.createGraph({ ops, shapes, requireShapeInferenceFns, evaluator });
     this.kernels = kernels.extend();
     addKernels(this.kernels, fileKernels(this.store));
+    this.createGraph = graphMaker(toolkit, options, this.kernels);
   }
 
   readFile(path: string): Promise<Uint8Array> {
@@ -47,11 +51,11 @@ export class LoadContext implements FormatContext {
   /** Where `runnable` is given, both can be iterated more than once. */
   async prepareOps(ops: Iterable<string>, runnable?: Iterable<string>): Promise<void> {
     const declared = runnable ? ops : new Set(ops);
-    const [images] = await Promise.all([
+    const tables = await Promise.all([
       this.goal === 'graph' ? {} : imageKernelsFor(declared),
-      this.toolkit.prepareOps(declared, runnable ?? declared),
+      this.toolkit.prepareOps(runnable ?? declared),
     ]);
-    addKernels(this.kernels, images);
+    for (const table of tables) addKernels(this.kernels, table);
   }
 
   /** Of a file's graphs, the one that the caller's tags choose; all of them, if they are only to be described. */

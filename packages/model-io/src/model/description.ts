@@ -2,7 +2,7 @@
 import type { Graph } from '@tensorweave/graph-core';
 import type { KernelRegistry } from '@tensorweave/kernels';
 import type { GraphDef } from '@tensorweave/protos';
-import { findMissingOps } from '@tensorweave/runtime';
+import { findMissingKernels } from '@tensorweave/runtime';
 import { errorAt } from '@tensorweave/tensor';
 import { listNames, notFound } from '../errors.js';
 import type { ModelFormat } from '../formats/format.js';
@@ -80,7 +80,11 @@ export class Description implements ModelDescription {
   }
 
   missingOps(signature: string): string[] {
-    return findMissingOps(this.graph, requestOf(this.getSignatureSpec(signature), this.graph), this.kernels);
+    return findMissingKernels(
+      this.graph,
+      requestOf(this.getSignatureSpec(signature), this.graph),
+      this.kernels,
+    );
   }
 
   #readSignatures(graph: Graph): SignatureSpec[] {

@@ -1,8 +1,6 @@
-// A model's graph together with its state: the session, the assets and the variables.
-import type { Operation } from '@tensorweave/graph-core';
 import {
   type CallableSpec,
-  findMissingOps,
+  findMissingKernels,
   type RunOptions,
   type Session,
   type TargetRef,
@@ -17,24 +15,18 @@ import {
   type Tensor,
   TensorweaveError,
 } from '@tensorweave/tensor';
-import {
-  activeRecorders,
-  callFunction,
-  convertToTensor,
-  isTracing,
-  type PreparedCall,
-  type TensorLike,
-} from '@tensorweave/unified-api';
+import { activeRecorders, isTracing, type PreparedCall, type TensorLike } from '@tensorweave/unified-api';
 import { unimplemented } from '../errors.js';
 import type { LoadContext } from '../formats/context.js';
-import { type GraphRequest, type Lifted, Lifter } from '../tracing/lift.js';
+import type { LiftedCalls } from '../tracing/lifted-calls.js';
 import type { Description } from './description.js';
 import type { ModelStore } from './file-kernels.js';
 import { givenVariables } from './given-variables.js';
 import { Initializers } from './initializers.js';
 import type { FeedList, Invoker } from './signature.js';
+import type { Frontend } from './toolkit.js';
 import { ModelVariables } from './variables.js';
-import { ancestorsOf, operationNamed } from './walk.js';
+import { ancestorsOf, nameOf, operationNamed } from './walk.js';
 
 export interface ModelRunOptions extends RunOptions {
   /** Values for any tensors of the graph. The ops upstream of a feed are pruned. */
@@ -44,8 +36,6 @@ export interface ModelRunOptions extends RunOptions {
 }
 
 const DEFAULT_SETUP_TIMEOUT_MS = 60_000;
-
-const nameOf = (ref: TargetRef): string => (typeof ref === 'string' ? ref : ref?.name);
 
 /** Whether a trace or a tape must see the call, which the model's own session would hide from it. */
 const isObserved = (): boolean => isTracing() || activeRecorders().length > 0;
@@ -58,15 +48,14 @@ function areTensors(feeds: ModelRunOptions['feeds']): feeds is Record<string, Te
 
 export class Instance {
   readonly session: Session;
+  readonly frontend: Frontend;
   readonly store: ModelStore;
   /** The paths of the assets, for the tensors that name them. */
   readonly assetFeeds: ReadonlyMap<string, Tensor>;
   readonly variables: ModelVariables;
   readonly initializers: Initializers;
   #isDisposed = false;
-  #lifter: Lifter | undefined;
-  readonly #lifted = new Map<string, Lifted>();
-  readonly #tables = new Map<Operation, Tensor>();
+  #lifted: LiftedCalls | undefined;
 
   constructor(
     readonly description: Description,
@@ -75,6 +64,7 @@ export class Instance {
     const { backend, threads, compile, timeoutMs = DEFAULT_SETUP_TIMEOUT_MS } = options;
     const { graph, kernels, imported } = description;
     this.session = toolkit.createSession(graph, { backend, threads, compile, kernels });
+    this.frontend = toolkit.frontend;
     this.store = store;
     this.assetFeeds = imported.assetFeeds ?? new Map();
     const setup = { toolkit, session: this.session, kernels, feeds: this.assetFeeds, timeoutMs };
@@ -84,27 +74,13 @@ export class Instance {
 
   run(fetches: readonly TensorRef[], options: ModelRunOptions = {}): Tensor[] {
     const { feeds: given, targets = [], timeoutMs } = options;
-    if (isObserved()) {
-      const { graphFunction, inputs } = this.prepareCall(fetches, options);
-      return callFunction(graphFunction, inputs);
-    }
+    if (isObserved()) return this.#liftedCalls().run(this.prepareCall(fetches, options));
     const feeds = this.#isDirect() && areTensors(given) ? given : this.#checkedFeeds(fetches, options);
     return this.session.run(fetches, { feeds, targets, timeoutMs });
   }
 
-  /** The part of the graph that a run needs, as a function of the feeds and the model's state. */
   prepareCall(fetches: readonly TensorRef[], options: ModelRunOptions = {}): PreparedCall<Tensor[]> {
-    const { targets = [] } = options;
-    const feeds = this.#checkedFeeds(fetches, options);
-    const { graph } = this.session;
-    const request = {
-      feeds: [...feeds.keys()].map((name) => graph.getTensor(name)),
-      fetches: fetches.map((ref) => graph.getTensor(nameOf(ref))),
-      targets: targets.map((ref) => operationNamed(graph, nameOf(ref))),
-    };
-    const { fn, resources } = this.#lift(request);
-    const inputs = [...feeds.values(), ...resources.map((op) => this.#handleOf(op))];
-    return { graphFunction: fn, inputs, pack: (outputs) => [...outputs] };
+    return this.#liftedCalls().prepare(this.#checkedFeeds(fetches, options), fetches, options.targets ?? []);
   }
 
   /** Looks the names of a signature up once. */
@@ -124,7 +100,7 @@ export class Instance {
 
   /** The ops without a kernel that a run needs, itself or to have its tables filled. */
   missingOps(request: CallableSpec): string[] {
-    const own = findMissingOps(this.session.graph, request, this.description.kernels);
+    const own = findMissingKernels(this.session.graph, request, this.description.kernels);
     return [...new Set([...own, ...this.#missingInitializers(request)])].sort();
   }
 
@@ -133,12 +109,24 @@ export class Instance {
     this.session.dispose();
     this.variables.release();
     this.store.assets.clear();
-    this.#tables.clear();
-    this.#lifted.clear();
+    this.#lifted = undefined;
   }
 
   checkAlive(): void {
     if (this.#isDisposed) throw new TensorweaveError('FAILED_PRECONDITION', 'the model has been disposed');
+  }
+
+  checkNotSlim(): void {
+    if (this.frontend.createLiftedCalls) return;
+    throw unimplemented(
+      "a model from 'tensorweave/slim' only runs; load it from 'tensorweave' to trace, differentiate, save or place it",
+    );
+  }
+
+  #liftedCalls(): LiftedCalls {
+    this.checkNotSlim();
+    this.#lifted ??= this.frontend.createLiftedCalls?.(this);
+    return this.#lifted as LiftedCalls;
   }
 
   /** Whether a call can go to the session as it is. */
@@ -166,7 +154,7 @@ export class Instance {
       try {
         feeds.set(
           name,
-          convertToTensor(value, dtype === 'unknown' ? undefined : (baseDType(dtype) as DType)),
+          this.frontend.toTensor(value, dtype === 'unknown' ? undefined : (baseDType(dtype) as DType)),
         );
       } catch (cause) {
         throw errorAt(`feed "${name}"`, cause);
@@ -198,27 +186,5 @@ export class Instance {
   /** False if some variable or table lacks its content for want of a kernel. */
   #isSetUp(): boolean {
     return this.initializers.waiting.length === 0 && this.variables.unrestored.size === 0;
-  }
-
-  #lift(request: GraphRequest): Lifted {
-    const { version } = this.session.graph;
-    if (this.#lifter?.version !== version) {
-      this.#lifter = new Lifter(this.description, (id) => this.variables.opOfObject(id));
-      this.#lifted.clear();
-    }
-    const key = JSON.stringify(
-      [request.feeds, request.fetches, request.targets].map((refs) => refs.map(nameOf)),
-    );
-    const lifted = this.#lifted.get(key) ?? this.#lifter.lift(request);
-    this.#lifted.set(key, lifted);
-    return lifted;
-  }
-
-  #handleOf(op: Operation): Tensor {
-    const resource = this.variables.resources.get(op);
-    if (resource) return this.variables.variableOf(resource).handle;
-    const table = this.#tables.get(op) ?? this.session.run(op.outputs)[0];
-    this.#tables.set(op, table);
-    return table;
   }
 }

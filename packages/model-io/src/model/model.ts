@@ -13,9 +13,11 @@ import { dictionary, requestOf, type SignatureSpec } from './signature-spec.js';
 
 const instances = new WeakMap<object, Instance>();
 
-/** What is behind a loaded model; undefined for any other value. */
+/** What is behind a loaded model, to save it; undefined for any other value. */
 export function instanceOf(value: object): Instance | undefined {
-  return instances.get(value);
+  const instance = instances.get(value);
+  instance?.checkNotSlim();
+  return instance;
 }
 
 /** What `loadModel` gives. Its variables and tables keep their state from call to call. */
@@ -53,7 +55,9 @@ export class Model implements ModelDescription {
     this.#signatures ??= dictionary(
       Object.entries(this.signatureSpecs).map(([name, spec]) => [
         name,
-        createSignature(spec, this.graph, (request) => this.#instance.prepare(request)),
+        createSignature(spec, this.graph, this.#instance.frontend, (request) =>
+          this.#instance.prepare(request),
+        ),
       ]),
     );
     return this.#signatures;

@@ -1,6 +1,6 @@
 // Runs the ops that restore, initialize and save a model.
 import type { KernelRegistry } from '@tensorweave/kernels';
-import { findMissingOps, type Session, type TargetRef } from '@tensorweave/runtime';
+import { findMissingKernels, type Session, type TargetRef } from '@tensorweave/runtime';
 import { isTensorweaveError, type Tensor } from '@tensorweave/tensor';
 import type { Toolkit } from './toolkit.js';
 
@@ -19,7 +19,7 @@ export function runOnce({ session, feeds, timeoutMs }: Setup, targets: readonly 
 }
 
 export function missingOpsOf({ session, kernels, feeds }: Setup, targets: readonly TargetRef[]): string[] {
-  return findMissingOps(session.graph, { feeds: [...feeds.keys()], targets }, kernels);
+  return findMissingKernels(session.graph, { feeds: [...feeds.keys()], targets }, kernels);
 }
 
 /** Whether `runOnce` failed for want of kernels, in which case it ran nothing. */

@@ -1,14 +1,16 @@
 // Calls a signature: checks the inputs against it, and names the outputs.
-import { type Graph, type GraphTensor, isGraphTensor } from '@tensorweave/graph-core';
+import { type Graph, isGraphTensor } from '@tensorweave/graph-core';
 import type { RunOptions } from '@tensorweave/runtime';
-import { baseDType, type DType, errorAt, invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
 import {
-  convertToTensor,
-  type PreparedCall,
-  RaggedTensor,
-  type TensorLike,
-  Variable,
-} from '@tensorweave/unified-api';
+  baseDType,
+  type DType,
+  errorAt,
+  invalidArgument,
+  isTensor,
+  isVariable,
+  type Tensor,
+} from '@tensorweave/tensor';
+import type { PreparedCall, RaggedTensor, TensorLike } from '@tensorweave/unified-api';
 import { listNames } from '../errors.js';
 import {
   describeValue,
@@ -17,6 +19,7 @@ import {
   type SignatureSpec,
   type ValueSpec,
 } from './signature-spec.js';
+import type { Frontend } from './toolkit.js';
 
 /** A sparse tensor as its three parts. */
 export interface SparseValue<Part = Tensor> {
@@ -25,8 +28,14 @@ export interface SparseValue<Part = Tensor> {
   readonly denseShape: Part;
 }
 
+/** A ragged tensor as its two parts. A `RaggedTensor` is one. */
+export interface RaggedValue<Part = Tensor> {
+  readonly values: Part | RaggedValue<Part>;
+  readonly rowSplits: Part;
+}
+
 /** A tensor, a variable or plain data. Any composite that is neither sparse nor ragged is the array of its parts. */
-export type SignatureInput = TensorLike | SparseValue<TensorLike> | RaggedTensor;
+export type SignatureInput = TensorLike | SparseValue<TensorLike> | RaggedValue<TensorLike> | RaggedTensor;
 
 type SignatureInputs = Readonly<Record<string, SignatureInput>> | TensorLike | RaggedTensor;
 
@@ -53,28 +62,24 @@ export function isSignature(value: unknown): value is Signature {
   return signatures.has(value as object);
 }
 
-function isNamed(inputs: unknown): inputs is Readonly<Record<string, unknown>> {
+function isNamed(inputs: unknown, frontend: Frontend): inputs is Readonly<Record<string, unknown>> {
   if (typeof inputs !== 'object' || inputs === null || Array.isArray(inputs) || ArrayBuffer.isView(inputs))
     return false;
-  return !(
-    isTensor(inputs) ||
-    isGraphTensor(inputs) ||
-    inputs instanceof Variable ||
-    inputs instanceof RaggedTensor
-  );
+  return !(isTensor(inputs) || isGraphTensor(inputs) || isVariable(inputs) || frontend.isRagged(inputs));
 }
 
 /** The flat values, and then the row splits, outermost first. */
-export function raggedParts(ragged: RaggedTensor): (Tensor | GraphTensor)[] {
-  const parts = [ragged.flatValues];
-  for (let level: unknown = ragged; level instanceof RaggedTensor; level = level.values)
-    parts.push(level.rowSplits);
-  return parts;
+export function raggedParts<Part>(ragged: RaggedValue<Part>): Part[] {
+  const splits: Part[] = [];
+  let level: unknown = ragged;
+  for (; Object(level).rowSplits !== undefined; level = Object(level).values)
+    splits.push(Object(level).rowSplits);
+  return [level as Part, ...splits];
 }
 
 function partsOf(value: unknown, { kind, tensorNames }: ValueSpec): readonly unknown[] {
   const { indices, values, denseShape } = Object(value);
-  const given = kind === 'ragged' ? value instanceof RaggedTensor && raggedParts(value) : value;
+  const given = kind === 'ragged' ? raggedParts(value as RaggedValue<unknown>) : value;
   const parts = kind === 'sparse' ? [indices, values, denseShape] : given;
   if (Array.isArray(parts) && parts.length === tensorNames.length && !parts.includes(undefined)) return parts;
   if (kind === 'sparse') throw invalidArgument('expected a sparse tensor as { indices, values, denseShape }');
@@ -83,20 +88,18 @@ function partsOf(value: unknown, { kind, tensorNames }: ValueSpec): readonly unk
   throw invalidArgument(`expected an array of its ${tensorNames.length} component tensors`);
 }
 
-function fromParts(parts: readonly Tensor[], { kind }: ValueSpec): unknown {
+function fromParts(parts: readonly Tensor[], { kind }: ValueSpec, frontend: Frontend): unknown {
   if (kind === 'sparse') return { indices: parts[0], values: parts[1], denseShape: parts[2] };
   if (kind !== 'ragged') return parts;
-  return parts
-    .slice(1)
-    .reduceRight<Tensor | RaggedTensor>((rows, splits) => RaggedTensor.fromRowSplits(rows, splits), parts[0]);
+  return parts.slice(1).reduceRight<unknown>((rows, splits) => frontend.createRagged(rows, splits), parts[0]);
 }
 
-function toTensor(value: unknown, dtype: DType | 'unknown'): Tensor {
-  return convertToTensor(value as TensorLike, dtype === 'unknown' ? undefined : dtype);
+function toTensor(value: unknown, dtype: DType | 'unknown', frontend: Frontend): Tensor {
+  return frontend.toTensor(value as TensorLike, dtype === 'unknown' ? undefined : dtype);
 }
 
-function checkDense(given: unknown, spec: ValueSpec): Tensor {
-  const value = toTensor(given, spec.dtype);
+function checkDense(given: unknown, spec: ValueSpec, frontend: Frontend): Tensor {
+  const value = toTensor(given, spec.dtype, frontend);
   if ((value.dtype === spec.dtype || spec.dtype === 'unknown') && spec.shape.isCompatibleWith(value.shape))
     return value;
   throw invalidArgument(`expected ${describeValue(spec)}, got ${value.dtype}${value.shape}`);
@@ -128,6 +131,7 @@ function underKeys(
 export function createSignature(
   spec: SignatureSpec,
   graph: Graph,
+  frontend: Frontend,
   prepare: (request: ReturnType<typeof requestOf>) => Invoker,
 ): Signature {
   const request = requestOf(spec, graph);
@@ -149,9 +153,9 @@ export function createSignature(
   let invoker: Invoker | undefined;
 
   function feedsFrom(given: unknown): (Tensor | undefined)[] {
-    if (!isNamed(given) && inputs.length !== 1)
+    if (!isNamed(given, frontend) && inputs.length !== 1)
       throw invalidArgument('the inputs must be an object, by name');
-    const named = isNamed(given) ? underKeys(given, inputKeys) : { [inputs[0].key]: given };
+    const named = isNamed(given, frontend) ? underKeys(given, inputKeys) : { [inputs[0].key]: given };
     const unknown = Object.keys(named).filter((key) => !(key in spec.inputs));
     if (unknown.length > 0) throw invalidArgument(`there is no input ${listNames(unknown)}`);
     const feeds = new Array<Tensor | undefined>(request.feeds.length).fill(undefined);
@@ -160,10 +164,14 @@ export function createSignature(
       if (input === undefined && value.isOptional) continue;
       if (input === undefined) throw invalidArgument(`input "${key}" is missing`);
       try {
-        if (value.kind === 'dense') feeds[slots[0]] = checkDense(input, value);
+        if (value.kind === 'dense') feeds[slots[0]] = checkDense(input, value, frontend);
         else {
           for (const [i, part] of partsOf(input, value).entries()) {
-            feeds[slots[i]] = toTensor(part, baseDType(graph.getTensor(value.tensorNames[i]).dtype));
+            feeds[slots[i]] = toTensor(
+              part,
+              baseDType(graph.getTensor(value.tensorNames[i]).dtype),
+              frontend,
+            );
           }
         }
       } catch (cause) {
@@ -192,6 +200,7 @@ export function createSignature(
           : fromParts(
               slots.map((slot) => results[slot]),
               value,
+              frontend,
             );
     }
     // Not enumerable, so that each output is listed once.

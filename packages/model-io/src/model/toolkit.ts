@@ -1,17 +1,35 @@
-// The registries and the runtime that a load uses. They are handed to it, so that an entry point may bring fewer.
+// What a load is handed, so that an entry point may bring fewer ops, and leave out the op functions and tracing.
 import type { Graph, GraphOptions } from '@tensorweave/graph-core';
-import type { KernelRegistry } from '@tensorweave/kernels';
+import type { KernelRegistry, KernelTable, VariableResource } from '@tensorweave/kernels';
 import type { RuntimeOptions, Session } from '@tensorweave/runtime';
+import type { DType, Tensor, TensorShape } from '@tensorweave/tensor';
+import type { TensorLike, Variable } from '@tensorweave/unified-api';
+import type { LiftedCalls } from '../tracing/lifted-calls.js';
+import type { Instance } from './instance.js';
 
 export interface Toolkit {
-  /** The default of the option `kernels`. It may gain kernels in `prepareOps`. */
+  /** The default of the option `kernels`. */
   readonly kernels: KernelRegistry;
-  /**
-   * Awaited before a graph is built. `declared` are all the op types in the file, which need their signatures.
-   * `runnable` leaves out those that only its saver or uncalled functions have. Each is computed as it is iterated.
-   */
-  prepareOps(declared: Iterable<string>, runnable: Iterable<string>): Promise<void>;
+  readonly frontend: Frontend;
+  /** Awaited before a graph is built, with the op types that can run in it. Gives kernels to add. */
+  prepareOps(ops: Iterable<string>): Promise<KernelTable>;
   /** Supplies the registries that `options` lacks. */
-  createGraph(options: GraphOptions): Graph;
+  createGraph(options: GraphOptions, kernels: KernelRegistry): Graph;
   createSession(graph: Graph, options: RuntimeOptions): Session;
+}
+
+export interface VariableInfo {
+  readonly name?: string;
+  readonly trainable: boolean;
+  readonly shape?: TensorShape | null;
+}
+
+/** The values that a model takes from its user and gives back. */
+export interface Frontend {
+  toTensor(value: TensorLike, dtype?: DType): Tensor;
+  isRagged(value: unknown): boolean;
+  createRagged(values: unknown, rowSplits: Tensor): unknown;
+  createVariable(resource: VariableResource, info: VariableInfo): Variable;
+  /** Absent where a model can only be run. */
+  createLiftedCalls?(instance: Instance): LiftedCalls;
 }

@@ -1,11 +1,12 @@
 // A model's variables: a resource for each variable op, and the `Variable`s that stand for them.
 import type { Operation } from '@tensorweave/graph-core';
-import { handleTo, VariableResource } from '@tensorweave/kernels';
+import { VariableResource } from '@tensorweave/kernels';
 import type { Session } from '@tensorweave/runtime';
 import { type DType, invalidArgument, type TensorShape } from '@tensorweave/tensor';
-import { Variable } from '@tensorweave/unified-api';
+import type { Variable } from '@tensorweave/unified-api';
 import type { BundleItem } from '../checkpoint/bundle-writer.js';
 import type { Setup } from './setup.js';
+import type { Frontend } from './toolkit.js';
 import { isVariableOp } from './walk.js';
 
 export type Resources = ReadonlyMap<Operation, VariableResource>;
@@ -45,6 +46,7 @@ function resourceOf(op: Operation, session: Session): VariableResource {
 export class ModelVariables {
   readonly resources = new Map<Operation, VariableResource>();
   unrestored: Unrestored = new Map();
+  readonly #frontend: Frontend;
   readonly #binding: VariableBinding;
   readonly #wrappers = new Map<VariableResource, Variable>();
   #listed: readonly Variable[] | undefined;
@@ -53,6 +55,7 @@ export class ModelVariables {
     const { session } = setup;
     for (const op of session.graph.operations)
       if (isVariableOp(op)) this.resources.set(op, resourceOf(op, session));
+    this.#frontend = setup.toolkit.frontend;
     this.#binding = bind(this.resources, setup);
   }
 
@@ -75,7 +78,7 @@ export class ModelVariables {
       names.add(name);
       // Old graphs declare no shape in a way that reads as a scalar's.
       const shape = resource.shape.isCompatibleWith(resource.value.dims) ? resource.shape : null;
-      this.#wrappers.set(resource, Variable.fromHandle(handleTo(resource), { name, trainable, shape }));
+      this.#wrappers.set(resource, this.#frontend.createVariable(resource, { name, trainable, shape }));
     }
     this.#listed = Object.freeze([...this.#wrappers.values()]);
     return this.#listed;
@@ -85,7 +88,7 @@ export class ModelVariables {
   variableOf(resource: VariableResource): Variable {
     this.list();
     const variable =
-      this.#wrappers.get(resource) ?? Variable.fromHandle(handleTo(resource), { trainable: false });
+      this.#wrappers.get(resource) ?? this.#frontend.createVariable(resource, { trainable: false });
     this.#wrappers.set(resource, variable);
     return variable;
   }

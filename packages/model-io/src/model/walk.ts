@@ -1,5 +1,6 @@
 // The part of a graph that some of its ops need.
 import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
+import type { TargetRef } from '@tensorweave/runtime';
 
 /** These ops and all that they need, in no particular order. The ops upstream of `fed` tensors are pruned. */
 export function ancestorsOf(
@@ -35,3 +36,5 @@ export function ungrouped(ops: readonly Operation[]): Operation[] {
   for (const op of all) if (op.type === 'NoOp') for (const other of op.controlInputs) all.add(other);
   return [...all].filter(({ type }) => type !== 'NoOp');
 }
+
+export const nameOf = (ref: TargetRef): string => (typeof ref === 'string' ? ref : ref?.name);

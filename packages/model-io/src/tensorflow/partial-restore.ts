@@ -1,7 +1,7 @@
 // Restores a model whose saver needs an op that has no kernel, such as that of a custom table: all but what it restores.
 import type { GraphTensor, Operation } from '@tensorweave/graph-core';
 import type { FunctionRef } from '@tensorweave/op-defs';
-import { findMissingOps } from '@tensorweave/runtime';
+import { findMissingKernels } from '@tensorweave/runtime';
 import type { Tensor } from '@tensorweave/tensor';
 import { runOnce, type Setup } from '../model/setup.js';
 import type { Unrestored } from '../model/variables.js';
@@ -16,7 +16,7 @@ function runSteps(
   const { session, kernels, feeds } = run;
   const skipped = new Map<GraphTensor, readonly string[]>();
   const targets = steps.filter((step) => {
-    const own = findMissingOps(
+    const own = findMissingKernels(
       session.graph,
       { feeds: [...feeds.keys(), ...unknown.keys()], targets: [step] },
       kernels,
@@ -37,7 +37,11 @@ function runCall(run: Setup, call: Operation): Map<GraphTensor, readonly string[
   const values = new Map<string, Tensor>();
   const unknown = new Map<GraphTensor, readonly string[]>();
   for (const [i, input] of call.inputs.entries()) {
-    const missing = findMissingOps(session.graph, { feeds: [...feeds.keys()], fetches: [input] }, kernels);
+    const missing = findMissingKernels(
+      session.graph,
+      { feeds: [...feeds.keys()], fetches: [input] },
+      kernels,
+    );
     if (missing.length > 0) unknown.set(fn.inputs[i], missing);
     else values.set(fn.inputs[i].name, session.run([input], { feeds, timeoutMs })[0]);
   }

@@ -51,6 +51,8 @@ export interface PromotionContext {
   keep(node: Node): void;
 }
 
+const FORMULA_OPS = ['AddV2', 'Sub', 'Mul', 'RealDiv', 'Sqrt'];
+
 const UPDATES: Readonly<Record<string, string>> = {
   AssignAddVariableOp: 'AddV2',
   AssignSubVariableOp: 'Sub',
@@ -97,7 +99,7 @@ export class VariablePromoter {
 
     const [handle, operand] = inputs;
     if (op === 'ResourceGather') {
-      if (attrs.batch_dims !== 0) return undefined;
+      if (attrs.batch_dims !== 0 || !this.context.environment.isBuiltIn('GatherV2')) return undefined;
       const axis = constantValue(tensor(0, { dtype: 'int32' }));
       return [
         this.compute(node, 'GatherV2', [content, operand, axis], {
@@ -109,6 +111,7 @@ export class VariablePromoter {
       ];
     }
     if (
+      !this.context.environment.isBuiltIn(UPDATES[op]) ||
       content.dtype !== 'float32' ||
       !content.dims ||
       !operand.dims ||
@@ -125,9 +128,10 @@ export class VariablePromoter {
     const names = node.source.def?.inputs.map(({ name }) => name) ?? [];
     const gradient = names.findIndex((name) => name === 'grad' || name === 'delta');
     const dims = inputs[gradient]?.dims;
-    const { engine, alwaysCompiles } = this.context.environment;
-    if (!engine || attrs.T !== 'float32' || !dims) return undefined;
-    if (sizeOf(dims) < MIN_SPLIT_SIZE && !alwaysCompiles) return undefined;
+    const { environment } = this.context;
+    if (!FORMULA_OPS.every((op) => environment.isBuiltIn(op))) return undefined;
+    if (!environment.engine || attrs.T !== 'float32' || !dims) return undefined;
+    if (sizeOf(dims) < MIN_SPLIT_SIZE && !environment.alwaysCompiles) return undefined;
     if (new Set(handles.map((handle) => this.track(handle))).size < handles.length) return undefined;
 
     const values = inputs.map((input, i) => (i < handles.length ? this.contentOf(node, input) : input));
@@ -145,7 +149,7 @@ export class VariablePromoter {
           op,
           operands.map((operand) => (typeof operand === 'number' ? constantValue(tensor(operand)) : operand)),
         );
-    const [add, sub, mul, div, sqrt] = ['AddV2', 'Sub', 'Mul', 'RealDiv', 'Sqrt'].map(operation);
+    const [add, sub, mul, div, sqrt] = FORMULA_OPS.map(operation);
     const named = Object.fromEntries(values.map((value, i) => [names[i], value]));
     return TRAINING_FORMULAS[node.op]({ add, sub, mul, div, sqrt }, named, attrs).flatMap((value, i) =>
       this.assign(node, handles[i], value),

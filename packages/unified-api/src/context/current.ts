@@ -15,11 +15,6 @@ export function currentContext(): ExecutionContext {
   return scope.context ?? defaultContext;
 }
 
-/** Whether ops are being added to a graph, and so give graph tensors. */
-export function isTracing(): boolean {
-  return currentContext().isTracing;
-}
-
 /** The context of the graph that is being built by hand, if one is current. */
 export function handBuiltContext(): GraphContext | undefined {
   const context = currentContext();

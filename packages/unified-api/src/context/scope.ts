@@ -22,3 +22,8 @@ export function within<Result>(changes: Partial<Scope>, fn: () => Result): Resul
     scope = outer;
   }
 }
+
+/** Whether ops are being added to a graph, and so give graph tensors. */
+export function isTracing(): boolean {
+  return scope.context?.isTracing ?? false;
+}

@@ -3,9 +3,7 @@ import type { Graph } from '@tensorweave/graph-core';
 import type { ResourceManager } from '@tensorweave/kernels';
 import { invalidArgument, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import type { RuntimeOptions } from './configuration.js';
-import { foldWithKernels } from './constant-evaluator.js';
-import { defaultEngine } from './default-engine.js';
-import { Environment } from './environment.js';
+import { Environment, type RuntimeDefaults } from './environment.js';
 import { checkList, checkObject } from './errors.js';
 import type { RunOptions } from './execute/run.js';
 import type { Request } from './lower/lower.js';
@@ -15,7 +13,7 @@ import {
   type CallableSpec,
   checkFeed,
   type FeedValue,
-  findMissingOps,
+  findMissingKernels,
   type Lists,
   listsOf,
   nameIn,
@@ -41,8 +39,8 @@ const MAX_CACHED_CALLABLES = 64;
 const sameItems = (a: readonly unknown[], b: readonly unknown[]): boolean =>
   a.length === b.length && a.every((item, i) => item === b[i]);
 
-/** The graph may grow or be edited between runs. A session needs no closing: it is collected like any object. */
-export class Session {
+/** A `Session` that is handed its kernels and default back end, and so imports neither. */
+export class BareSession {
   private readonly environment: Environment;
   /** Least recently made first. */
   private readonly callables = new Map<string, Callable>();
@@ -51,14 +49,14 @@ export class Session {
   /** Callables reach their plans through this, so that `dispose` frees those of one that is still held. */
   private runners: WeakMap<Request, Runner> | undefined = new WeakMap();
 
-  constructor(
-    readonly graph: Graph,
-    options: RuntimeOptions = {},
-  ) {
+  readonly graph: Graph;
+
+  /** @internal */
+  constructor(graph: Graph, options: RuntimeOptions, defaults: RuntimeDefaults) {
     if (typeof graph?.getTensor !== 'function')
       throw invalidArgument(`a session needs a Graph, got ${String(graph)}`);
-    this.environment = new Environment(options, defaultEngine);
-    foldWithKernels(graph);
+    this.environment = new Environment(options, defaults);
+    this.graph = graph;
   }
 
   /** The session's variables and tables, by name. */
@@ -98,7 +96,7 @@ export class Session {
   /** Looks the names up once, for a run that will be repeated. */
   makeCallable(spec: CallableSpec): Callable {
     if (listsOf(spec).fetches.some((ref) => unknownOpOf(this.graph, ref))) {
-      const missing = findMissingOps(this.graph, spec, this.environment.kernels);
+      const missing = findMissingKernels(this.graph, spec, this.environment.kernels);
       if (missing.length > 0) throw missingOpsError(missing);
     }
     const request = resolveRequest(this.graph, spec);
