@@ -1,4 +1,5 @@
 // Checks one attr against its definition, and puts it in its standard form.
+
 import {
   errorAt,
   invalidArgument,
@@ -7,11 +8,13 @@ import {
   type ShapeLike,
   TensorShape,
 } from '@tensorweave/tensor';
+import { stringAttrFromBytes } from './attr-bytes.js';
 import type { AttrDef, AttrKind, AttrScalar, AttrValue, FunctionRef } from './op-def.js';
 
 /** For each kind: the standard form of a value, or undefined if it is of another kind. */
 const READERS: Readonly<Record<AttrKind, (value: unknown) => AttrScalar | undefined>> = {
-  string: (value) => (typeof value === 'string' ? value : undefined),
+  string: (value) =>
+    typeof value === 'string' ? value : value instanceof Uint8Array ? stringAttrFromBytes(value) : undefined,
   bool: (value) => (typeof value === 'boolean' ? value : undefined),
   // TensorFlow stores every float attr in 32 bits.
   float: (value) => (typeof value === 'number' ? Math.fround(value) : undefined),

@@ -1,3 +1,4 @@
+export { stringAttrFromBytes, stringAttrToBytes } from './attr-bytes.js';
 export { checkAttr } from './attr-value.js';
 export type { OpAttrs, OpName } from './attrs.generated.js';
 export * from './families.generated.js';

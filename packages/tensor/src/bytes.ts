@@ -2,7 +2,7 @@
 import { type DType, dtypeKind, dtypeSize } from './dtype.js';
 import { invalidArgument } from './errors.js';
 import { HALF_FORMATS, isHalf } from './half.js';
-import { allocate, type Storage, type TypedArray } from './storage.js';
+import { allocate, checkTensorSize, type Storage, type TypedArray } from './storage.js';
 
 /** A tensor's bytes; for a string tensor, the bytes of each element. */
 export type TensorBytes = Uint8Array | Uint8Array[];
@@ -26,8 +26,10 @@ export function storageToBytes(dtype: DType, values: Storage): TensorBytes {
 export function storageFromBytes(dtype: DType, bytes: TensorBytes): Storage {
   refuseHandles(dtype);
   if (dtype === 'string') {
-    if (Array.isArray(bytes) && bytes.every(ArrayBuffer.isView))
+    if (Array.isArray(bytes) && bytes.every(ArrayBuffer.isView)) {
+      checkTensorSize(dtype, bytes.length);
       return bytes.map((element) => bytesOf(element).slice());
+    }
     throw invalidArgument('the bytes of a string tensor must be an array with one Uint8Array per element');
   }
   if (!ArrayBuffer.isView(bytes))

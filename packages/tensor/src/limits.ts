@@ -2,7 +2,7 @@
 import { invalidArgument } from './errors.js';
 
 export interface Limits {
-  /** The most bytes that one tensor may take. Default: 2 GiB. */
+  /** The most bytes that one tensor may take. Each string counts for 288, its cost in V8's heap. Default: 2 GiB. */
   maxTensorBytes: number;
   /** How deep graph functions may call each other. Default: 200. */
   maxCallDepth: number;

@@ -57,6 +57,8 @@ export interface TypedArrayType {
 
 /** Roughly what an array slot and the small object in it take. */
 const BYTES_PER_OBJECT = 64;
+/** What V8's heap holds for a string at most: a slot, a Uint8Array, its ArrayBuffer, and up to 64 of its bytes. */
+const BYTES_PER_STRING = 288;
 const EMPTY_STRING = new Uint8Array(0);
 const EMPTY_HANDLE = Object.freeze({});
 
@@ -76,13 +78,18 @@ function holdsObjects(dtype: DType): boolean {
   return dtype === 'string' || dtypeKind(dtype) === 'handle';
 }
 
+function bytesPerElement(dtype: DType): number {
+  if (dtype === 'string') return BYTES_PER_STRING;
+  return holdsObjects(dtype)
+    ? BYTES_PER_OBJECT
+    : arrayTypeOf(dtype).BYTES_PER_ELEMENT * slotsPerElement(dtype);
+}
+
 /** Throws `RESOURCE_EXHAUSTED` if `size` elements of `dtype` would pass `limits.maxTensorBytes`. */
 export function checkTensorSize(dtype: DType, size: number): void {
-  // No element takes more than an object, so most tensors are cleared at once.
-  if (size * BYTES_PER_OBJECT <= limits.maxTensorBytes) return;
-  const bytes =
-    size *
-    (holdsObjects(dtype) ? BYTES_PER_OBJECT : arrayTypeOf(dtype).BYTES_PER_ELEMENT * slotsPerElement(dtype));
+  // No element takes more than a string, so most tensors are cleared at once.
+  if (size * BYTES_PER_STRING <= limits.maxTensorBytes) return;
+  const bytes = size * bytesPerElement(dtype);
   if (bytes <= limits.maxTensorBytes) return;
   throw new TensorweaveError(
     'RESOURCE_EXHAUSTED',

@@ -49,4 +49,20 @@ export default [
   op('Conv3D', [f32([1, 2, 2, 2, 1]), f32([1, 1, 1, 1, 0])], volume),
   op('Conv3DBackpropInputV2', [[1, 3, 2, 4, 2], small([2, 2, 3, 2, 1]), small([1, 2, 2, 2, 1])], volume),
   op('Conv3DBackpropFilterV2', [small([1, 3, 2, 4, 2]), [2, 2, 3, 2, 1], small([1, 2, 2, 2, 1])], volume),
+  ...['Conv2D', 'DepthwiseConv2dNative'].flatMap((name) =>
+    [
+      [
+        [1, 2, 2, 1],
+        [1, 0, 1, 1],
+      ],
+      [
+        [1, 2, 2, 1],
+        [1, 1, 1, 0],
+      ],
+      [
+        [0, 2, 2, 1],
+        [0, 1, 1, 1],
+      ],
+    ].map(([input, filter]) => op(name, [f32(input), f32(filter)], { ...valid, padding: 'SAME' })),
+  ),
 ];

@@ -42,4 +42,18 @@ export default [
   op('TensorScatterAdd', [f32([2]), [1], f32([1])]),
   op('TensorScatterAdd', [f32([2]), any('int32', [1, 0]), f32([1, 2])]),
   op('TensorScatterUpdate', [fed(['a', 'b'], 'string'), [[1]], ['c']]),
+  op('ScatterNd', [
+    [[2], [0], [2]],
+    fed(
+      [
+        ['a', 'b'],
+        ['c', ''],
+        ['d', 'e'],
+      ],
+      'string',
+    ),
+    [3, 2],
+  ]),
+  op('ScatterNd', [[[3]], fed(['a'], 'string'), [3]]),
+  op('TensorScatterUpdate', [fed(['a', 'b'], 'string'), [[1]], fed(['c'], 'string')]),
 ];

@@ -26,4 +26,14 @@ export default [
   op('Betainc', [f64([], [1, 20]), f64([6], [0.1, 20]), f64([6], [0, 1])]),
   op('Betainc', [fed([1, 1, 0, 1]), fed(2), fed([0, 1, 0.5, 2])]),
   op('Betainc', [f32([2]), f32([1]), f32([2])]),
+  ...[1e-8, 1e-17, 1e-200].map((tiny) =>
+    op('Betainc', [
+      fed([tiny, 3 * tiny, 2], 'float64'),
+      fed([2 * tiny, 5, tiny], 'float64'),
+      fed([0.1, 0.9, 0.5], 'float64'),
+    ]),
+  ),
+  ...['Igamma', 'Igammac'].map((name) =>
+    op(name, [fed([1e-17, 1e-17, 2], 'float64'), fed([1e-17, 2, 1e-17], 'float64')]),
+  ),
 ];

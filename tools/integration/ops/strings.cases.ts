@@ -15,6 +15,13 @@ const GRID = text([
   ['d', 'é', 'f'],
 ]);
 const BROKEN = bytes('a\xff\xe2\x82b\xed\xa0\x80\xc0\x80\x01\xef\xbf\xbd\xf0\x9f');
+const NOT_UTF8 = bytes(
+  'caf\xe9 1',
+  '\xff',
+  'a\xe2\x82b2\n\xc3\xa9\x80',
+  'a\xed\xa0\x80\xe0\x80\x80\xf4\x90\x80\x801',
+  '\xef\xbf\xbd',
+);
 const FLOATS = [2.5, 0.125, -0, Number.NaN, Number.NEGATIVE_INFINITY, 1e23, 2.5e-7, 999999.5, 5e-324];
 /** One for each branch of the hashes. */
 const LENGTHS = text(
@@ -164,4 +171,35 @@ export default [
     ),
   ),
   op('StringFormat', [1], { template: '%s %s' }),
+
+  op('StringJoin', [WORDS, WORDS], { separator: Uint8Array.of(0xff, 0xef, 0xbf, 0xbd, 0xe2, 0x82) }),
+  op('ReduceJoin', [GRID, 1], { separator: 'é\udce9' }),
+  op('StringNGrams', TOKENS, {
+    ...grams,
+    separator: '\udc80',
+    left_pad: '\udcfe',
+    right_pad: '\udcff',
+    pad_width: 1,
+  }),
+  op('StringFormat', [BROKEN], { template: '\udcff%s\udcfe' }),
+  op('StaticRegexReplace', [WORDS], { pattern: 'o', rewrite: '\udce9' }),
+  ...[
+    '[^a-z]',
+    '.',
+    '(?s).+',
+    '',
+    '\\W*',
+    '^.|.$',
+    '(?m)\\w$',
+    '\\b',
+    '(\\w)(\\d)?',
+    '\ufffd',
+    '\\Qcaf',
+    '[\\C]',
+  ].map((pattern) =>
+    op('RegexReplace', [NOT_UTF8, pattern, pattern.startsWith('(\\w)') ? '\\2\\1' : '<\\0>']),
+  ),
+  ...['\\C', 'a\\C+1', '\\\\C'].map((pattern) => op('RegexReplace', [NOT_UTF8, pattern, '-'])),
+  op('RegexReplace', [text(['ab\n', '']), '.\\C', '-']),
+  ...['(?s).*', '\\C*'].map((pattern) => op('RegexFullMatch', [NOT_UTF8, pattern])),
 ];

@@ -113,4 +113,11 @@ export default [
   program('OptionalNone has no value', (add) => add('OptionalHasValue', add('OptionalNone'))),
   program('OptionalNone cannot be read', (add) => add('OptionalGetValue', add('OptionalNone'), pair)),
   program('FakeParam', (add) => add('Shape', add('FakeParam', [], { dtype: 'float32', shape: [2, 3] }))),
+
+  ...[[-1], [2]].map((shape) => onList('gappy', 'TensorListConcatV2', [shape, int64s([1, 2, 3, 2, 0])])),
+  onList('gappy', 'TensorListConcatV2', [[-1], int64s([1])]),
+  onList('gappy', 'TensorListConcatV2', [[-1], int64s([1, 9, 1, 9, 1])]),
+  program('the gradient of one part of a split', (add) =>
+    add('TensorListGetItem', [LISTS.uneven(add), 2, [-1, 2]], floats),
+  ),
 ];

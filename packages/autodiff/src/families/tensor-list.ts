@@ -60,9 +60,8 @@ export const tensorListGradients: GradientTable = {
 
   TensorListConcat: concat,
   TensorListConcatV2: concat,
-  // The kernel would take a hole to be as long as the other elements, so the holes are filled first.
-  TensorListSplit: ({ dy, inputs: [x, , lengths], outputs: [list] }) =>
-    run('TensorListConcatV2', [run('AddN', [dy, zerosLike(list)]), joinDims(-1, rowShapeOf(x)), lengths], {
+  TensorListSplit: ({ dy, inputs: [x, , lengths] }) =>
+    run('TensorListConcatV2', [dy, joinDims(-1, rowShapeOf(x)), lengths], {
       element_dtype: dtypeOf(x),
     }),
 

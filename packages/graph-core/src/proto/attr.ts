@@ -1,5 +1,14 @@
 // Attr values to and from AttrValue messages.
-import type { AttrDef, AttrKind, AttrScalar, Attrs, AttrValue, FunctionRef } from '@tensorweave/op-defs';
+import {
+  type AttrDef,
+  type AttrKind,
+  type AttrScalar,
+  type Attrs,
+  type AttrValue,
+  type FunctionRef,
+  stringAttrFromBytes,
+  stringAttrToBytes,
+} from '@tensorweave/op-defs';
 import {
   type AttrValue as AttrProto,
   type Int64,
@@ -10,10 +19,8 @@ import {
   toInt64,
 } from '@tensorweave/protos';
 import {
-  decodeUtf8,
   dtypeFromNumber,
   dtypeToNumber,
-  encodeUtf8,
   errorAt,
   type GraphDType,
   invalidArgument,
@@ -43,7 +50,7 @@ function functionFromProto({ name, attr }: NameAttrList): FunctionRef {
 export function attrFromProto(proto: AttrProto): AttrValue {
   if (proto.type != null) return dtypeFromNumber(proto.type);
   if (proto.i != null) return intFromProto(proto.i);
-  if (proto.s != null) return decodeUtf8(proto.s);
+  if (proto.s != null) return stringAttrFromBytes(proto.s);
   if (proto.b != null) return proto.b;
   if (proto.f != null) return proto.f;
   if (proto.shape) return shapeFromProto(proto.shape);
@@ -55,7 +62,7 @@ export function attrFromProto(proto: AttrProto): AttrValue {
   if (!list) return [];
   if (list.type.length) return list.type.map(dtypeFromNumber);
   if (list.i.length) return list.i.map(intFromProto);
-  if (list.s.length) return list.s.map(decodeUtf8);
+  if (list.s.length) return list.s.map(stringAttrFromBytes);
   if (list.b.length) return [...list.b];
   if (list.f.length) return [...list.f];
   if (list.shape.length) return list.shape.map(shapeFromProto);
@@ -71,7 +78,7 @@ export function isPlainAttr(proto: AttrProto): boolean {
 
 /** For each kind: its field in an AttrValue, and what goes there. */
 const WRITERS: Readonly<Record<AttrKind, readonly [field: string, write: (value: AttrScalar) => unknown]>> = {
-  string: ['s', (value) => encodeUtf8(value as string)],
+  string: ['s', (value) => stringAttrToBytes(value as string)],
   int: ['i', (value) => toInt64(value as number | bigint)],
   float: ['f', (value) => value],
   bool: ['b', (value) => value],

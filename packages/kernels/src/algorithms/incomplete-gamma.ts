@@ -13,12 +13,12 @@ interface Tail {
   readonly logSlope: number;
 }
 
-/** Σ xⁿ / (a (a+1) ... (a+n)). */
+/** Σ xⁿ / (a (a+1) ... (a+n)). The slope leaves out its -1 / a, which would cancel against the pole of digamma. */
 function lowerTail(a: number, x: number): Tail {
   let term = 1 / a;
-  let harmonic = 1 / a;
+  let harmonic = 0;
   let ratio = term;
-  let slope = -term * harmonic;
+  let slope = 0;
   for (let n = 1; n < MAX_TERMS && term > 1e-18 * ratio; n++) {
     term *= x / (a + n);
     harmonic += 1 / (a + n);
@@ -75,7 +75,7 @@ export function gammaSampleSlope(a: number, x: number): number {
   if (!(a > 0 && x > 0)) return Number.NaN;
   if (x === Infinity || a === Infinity) return 0;
   const { isUpper, ratio, logSlope } = smallerTail(a, x);
-  return (isUpper ? x : -x) * ratio * (logSlope + Math.log(x) - digamma(a));
+  return (isUpper ? x : -x) * ratio * (logSlope + Math.log(x) - digamma(isUpper ? a : a + 1));
 }
 
 /** The derivative of P(a, x) by `a`. */
@@ -99,7 +99,9 @@ function betaFraction(a: number, b: number, x: number): number {
   let value = 1 / a;
   for (let n = 1; n < MAX_TERMS; n++) {
     const m = n >> 1;
-    const numerator = (x * (n % 2 ? -(a + m) * (a + b + m) : m * (b - m))) / ((a + n - 1) * (a + n));
+    // Grouped so that a tiny `a` is neither rounded away nor squared.
+    const numerator =
+      ((n % 2 ? -(a + m) : m) / (a + (n - 1))) * ((x * (n % 2 ? a + b + m : b - m)) / (a + n));
     d = 1 / (1 + numerator * d || TINY);
     c = 1 + numerator / c || TINY;
     value *= c * d;

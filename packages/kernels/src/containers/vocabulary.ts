@@ -1,8 +1,7 @@
 // Fills a lookup table from a text file with an entry on each line. Reading the file is the caller's job.
-import type { OpAttrs } from '@tensorweave/op-defs';
+import { type OpAttrs, stringAttrToBytes } from '@tensorweave/op-defs';
 import {
   type DType,
-  encodeUtf8,
   errorAt,
   invalidArgument,
   isInteger,
@@ -36,7 +35,7 @@ function linesOf(file: Uint8Array, wanted: number): Uint8Array[] {
 
 function column(lines: readonly Uint8Array[], index: number, dtype: DType, attrs: VocabularyAttrs): Tensor {
   const { offset } = attrs;
-  const delimiter = encodeUtf8(attrs.delimiter);
+  const delimiter = stringAttrToBytes(attrs.delimiter);
   if (delimiter.length !== 1)
     throw invalidArgument(`the delimiter must be one byte, got "${attrs.delimiter}"`);
   if (index === LINE_NUMBER && dtype !== 'int64')

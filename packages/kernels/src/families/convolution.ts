@@ -35,7 +35,13 @@ function kernelsOf(rank: number, rule: ConvolutionRule, convolver: Convolver) {
 
   const output: ConvolutionKernel = ([input, filter], attrs, context) => {
     const geometry = geometryOf(input.dims, filter.dims, attrs);
-    if (filter.size === 0 && rank === 5)
+    // In two dimensions, TensorFlow looks at the filter only if there is something to compute.
+    const isRefused = (): boolean =>
+      rank === 5 ||
+      (rule === convolution &&
+        input.size > 0 &&
+        sizeOf(windowOutputDims(geometry, geometry.outputChannels)) > 0);
+    if (filter.size === 0 && isRefused())
       throw invalidArgument(`the filter must not be empty, got shape ${filter.shape}`);
     const job = { dtype: input.dtype, geometry, context };
     return computeImage(

@@ -1,9 +1,9 @@
 // Turns serialized `tf.train.Example` messages into dense, sparse and ragged tensors.
+import { stringAttrToBytes } from '@tensorweave/op-defs';
 import {
   checkTensorSize,
   type DType,
   decodeUtf8,
-  encodeUtf8,
   errorAt,
   invalidArgument,
   sizeOf,
@@ -59,7 +59,7 @@ function columnReader(
         throw invalidArgument(`${label} must be ${dtype}, got ${feature.dtype}`);
       const values = feature && featureValues(feature);
       count += values?.length ?? 0;
-      checkTensorSize('variant', count);
+      checkTensorSize(dtype === 'string' ? dtype : 'variant', count);
       return values;
     });
     return { label, dtype, batch: serialized.dims, rows };
@@ -179,8 +179,8 @@ export const parsingKernels: KernelTable = defineFamily({
   ParseSingleExample([serialized, ...defaults], attrs) {
     requireRank(serialized, 0, 'serialized');
     const keys = {
-      sparse: attrs.sparse_keys.map(encodeUtf8),
-      dense: attrs.dense_keys.map(encodeUtf8),
+      sparse: attrs.sparse_keys.map(stringAttrToBytes),
+      dense: attrs.dense_keys.map(stringAttrToBytes),
       ragged: [],
     };
     return parse(serialized, keys, defaults, attrs);

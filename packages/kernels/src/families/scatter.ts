@@ -1,15 +1,28 @@
 // Ops that write slices into a tensor by their coordinates.
+
 import type { Tensor } from '@tensorweave/tensor';
 import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelTable } from '../kernel.js';
-import { dimsFrom, requireMinRank } from '../support/operands.js';
+import { dimsFrom, requireMinRank, stringsOf } from '../support/operands.js';
 import { zeros } from '../support/results.js';
 import { combineBlocks, type ScatterOperation, scatterNd, scatterNdPositions } from '../support/scatter.js';
+import { buildStrings, joinBytes } from '../support/strings.js';
 
 /** Only the ops on variables read a vector as one coordinate for each update. */
 function coordinateRows(indices: Tensor): Tensor {
   if (indices.size > 0) requireMinRank(indices, 2, 'indices');
   return indices;
+}
+
+/** Strings add up by concatenation. */
+function scatterStrings(dims: readonly number[], positions: Float64Array, updates: Tensor): Tensor {
+  const width = updates.size / positions.length;
+  const parts = new Map<number, Uint8Array[]>();
+  for (const [i, update] of stringsOf(updates).entries()) {
+    const to = positions[Math.floor(i / width)] * width + (i % width);
+    if (!parts.get(to)?.push(update)) parts.set(to, [update]);
+  }
+  return buildStrings(dims, (i) => joinBytes(parts.get(i) ?? []));
 }
 
 const tensorScatter =
@@ -21,6 +34,7 @@ export const scatterKernels: KernelTable = defineFamily({
   ScatterNd([indices, updates, shape], { T, bad_indices_policy }) {
     const dims = dimsFrom(shape, T);
     const positions = scatterNdPositions(dims, coordinateRows(indices), updates, bad_indices_policy);
+    if (T === 'string') return scatterStrings(dims, positions, updates);
     return combineBlocks(zeros(T, dims), positions, updates, 'add');
   },
   ScatterNdNonAliasingAdd: tensorScatter('add'),

@@ -100,12 +100,12 @@ function concat(list: TensorList, elementShape: TensorShape, leadingDims: readon
     new TensorShape(elementShape.dims?.slice(1) ?? null),
     shapes.map((dims) => dims?.slice(1)),
   );
-  // An element that is not set is as long as all of the others, or else as `leading_dims` says.
+  // An element that is not set is as long as `leading_dims` says, or else as all of the others.
   const seen = new Set(shapes.flatMap((dims) => (dims ? dims[0] : [])));
   const usual = elementShape.dim(0) ?? (seen.size === 1 ? [...seen][0] : undefined);
   const lengths = shapes.map((dims, i) => {
-    const length = dims?.[0] ?? usual ?? leadingDims[i];
-    if (length >= 0) return length;
+    const length = dims?.[0] ?? leadingDims[i] ?? usual;
+    if (length !== undefined && length >= 0) return length;
     throw invalidArgument(`element ${i} is not set, and leading_dims does not give its length`);
   });
   const total = lengths.reduce((sum, length) => sum + length, 0);

@@ -1,5 +1,13 @@
 // Strings are bytes. These help kernels to read and build them.
-import { allocate, checkTensorSize, invalidArgument, sizeOf, Tensor } from '@tensorweave/tensor';
+import {
+  allocate,
+  checkTensorSize,
+  invalidArgument,
+  limits,
+  sizeOf,
+  Tensor,
+  TensorweaveError,
+} from '@tensorweave/tensor';
 import { intsOf, requireRank, stringsOf } from './operands.js';
 
 export const NO_BYTES: Uint8Array = new Uint8Array(0);
@@ -45,10 +53,30 @@ export function joinBytes(parts: readonly Uint8Array[], separator = NO_BYTES): U
   return joined;
 }
 
+/** Holds what a kernel keeps in JavaScript strings and arrays to the limit: a full heap ends the process, uncatchably. */
+export function checkWorkspace(bytes: number): void {
+  if (bytes <= limits.maxTensorBytes) return;
+  throw new TensorweaveError(
+    'RESOURCE_EXHAUSTED',
+    `working on these strings needs ${bytes} bytes, over the limit of ${limits.maxTensorBytes}; ` +
+      'setLimits({ maxTensorBytes }) raises it',
+  );
+}
+
+/** Room for the few copies that a kernel makes of a text, at up to two bytes a character. */
+const BYTES_PER_CHARACTER = 8;
+
+/** Checks bytes that are about to become a JavaScript string. */
+export function fitsAsText(bytes: Uint8Array): Uint8Array {
+  checkWorkspace(bytes.length * BYTES_PER_CHARACTER);
+  return bytes;
+}
+
 /** A character for each byte. Unlike decoding, this loses nothing, so the result can be a map's key. */
 export function binaryText(bytes: Uint8Array): string {
   const charactersPerCall = 8192;
   if (bytes.length <= charactersPerCall) return Reflect.apply(String.fromCharCode, undefined, bytes);
+  fitsAsText(bytes);
   let text = '';
   for (let i = 0; i < bytes.length; i += charactersPerCall)
     text += binaryText(bytes.subarray(i, i + charactersPerCall));

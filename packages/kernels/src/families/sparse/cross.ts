@@ -1,5 +1,13 @@
 // Feature crosses: for each row, every way to pick one feature from each of several columns.
-import { allocate, type DType, encodeUtf8, invalidArgument, sizeOf, Tensor } from '@tensorweave/tensor';
+import {
+  allocate,
+  checkTensorSize,
+  type DType,
+  encodeUtf8,
+  invalidArgument,
+  sizeOf,
+  Tensor,
+} from '@tensorweave/tensor';
 import { combineFingerprints, fingerprint64 } from '../../algorithms/string-hashes.js';
 import type { KernelTable } from '../../kernel.js';
 import { indicesBelow, takeAlong } from '../../support/gather.js';
@@ -60,7 +68,7 @@ function cross(
     });
   const total = choices.reduce((sum, { count }) => sum + count, 0);
   const [indices, values] = [allocate('int64', 2 * total), zeros(dtype, [total])];
-  let entry = 0;
+  let [entry, stringBytes] = [0, 0];
   for (const { row, lists, count } of choices) {
     for (let choice = 0; choice < count; choice++, entry++) {
       let stride = count;
@@ -68,7 +76,10 @@ function cross(
         stride /= list.length;
         return list[Math.floor(choice / stride) % list.length];
       });
-      values.values[entry] = combine(features);
+      const value = combine(features);
+      values.values[entry] = value;
+      if (typeof value === 'object') stringBytes += value.length;
+      checkTensorSize('uint8', stringBytes);
       indices.set([BigInt(row), BigInt(choice)], 2 * entry);
     }
   }

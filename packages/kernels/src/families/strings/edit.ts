@@ -1,5 +1,11 @@
 // Joining, splitting and cutting strings.
-import { broadcastDims, normalizeAxis, type OpAttrs, reducedDims } from '@tensorweave/op-defs';
+import {
+  broadcastDims,
+  normalizeAxis,
+  type OpAttrs,
+  reducedDims,
+  stringAttrToBytes,
+} from '@tensorweave/op-defs';
 import {
   checkTensorSize,
   decodeUtf8,
@@ -18,6 +24,7 @@ import { fromNumbers, vector } from '../../support/results.js';
 import {
   buildStrings,
   checkedSplits,
+  fitsAsText,
   isSpace,
   joinBytes,
   mapStrings,
@@ -53,7 +60,8 @@ function splitEach(x: Tensor, split: (bytes: Uint8Array) => Uint8Array[]): Tenso
 function splitAtAny(bytes: Uint8Array, delimiters: Uint8Array, skipEmpty: boolean): Uint8Array[] {
   const pieces: Uint8Array[] = [];
   if (delimiters.length === 0) checkTensorSize('string', bytes.length);
-  if (delimiters.length === 0 || bytes.length === 0) return Array.from(bytes, (byte) => Uint8Array.of(byte));
+  if (delimiters.length === 0 || bytes.length === 0)
+    return Array.from(bytes, (_, at) => bytes.subarray(at, at + 1));
   for (let start = 0, end = 0; end <= bytes.length; end++) {
     if (end < bytes.length && !delimiters.includes(bytes[end])) continue;
     if (end > start || !skipEmpty) checkTensorSize('string', pieces.push(bytes.subarray(start, end)));
@@ -76,28 +84,34 @@ function splitAtSpaces(bytes: Uint8Array, maxSplits: number): Uint8Array[] {
   }
 }
 
-/** Where each character starts, in UTF-8. */
-function characterStarts(bytes: Uint8Array): number[] {
-  const starts: number[] = [];
-  for (let at = 0; at < bytes.length; at++) if (!isContinuationByte(bytes[at])) starts.push(at);
-  return starts;
+/** In UTF-8. */
+function characterCount(bytes: Uint8Array): number {
+  let count = 0;
+  for (let at = 0; at < bytes.length; at++) if (!isContinuationByte(bytes[at])) count++;
+  return count;
+}
+
+/** Where the character of this index starts, or else the end. */
+function characterStart(bytes: Uint8Array, index: number): number {
+  for (let at = 0, seen = 0; at < bytes.length; at++)
+    if (!isContinuationByte(bytes[at]) && seen++ === index) return at;
+  return bytes.length;
 }
 
 /** A negative length means the rest of the string in bytes, and nothing in characters. */
 function substring(bytes: Uint8Array, position: number, length: number, inCharacters: boolean): Uint8Array {
-  const starts = inCharacters ? characterStarts(bytes) : undefined;
-  const count = starts?.length ?? bytes.length;
+  const count = inCharacters ? characterCount(bytes) : bytes.length;
   if (Math.abs(position) > count) {
     throw invalidArgument(`pos ${position} is out of range for "${decodeUtf8(bytes.subarray(0, 80))}"`);
   }
-  if (starts && position < 0 && length < 0) {
+  if (inCharacters && position < 0 && length < 0) {
     throw invalidArgument(
       `in characters, pos and len cannot both be negative, got ${position} and ${length}`,
     );
   }
   const start = position < 0 ? position + count : position;
-  if (!starts) return bytes.subarray(start, length < 0 ? count : start + length);
-  return bytes.subarray(starts[start] ?? bytes.length, starts[start + Math.max(length, 0)] ?? bytes.length);
+  if (!inCharacters) return bytes.subarray(start, length < 0 ? count : start + length);
+  return bytes.subarray(characterStart(bytes, start), characterStart(bytes, start + Math.max(length, 0)));
 }
 
 /** Changes the case of the letters from `first` on, and with an encoding, of all others too. */
@@ -107,7 +121,8 @@ const caseChange =
     if (encoding !== '' && encoding !== 'utf-8')
       throw invalidArgument(`encoding must be '' or 'utf-8', got '${encoding}'`);
     // With an encoding, TensorFlow reads only as far as the first zero byte.
-    if (encoding) return mapStrings(x, (bytes) => encodeUtf8(change(decodeUtf8(bytes).split('\0', 1)[0])));
+    if (encoding)
+      return mapStrings(x, (bytes) => encodeUtf8(change(decodeUtf8(fitsAsText(bytes)).split('\0', 1)[0])));
     const low = first.charCodeAt(0);
     return mapStrings(x, (bytes) =>
       bytes.map((byte) => (byte >= low && byte < low + 26 ? byte ^ 0x20 : byte)),
@@ -123,7 +138,7 @@ function nGrams(
   if (widths.some((width) => width <= 0))
     throw invalidArgument(`ngram_widths must be positive, got [${widths}]`);
   const splits = checkedSplits(rowSplits, requireRank(data, 1, 'data')[0]);
-  const [separator, left, right] = [attrs.separator, attrs.left_pad, attrs.right_pad].map(encodeUtf8);
+  const [separator, left, right] = [attrs.separator, attrs.left_pad, attrs.right_pad].map(stringAttrToBytes);
   const grams: Uint8Array[] = [];
   let totalBytes = 0;
 
@@ -165,9 +180,8 @@ export const stringsEditKernels: KernelTable = {
   StringNGrams: nGrams,
 
   StringLength([x], { unit }) {
-    const lengths = Int32Array.from(
-      stringsOf(x),
-      (bytes) => (unit === 'BYTE' ? bytes : characterStarts(bytes)).length,
+    const lengths = Int32Array.from(stringsOf(x), (bytes) =>
+      unit === 'BYTE' ? bytes.length : characterCount(bytes),
     );
     return new Tensor('int32', x.dims, lengths);
   },
@@ -175,7 +189,7 @@ export const stringsEditKernels: KernelTable = {
   StringJoin(inputs, attrs) {
     const dims = inputs.find(({ rank }) => rank > 0)?.dims ?? [];
     for (const x of inputs) if (x.rank > 0) requireDims(x, dims, 'each input that is not a scalar');
-    const separator = encodeUtf8(attrs.separator);
+    const separator = stringAttrToBytes(attrs.separator);
     const partsAt = (i: number): Uint8Array[] => inputs.map((x) => stringsOf(x)[x.rank > 0 ? i : 0]);
     return buildStrings(dims, (i) => joinBytes(partsAt(i), separator));
   },
@@ -187,7 +201,7 @@ export const stringsEditKernels: KernelTable = {
     const kept = x.dims.map((_, axis) => axis).filter((axis) => !axes.includes(axis));
     const strings = stringsOf(transposed(x, kept.concat([...axes].reverse())));
     const count = sizeOf(axes.map((axis) => x.dims[axis]));
-    const separator = encodeUtf8(attrs.separator);
+    const separator = stringAttrToBytes(attrs.separator);
     return buildStrings(reducedDims(x.dims, axes, attrs.keep_dims), (i) =>
       joinBytes(strings.slice(i * count, (i + 1) * count), separator),
     );

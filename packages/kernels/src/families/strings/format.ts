@@ -1,10 +1,10 @@
 // Writes tensors into a template, as `tf.print` and assertion messages do.
-import { formatLiterals, stridesOf } from '@tensorweave/op-defs';
-import { checkTensorSize, dtypeKind, encodeUtf8, sizeOf, Tensor } from '@tensorweave/tensor';
+import { formatLiterals, stridesOf, stringAttrToBytes } from '@tensorweave/op-defs';
+import { checkTensorSize, dtypeKind, sizeOf, Tensor } from '@tensorweave/tensor';
 import { formatFloat } from '../../algorithms/printf.js';
 import type { KernelTable } from '../../kernel.js';
 import { numbersOf, stringsOf } from '../../support/operands.js';
-import { binaryBytes, joinBytes } from '../../support/strings.js';
+import { binaryBytes, binaryText, checkWorkspace, joinBytes } from '../../support/strings.js';
 
 const ESCAPES: Readonly<Record<number, string>> = {
   9: '\\t',
@@ -15,14 +15,15 @@ const ESCAPES: Readonly<Record<number, string>> = {
   92: '\\\\',
 };
 
+/** On the heap, while a string is being quoted. */
+const BYTES_PER_ESCAPE = 64;
+
 function quoted(bytes: Uint8Array): string {
-  let text = '';
-  for (const byte of bytes) {
-    const isControl = byte < 32 || byte === 127;
-    text +=
-      ESCAPES[byte] ?? (isControl ? `\\${byte.toString(8).padStart(3, '0')}` : String.fromCharCode(byte));
-  }
-  return `"${text}"`;
+  const escaped = (character: string): string => {
+    const byte = character.charCodeAt(0);
+    return ESCAPES[byte] ?? `\\${byte.toString(8).padStart(3, '0')}`;
+  };
+  return `"${binaryText(bytes).replace(/[^ -~\x80-\xff]|["'\\]/g, escaped)}"`;
 }
 
 /** A usual number of digits if that reads back as the same number, and otherwise enough to be sure. */
@@ -47,7 +48,12 @@ function summary(x: Tensor, edge: number): string {
   if (x.size === 0) return '[]';
   checkTensorSize('string', sizeOf(x.dims.map((dim) => (edge < 0 ? dim : Math.min(dim, 2 * edge)))));
   const strides = stridesOf(x.dims);
+  let stringBytes = 0;
   const block = (axis: number, offset: number): string => {
+    if (axis === x.rank && x.dtype === 'string') {
+      stringBytes += stringsOf(x)[offset].length;
+      checkWorkspace(stringBytes * BYTES_PER_ESCAPE);
+    }
     if (axis === x.rank) return elementText(x, offset);
     const dim = x.dims[axis];
     const items: string[] = [];
@@ -65,7 +71,9 @@ export const stringsFormatKernels: KernelTable = {
   StringFormat(inputs, { template, placeholder, summarize }) {
     const literals = formatLiterals(template, placeholder, inputs.length);
     const parts = literals.flatMap((literal, i) =>
-      i === 0 ? encodeUtf8(literal) : [binaryBytes(summary(inputs[i - 1], summarize)), encodeUtf8(literal)],
+      i === 0
+        ? stringAttrToBytes(literal)
+        : [binaryBytes(summary(inputs[i - 1], summarize)), stringAttrToBytes(literal)],
     );
     return new Tensor('string', [], [joinBytes(parts)]);
   },

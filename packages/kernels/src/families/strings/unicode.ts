@@ -1,5 +1,5 @@
 // Strings as Unicode code points.
-import { checkTensorSize, type DType, invalidArgument, type Tensor } from '@tensorweave/tensor';
+import { type DType, invalidArgument, type Tensor } from '@tensorweave/tensor';
 import {
   type Decoding,
   decodingOf,
@@ -11,7 +11,7 @@ import {
 import type { KernelTable } from '../../kernel.js';
 import { intsOf, requireRank, stringsOf } from '../../support/operands.js';
 import { vector } from '../../support/results.js';
-import { buildStrings, checkedSplits, mapStrings } from '../../support/strings.js';
+import { buildStrings, checkedSplits, checkWorkspace, mapStrings } from '../../support/strings.js';
 
 interface ErrorAttrs {
   readonly errors: string;
@@ -23,6 +23,8 @@ interface DecodeAttrs extends ErrorAttrs {
   readonly replace_control_characters: boolean;
 }
 
+/** On the heap: its places in a few growing arrays, and a piece of a string. */
+const BYTES_PER_CODE_POINT = 80;
 const LAST_CONTROL_CHARACTER = 0x1f;
 const isCodePoint = (code: number): boolean => code >= 0 && code <= MAX_CODE_POINT;
 
@@ -45,7 +47,7 @@ function decodeInto(
   codes: number[],
   starts?: number[],
 ): void {
-  checkTensorSize('int64', codes.length + bytes.length);
+  checkWorkspace((codes.length + bytes.length) * BYTES_PER_CODE_POINT);
   const { read, skip } = decoding(bytes);
   for (let at = skip; at < bytes.length; ) {
     const { code, length } = read(bytes, at);
@@ -92,6 +94,7 @@ export const stringsUnicodeKernels: KernelTable = {
   UnicodeEncode([values, rowSplits], attrs) {
     checkReplacement(attrs);
     const splits = checkedSplits(rowSplits, requireRank(values, 1, 'input_values')[0]);
+    checkWorkspace(values.size * BYTES_PER_CODE_POINT);
     const codes = intsOf(values);
     return buildStrings([splits.length - 1], (i) => {
       const row = codes.slice(splits[i], splits[i + 1]).flatMap((code) => encodable(code, attrs));
