@@ -1,4 +1,4 @@
-// Reverse accumulation over a list of steps. The tape, graph gradients and function bodies all use it.
+// Reverse-mode automatic differentiation over a Wengert list of steps. The tape, graph gradients and function bodies all use it.
 
 import type { Operation } from '@tensorweave/graph-core';
 import {
@@ -22,7 +22,7 @@ import { gradientOf } from './gradient-of.js';
 import type { GradientRegistry } from './registry.js';
 import { addAll, dtypeOf } from './support/ops.js';
 
-/** A tensor, and the gradient that it starts with. */
+/** A tensor, and its initial cotangent (`grad_ys`). */
 export type Seed = readonly [y: TensorHandle, dy: TensorHandle];
 
 let passCount = 0;
@@ -56,7 +56,7 @@ export function stepOf(operation: Operation): Step {
   };
 }
 
-/** The sources, and all that a gradient could flow to them from. */
+/** Activity analysis: the sources, and every tensor that depends on them differentiably. */
 export function dependentsOf(
   sources: readonly TensorHandle[],
   steps: readonly Step[],
@@ -64,7 +64,7 @@ export function dependentsOf(
 ): Set<TensorHandle> {
   const dependents = new Set(sources.filter(carriesGradient));
   const depends = (x: TensorHandle): boolean => dependents.has(x);
-  // What reaches the end of a TF1 loop also reaches the steps at its start.
+  // Iterates to a fixed point, for the back edges of TF1 loops.
   for (let hasLooped = true; hasLooped; ) {
     hasLooped = false;
     for (const step of steps) {

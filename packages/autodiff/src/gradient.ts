@@ -1,4 +1,4 @@
-// The contract of an op's gradient.
+// The contract of an op's gradient, which is its vector-Jacobian product (VJP).
 import type { GraphFunction, Operation } from '@tensorweave/graph-core';
 import type { Attrs, OpAttrs, OpName } from '@tensorweave/op-defs';
 import type { TensorHandle } from '@tensorweave/unified-api';

@@ -1,4 +1,4 @@
-// What tapes and graph gradients both take: the gradients to start from, and the table to use.
+// What tapes and graph gradients both take: the initial cotangents (seeds), and the gradient registry.
 import { isGraphTensor } from '@tensorweave/graph-core';
 import { invalidArgument } from '@tensorweave/tensor';
 import { convertToTensor, type TensorHandle, type TensorLike } from '@tensorweave/unified-api';

@@ -1,4 +1,4 @@
-// The storage behind FunctionCache: entries indexed by hash and linked in order of use.
+// The storage behind FunctionCache: a hash table whose entries are also a least-recently-used (LRU) list.
 import type { CacheKey } from './cache-key.js';
 import { Sweeper } from './sweeper.js';
 import type { ReferenceType } from './types/reference.js';

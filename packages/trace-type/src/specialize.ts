@@ -1,4 +1,4 @@
-// The whole package in one call: a function that is built once for each type of arguments.
+// The whole package in one call: a function that is specialized (monomorphized) once for each type of arguments.
 import { makeCacheKey } from './cache-key.js';
 import { FunctionCache, type FunctionCacheOptions } from './function-cache.js';
 

@@ -209,7 +209,8 @@ function traceLoop(test: LoopFunction, body: LoopFunction, start: Flattened<Tens
     return { context, result: traceIn(context, () => fn(start.structure.pack(parameters) as unknown[])) };
   }
 
-  // The body is traced again for looser shapes until it keeps them. Each round forgets a dim or a rank, so this ends.
+  // Finds the shape invariants: the body is retraced with relaxed shapes until a fixed point.
+  // Each round forgets a dim or a rank, so this ends.
   let shapes = start.leaves.map(({ shape }) => shape);
   let step = traceOn('while_body', shapes, (variables) => iterate(body, variables, start));
   while (!step.result.leaves.every(({ shape }, i) => shape.isSubtypeOf(shapes[i]))) {

@@ -1,4 +1,4 @@
-// Ops that matter only for their effect. In a hand-built graph nothing runs them unasked, so dropping one is reported.
+// Ops that matter only for their side effect. A session prunes them from a hand-built graph, so dropping one is reported.
 import type { Operation } from '@tensorweave/graph-core';
 import { addShouldUseWarning } from '@tensorweave/should-use';
 import { TensorweaveError } from '@tensorweave/tensor';

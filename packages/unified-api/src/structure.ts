@@ -1,4 +1,4 @@
-// Takes the tensors out of nested arrays and objects, and puts others in their places.
+// Flattens nested arrays and objects to their tensors, and packs others in their places, as `tf.nest` does.
 import { unwrap } from '@tensorweave/should-use';
 import type { Tensor } from '@tensorweave/tensor';
 import { TRACE_FIELDS } from '@tensorweave/trace-type';

@@ -1,4 +1,4 @@
-// State that lasts from one call to the next.
+// Resource variables: state that lasts from one call to the next.
 import { type Graph, type GraphTensor, isGraphTensor, type Operation } from '@tensorweave/graph-core';
 import { createHandleData, type HandleData } from '@tensorweave/handle-data';
 import { handleTo, VariableResource, variableOf } from '@tensorweave/kernels';

@@ -1,5 +1,5 @@
-// The gradient of a function, as another function. It replays the body and backpropagates through the replay.
-// Where both get inlined, the runtime merges the replay with the original, and nothing is computed twice.
+// The backward function of a call. It rematerializes (replays) the body's pure ops and backpropagates through them.
+// Where both are inlined, common subexpression elimination merges the replay with the forward pass.
 import {
   type GraphFunction,
   type GraphTensor,
@@ -44,7 +44,7 @@ export function gradientFacts(x: Facts, dtype: DType): Facts {
   return { dtype, shape: x.dtype === 'resource' ? TensorShape.UNKNOWN : x.shape };
 }
 
-/** The body's ops over again in `draft`, with what `given` has in place of parameters and unrepeatable results. */
+/** The body's ops over again in `draft`, with what `given` has in place of parameters and residuals. */
 function replay(fn: GraphFunction, draft: Draft, given: Map<GraphTensor, GraphTensor>): Step[] {
   const replayed = (tensor: GraphTensor): GraphTensor => given.get(tensor) as GraphTensor;
   const parameters = new Set(fn.inputs.map(({ op }) => op));

@@ -1,5 +1,5 @@
-// The forward half of differentiating a call, branch or loop. The backward half replays the body: it computes pure
-// ops again, and takes the results of stateful ones (variable reads, random numbers) from extra outputs, added here.
+// The forward half of differentiating a call, branch or loop. The backward half rematerializes pure ops, and takes
+// the results of stateful ones (variable reads, random numbers) as residuals: extra outputs, which are added here.
 
 import {
   declaredGradientOf,
@@ -17,16 +17,16 @@ import { ints, run } from '../support/ops.js';
 import { branchAttrs, branchType } from './branch-op.js';
 import { Draft, inGraph, scalarOf } from './draft.js';
 import { FunctionMemo } from './memo.js';
-import { functionsOf, hasState, unrepeatableResults } from './state.js';
+import { functionsOf, hasState, residualsOf } from './state.js';
 
 /**
  * How a loop records its iterations. After its own variables come a count of the iterations, and then a list for
  * each further output of `iteration`.
  */
 export interface LoopRecord {
-  /** The original body, which also gives the variables that it changes, as they came in, and its unrepeatable results. */
+  /** The original body, which also gives the variables that it changes, as they came in, and its residuals. */
   readonly iteration: GraphFunction;
-  /** For each of the loop's own variables, whether the body passes it on unchanged. */
+  /** For each of the loop's own variables, whether it is loop-invariant. */
   readonly isInvariant: readonly boolean[];
 }
 
@@ -39,12 +39,12 @@ const recordingBodies = new FunctionMemo<GraphFunction>();
 export const isLoop = (type: string): boolean => traitsOf(type).functional === 'While';
 const dtypesOf = (tensors: readonly GraphTensor[]): string[] => tensors.map(({ dtype }) => dtype);
 
-/** `fn`, or a version of it that gives its unrepeatable results after its own. */
+/** `fn`, or a version of it that gives its residuals after its own results. */
 export function replayable(fn: GraphFunction): GraphFunction {
   return replayables.get(fn, '', () => {
     const missingFrom = (body: GraphFunction | Draft): GraphTensor[] => {
       const given = new Set(body.outputs);
-      return unrepeatableResults(body).filter((result) => !given.has(result));
+      return residualsOf(body).filter((result) => !given.has(result));
     };
     const stateful = ({ graph }: GraphFunction | Draft): Operation[] => graph.operations.filter(hasState);
     if (stateful(fn).every(isReplayable) && missingFrom(fn).length === 0) return fn;
@@ -123,7 +123,7 @@ function extendBranch(op: Operation, branches: readonly GraphFunction[]): void {
 function isPassedOn(input: GraphTensor, output: GraphTensor): boolean {
   let origin = output;
   while (origin.op.type === 'Identity') origin = origin.op.inputs[0];
-  // TensorFlow requires a loop to pass each handle on.
+  // TensorFlow requires each resource handle to be loop-invariant.
   return origin === input || input.dtype === 'resource';
 }
 
@@ -131,7 +131,7 @@ function recordingBody(body: GraphFunction): GraphFunction {
   const source = replayable(body);
   const count = body.inputs.length;
   const isInvariant = body.inputs.map((input, i) => isPassedOn(input, body.outputs[i]));
-  const saved = [...source.inputs.filter((_, i) => !isInvariant[i]), ...unrepeatableResults(source)];
+  const saved = [...source.inputs.filter((_, i) => !isInvariant[i]), ...residualsOf(source)];
   const iteration = { ...source, outputs: [...source.outputs.slice(0, count), ...saved] };
 
   const draft = Draft.copyOf(iteration, 'recording');

@@ -1,4 +1,4 @@
-// The gradient of a While: a loop that goes back over the recorded iterations.
+// The gradient of a While: backpropagation through time, as a loop over the recorded iterations in reverse.
 import { type GraphFunction, type GraphTensor, topologicalOrder } from '@tensorweave/graph-core';
 import type { DType } from '@tensorweave/tensor';
 import type { TensorHandle } from '@tensorweave/unified-api';

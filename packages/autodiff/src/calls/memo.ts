@@ -1,4 +1,4 @@
-// Functions derived from other functions are made once, and live as long as their origin.
+// Memoizes the functions derived from other functions, which live as long as their origin.
 import type { GraphFunction } from '@tensorweave/graph-core';
 import { TensorweaveError } from '@tensorweave/tensor';
 

@@ -36,8 +36,8 @@ export function hasState(op: Operation): boolean {
   return functions ? haveState(functions) : (op.def?.isStateful ?? true);
 }
 
-/** The results of a body that cannot be computed again from its inputs. A handle is no value, and is left out. */
-export function unrepeatableResults({ graph }: Pick<GraphFunction, 'graph'>): GraphTensor[] {
+/** The residuals of a body: the results of its stateful ops, which cannot be rematerialized. A handle is no value, and is left out. */
+export function residualsOf({ graph }: Pick<GraphFunction, 'graph'>): GraphTensor[] {
   return graph.operations
     .filter((op) => op.outputCount > 0 && hasState(op))
     .flatMap((op) => op.outputs.filter(({ dtype }) => dtype !== 'resource'));

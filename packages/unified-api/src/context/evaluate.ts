@@ -1,4 +1,4 @@
-// Works out a traced tensor's value during the trace, for a variable that is made there and needs it now.
+// Lifts a variable's initializer out of the trace that creates it, by evaluating the traced tensor eagerly.
 import { type GraphTensor, isGraphTensor } from '@tensorweave/graph-core';
 import type { FunctionRef } from '@tensorweave/op-defs';
 import { allocate, invalidArgument, sizeOf, Tensor } from '@tensorweave/tensor';

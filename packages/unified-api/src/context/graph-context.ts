@@ -225,7 +225,7 @@ export class GraphContext extends ExecutionContext {
     const { frontier: controlOutputs, lastWrite } = this.#order;
     const results = outputs.map((output, index) => {
       const result = this.capture(output);
-      // TensorFlow requires a loop's body to hand its resources on as they came.
+      // TensorFlow requires a loop's resources to be loop-invariant, with no Identity between.
       if (result.dtype === 'resource' || (captures && result.op.type === 'Placeholder')) return result;
       const name = index === 0 ? 'Identity' : `Identity_${index}`;
       return this.#createOp('Identity', [result], { name, controlInputs: lastWrite }).outputs[0];
