@@ -1,5 +1,5 @@
-// Variable promotion: turns reads of variables into plain values. A read after a write is the value written (store-to-load
-// forwarding); a read before any is the value on entry, which is frozen as a constant until it is seen to change.
+// Variable promotion: turns reads of variables into plain values. A read after a write is the value written
+// (store-to-load forwarding); a read before any is the value on entry, frozen as a constant until it is seen to change.
 import { VariableResource } from '@tensorweave/kernels';
 import type { Attrs } from '@tensorweave/op-defs';
 import { sameDims, sizeOf, type Tensor, tensor } from '@tensorweave/tensor';
