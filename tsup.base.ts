@@ -1,6 +1,6 @@
 // How every package is built. tools/build/types.ts writes the types of all of them at once.
 import type { Options } from 'tsup';
-import { withDirectImports } from './tools/build/direct-imports.js';
+import { splitMainEntry, withDirectImports } from './tools/build/barrels.js';
 
 /**
  * In a joined file, esbuild calls a class that names itself `_Tensor` or `Tensor2`, which would show in messages and in
@@ -21,8 +21,8 @@ const SEPARATE_MODULES: Options = {
   clean: true,
   plugins: [
     {
-      name: 'direct-imports',
-      // A main entry keeps to its siblings' barrels, which a bundler then drops whole unless the user wants a name of theirs.
+      name: 'barrels',
+      buildEnd: splitMainEntry,
       renderChunk: (code, { path }) =>
         /modules.index\.js$/.test(path) ? undefined : { code: withDirectImports(code) },
     },

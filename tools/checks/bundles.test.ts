@@ -1,4 +1,5 @@
 // The built packages in a user's bundle: each within its size budget, with no more than is used, and needing no Node.
+import { createRequire } from 'node:module';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { packages } from '../build/workspace.js';
@@ -26,6 +27,14 @@ test.each(packages)('$id tells bundlers that importing it does nothing', ({ mani
   expect(manifest.sideEffects).toBe(false);
   expect(manifest.exports['.'].module.default).toBe('./dist/modules/index.js');
 });
+
+test.each(packages.filter(({ id }) => id !== 'cli' && id !== 'remote'))(
+  'a bundler finds in $id the names that Node does',
+  async ({ folder, manifest }) => {
+    const { names } = await bundle({ names: '*', from: manifest.name });
+    expect(names.toSorted()).toEqual(Object.keys(createRequire(import.meta.url)(`${folder}/dist/index.js`)));
+  },
+);
 
 test('graph-core bundles no kernel', async () => {
   const held = (await bundle(exportsOf('graph-core'))).packages;

@@ -22,6 +22,8 @@ export interface Bundle {
   readonly kilobytes: number;
   /** The gzipped size of the chunks that are loaded on demand. */
   readonly lazyKilobytes: number;
+  /** What the entry exports. */
+  readonly names: readonly string[];
   /** The ids of our packages in `code`. */
   readonly packages: readonly string[];
 }
@@ -81,6 +83,7 @@ export async function bundle(imported: Import): Promise<Bundle> {
     code: eager.map(({ text }) => text).join('\n'),
     kilobytes: gzipped(eager.map(({ contents }) => contents)),
     lazyKilobytes: gzipped(lazy.map(({ contents }) => contents)),
+    names: metafile.outputs[`out/${ENTRY}`].exports,
     packages: [...new Set(ids)].sort(),
   };
 }

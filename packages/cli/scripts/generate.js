@@ -1,4 +1,4 @@
-// Bundles the script of the `view` page, and writes it with the page's style and markup to src/generated as strings.
+// Writes src/generated: the `view` page's bundled script, style and markup as strings, and the package's version.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -45,4 +45,8 @@ mkdirSync(join(root, 'src/generated'), { recursive: true });
 writeFileSync(
   join(root, 'src/generated/page.ts'),
   `// Made from page/ by scripts/generate.js.\n${declarations.join('')}`,
+);
+writeFileSync(
+  join(root, 'src/generated/version.ts'),
+  `// Made from package.json by scripts/generate.js.\nexport const VERSION = '${JSON.parse(read('package.json')).version}';\n`,
 );

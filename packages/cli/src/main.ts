@@ -1,7 +1,6 @@
 // Reads the command line, runs one subcommand, and turns its outcome into an exit status.
 import { redactUrls } from '@tensorweave/tensor';
 import { Command, CommanderError } from 'commander';
-import { version } from '../package.json';
 import { bench } from './commands/bench.js';
 import { check } from './commands/check.js';
 import { run } from './commands/run.js';
@@ -9,6 +8,7 @@ import { shapes } from './commands/shapes.js';
 import { show } from './commands/show.js';
 import { view } from './commands/view.js';
 import { EXIT, explain, UsageError } from './errors.js';
+import { VERSION } from './generated/version.js';
 import { examples, modelCommand, type Subcommand } from './options.js';
 import { processStreams, type Streams, Terminal } from './terminal.js';
 
@@ -28,7 +28,7 @@ async function dispatch(args: readonly string[], terminal: Terminal): Promise<nu
   let status: number = EXIT.success;
   const program = new Command('tensorweave')
     .description(ABOUT)
-    .version(version, '-V, --version', 'print the version')
+    .version(VERSION, '-V, --version', 'print the version')
     .helpOption('-h, --help', 'print this help')
     .helpCommand('help [command]', 'print the help of a command')
     .addHelpText('after', examples(EXAMPLES))

@@ -1,5 +1,5 @@
 // The errors that readers of files share.
-import { type Limits, limits, TensorweaveError } from '@tensorweave/tensor';
+import { type Limits, limits, MAX_RANK, TensorweaveError } from '@tensorweave/tensor';
 
 export function dataLoss(message: string): TensorweaveError {
   return new TensorweaveError('DATA_LOSS', message);
@@ -37,4 +37,12 @@ export function listNames(names: Iterable<string>): string {
   if (all.length === 0) return 'none';
   const shown = all.slice(0, MOST_LISTED).map((name) => JSON.stringify(name));
   return shown.join(', ') + (all.length > MOST_LISTED ? ` and ${all.length - MOST_LISTED} more` : '');
+}
+
+/** The dims that a file gives a tensor. */
+export function checkDims(dims: readonly unknown[]): number[] {
+  if (dims.length <= MAX_RANK && dims.every((dim) => Number.isSafeInteger(dim) && (dim as number) >= 0)) {
+    return dims as number[];
+  }
+  throw dataLoss(`${JSON.stringify(dims.slice(0, MAX_RANK))} is not the shape of a tensor`);
 }

@@ -13,9 +13,8 @@ import {
   errorAt,
   isTensorweaveError,
   limits,
-  MAX_RANK,
 } from '@tensorweave/tensor';
-import { dataLoss, overLimit, unimplemented } from '../errors.js';
+import { checkDims, overLimit, unimplemented } from '../errors.js';
 
 /** Runs a parser of the protos package. `failure` opens the message of its error. */
 export function parsing<Result>(
@@ -42,13 +41,6 @@ export function storedDType(number: number): DType {
   const dtype = baseDType(dtypeFromNumber(number));
   if (dtype === 'unknown') throw unimplemented(`there is no dtype with the number ${number}`);
   return dtype;
-}
-
-export function checkDims(dims: readonly unknown[]): number[] {
-  if (dims.length <= MAX_RANK && dims.every((dim) => Number.isSafeInteger(dim) && (dim as number) >= 0)) {
-    return dims as number[];
-  }
-  throw dataLoss(`${JSON.stringify(dims.slice(0, MAX_RANK))} is not the shape of a tensor`);
 }
 
 /** The shape of a stored tensor, which is fully known. */

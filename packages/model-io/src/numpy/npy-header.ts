@@ -2,8 +2,7 @@
 import { type DType, dtypeSize, encodeUtf8, invalidArgument, sizeOf } from '@tensorweave/tensor';
 import { concatBytes, fromByteString, hasMagic, toByteString, viewOf } from '../bytes.js';
 import { Cursor } from '../cursor.js';
-import { dataLoss, unimplemented } from '../errors.js';
-import { checkDims } from '../formats/messages.js';
+import { checkDims, dataLoss, unimplemented } from '../errors.js';
 
 const MAGIC = '\x93NUMPY';
 /** The elements start at a multiple of this. */

@@ -12,8 +12,7 @@ import {
 } from '@tensorweave/tensor';
 import { viewOf } from '../bytes.js';
 import { memoryOf, pendingTensor } from '../elements.js';
-import { checkBytes } from '../errors.js';
-import { checkDims } from '../formats/messages.js';
+import { checkBytes, checkDims } from '../errors.js';
 import type { Files } from '../sources/files.js';
 import { confine } from '../sources/folder.js';
 import { readShards, type Target } from './shards.js';

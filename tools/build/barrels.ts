@@ -1,7 +1,8 @@
-// Points a built module's imports of sibling packages at the files that define the names, past the siblings' barrels.
-// When esbuild splits code, all that a used barrel leads to goes into the first chunk, even if only lazy chunks need it.
-// These patterns read esbuild's own output, whose form is regular.
-import { readFileSync } from 'node:fs';
+// Keeps barrels, the modules that only re-export, from costing a page anything in the build for bundlers.
+// When esbuild splits code, each `import()` that it sees makes a chunk, even an unused one. What such a chunk needs then
+// goes into the first chunk too if a barrel in use leads to it: `tensor` from `tensorweave` would be 32 kB, not 6.
+// The patterns here read esbuild's own output, whose form is regular.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
 const IMPORT = /^import \{([^}]*)\} from "([^"]+)";$/gm;
@@ -18,6 +19,8 @@ interface Binding {
 /** `a, b as c` gives [[a, a], [b, c]]. */
 const pairsIn = (list: string): [from: string, to: string][] =>
   [...list.matchAll(/([\w$]+)(?: as ([\w$]+))?/g)].map(([, from, to = from]) => [from, to]);
+
+const spelled = ([from, to]: [string, string]): string => (from === to ? from : `${from} as ${to}`);
 
 /** Undefined for a third party's module. */
 function pathOf(specifier: string, importer = ''): string | undefined {
@@ -42,7 +45,7 @@ function definitionOf({ path, name }: Binding): Binding | undefined {
   return { path, name };
 }
 
-/** Runs in a package's folder, once its siblings are built. */
+/** Points a module's imports of siblings, which must be built, at the files that define the names. */
 export function withDirectImports(code: string): string {
   return code.replace(IMPORT, (statement, list: string, specifier: string) => {
     if (!SIBLING.test(specifier)) return statement;
@@ -53,8 +56,30 @@ export function withDirectImports(code: string): string {
       // A name that the sibling only passes on stays with it, since its source may be no dependency of this package.
       const isOwn = found.path.split('/')[0] === path.split('/')[0];
       const [from, source] = isOwn ? [found.name, `@tensorweave/${found.path}`] : [name, specifier];
-      return `import { ${from === alias ? from : `${from} as ${alias}`} } from "${source}";`;
+      return `import { ${spelled([from, alias])} } from "${source}";`;
     });
     return statements.join('\n');
   });
+}
+
+/** Leaves only `export *` in the package's main entry, which unlike a named re-export does not put a barrel in use. */
+export function splitMainEntry(): void {
+  const folder = 'dist/modules';
+  const code = readFileSync(`${folder}/index.js`, 'utf8');
+  const exported = pairsIn(EXPORT.exec(code)?.[1] ?? '');
+  mkdirSync(`${folder}/index`, { recursive: true });
+  let count = 0;
+  const stars = code.replace(EXPORT, '').replace(IMPORT, (_, list: string, specifier: string) => {
+    const locals = pairsIn(list).map(([, local]) => local);
+    const names = exported.filter(([local]) => locals.includes(local)).map(spelled);
+    const source = specifier.startsWith('.') ? posix.join('..', specifier) : specifier;
+    const part = `index/${count++}.js`;
+    writeFileSync(
+      `${folder}/${part}`,
+      `import {${list}} from "${source}";\nexport { ${names.join(', ')} };\n`,
+    );
+    return `export * from "./${part}";`;
+  });
+  if (stars.replace(EXPORT_ALL, '').trim()) throw new Error('src/index.ts must only re-export');
+  writeFileSync(`${folder}/index.js`, stars);
 }
