@@ -71,6 +71,12 @@ function decodeRaw(x: Tensor, length: number, dtype: DType, isLittleEndian: bool
   return tensorFromBytes(bytes, { dtype, shape: [...x.dims, length / size] });
 }
 
+/** Exchanges two pairs of digits. `replaceAll` would hold a piece of the text on the heap for each match. */
+function withDigits(text: string, from: string, to: string): Uint8Array {
+  const [[first, second], [newFirst, newSecond]] = [from, to].map(binaryBytes);
+  return binaryBytes(text).map((byte) => (byte === first ? newFirst : byte === second ? newSecond : byte));
+}
+
 /** TensorFlow's base64 is the kind for URLs, with optional padding. */
 function decodeBase64(bytes: Uint8Array): Uint8Array {
   const text = binaryText(bytes);
@@ -79,12 +85,12 @@ function decodeBase64(bytes: Uint8Array): Uint8Array {
   if (digits.length % 4 === 1 || /[^\w-]/.test(digits)) {
     throw invalidArgument(`"${text.slice(0, 80)}" is not base64 with the digits - and _`);
   }
-  return binaryBytes(atob(digits.replaceAll('-', '+').replaceAll('_', '/')));
+  return binaryBytes(atob(binaryText(withDigits(digits, '-_', '+/'))));
 }
 
 function encodeBase64(bytes: Uint8Array, pad: boolean): Uint8Array {
-  const text = btoa(binaryText(bytes)).replaceAll('+', '-').replaceAll('/', '_');
-  return binaryBytes(pad ? text : text.replaceAll('=', ''));
+  const text = btoa(binaryText(bytes));
+  return withDigits(pad ? text : text.slice(0, Math.ceil((4 * bytes.length) / 3)), '+/', '-_');
 }
 
 function buckets(x: Tensor, count: number, hash: (bytes: Uint8Array) => bigint): Tensor {
