@@ -21,6 +21,7 @@ export * from './geometry/template.js';
 export * from './geometry/window.js';
 /** @internal */
 export { GRADIENT_ATTRS } from './gradient-attrs.js';
+export { isStandardOp, standardTypeOf, type TypedOp, withMeaningOf } from './meaning.js';
 export * from './op-def.js';
 export { OpRegistry } from './op-registry.js';
 export { type RegisterOptions, Registry } from './registry.js';
@@ -28,3 +29,4 @@ export { resolveAttrs } from './resolve-attrs.js';
 export { type OpTable, parseSignature } from './signature.js';
 export { standardOps } from './standard.js';
 export { type OpTraits, traitsOf } from './traits.js';
+export type { OpAttrsLike } from './typed-attrs.js';

@@ -48,6 +48,16 @@ export interface OpDef {
   readonly attrs: readonly AttrDef[];
   /** Whether two runs with the same inputs may differ, or a run has an effect. */
   readonly isStateful: boolean;
+  /** The op of TensorFlow's whose meaning it has. See `standardTypeOf`. */
+  readonly standardType?: string | undefined;
+  /** Of an op from `defineOps`. */
+  readonly rules?: OpRules | undefined;
+}
+
+/** What an op does in code, where a TensorFlow signature cannot say it. */
+export interface OpRules {
+  /** Takes the place of `resolveAttrs`. */
+  resolveAttrs(inputDTypes: readonly GraphDType[], given: AttrsLike): Attrs;
 }
 
 /** How many tensors an arg stands for. */

@@ -1,5 +1,6 @@
 // Registries are values: extend the standard one, add to it, and pass it where it should apply.
 import { checkNotNull, invalidArgument, TensorweaveError } from '@tensorweave/tensor';
+import { isStandardOp, type TypedOp } from './meaning.js';
 
 export interface RegisterOptions {
   /** Take the place of an entry of the same name, which is otherwise an error. */
@@ -9,6 +10,8 @@ export interface RegisterOptions {
 /** Entries by op name. A registry that extends another sees its entries and never changes them. */
 export abstract class Registry<Entry> {
   private readonly entries: Map<string, Entry>;
+  /** The entries that were written for TensorFlow's ops. */
+  private standard: ReadonlyMap<string, Entry> | undefined;
   protected edits = 0;
 
   protected constructor(
@@ -29,6 +32,23 @@ export abstract class Registry<Entry> {
 
   get(op: string): Entry | undefined {
     return this.entries.get(op) ?? this.parent?.get(op);
+  }
+
+  /** Like `get`, but an entry for one of TensorFlow's ops does not serve an op of one's own that has its name. */
+  entryFor(op: TypedOp): Entry | undefined {
+    const entry = this.get(op.type);
+    return entry === undefined || isStandardOp(op) || !this.isStandard(op.type) ? entry : undefined;
+  }
+
+  /** Says that the entries so far are for TensorFlow's ops. See `entryFor`. */
+  markStandard(): this {
+    this.standard = new Map(this.entries);
+    return this;
+  }
+
+  private isStandard(op: string): boolean | undefined {
+    const entry = this.entries.get(op);
+    return entry === undefined ? this.parent?.isStandard(op) : entry === this.standard?.get(op);
   }
 
   has(op: string): boolean {

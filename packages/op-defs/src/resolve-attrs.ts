@@ -20,6 +20,7 @@ const MAX_ARG_LENGTH = 2 ** 20;
  * defaults for the rest. An attr whose name starts with `_` needs no definition and is kept as it is.
  */
 export function resolveAttrs(def: OpDef, inputDTypes: readonly GraphDType[], given: AttrsLike = {}): Attrs {
+  if (def.rules) return def.rules.resolveAttrs(inputDTypes, given);
   const attrs: OpenAttrs = {};
   for (const name of Object.keys(given)) {
     const value = given[name];
@@ -32,7 +33,7 @@ export function resolveAttrs(def: OpDef, inputDTypes: readonly GraphDType[], giv
         `there is no attr "${name}"; ${def.name} has ${def.attrs.map((known) => known.name).join(', ') || 'none'}`,
       );
   }
-  if (def.name === 'Const' && isTensor(attrs.value)) {
+  if (def.standardType === 'Const' && isTensor(attrs.value)) {
     attrs.dtype ??= attrs.value.dtype;
     if (attrs.dtype !== attrs.value.dtype)
       throw invalidArgument(`attr "dtype" is ${attrs.dtype}, but the value is ${attrs.value.dtype}`);

@@ -7,6 +7,7 @@
 // `name: kind`, with `[]` for a list, then optionally `in a|b`, `>= minimum` and `= default` in JSON.
 import { type DType, errorAt, invalidArgument, isDType, tensor } from '@tensorweave/tensor';
 import { checkAttr } from './attr-value.js';
+import { withMeaningOf } from './meaning.js';
 import type { ArgDef, AttrDef, AttrKind, OpDef } from './op-def.js';
 
 /** Short names for sets of dtypes, after `in`. */
@@ -18,7 +19,7 @@ export const DTYPE_GROUPS: Readonly<Record<string, readonly DType[]>> = {
 };
 
 const CLAUSE = /(?:"(?:\\.|[^"\\])*"|[^;"])+/g;
-const HEAD = /^(stateful )?([\w>]+)\((.*?)\) -> \((.*)\)$/;
+const HEAD = /^(stateful )?([\w>:.]+)\((.*?)\) -> \((.*)\)$/;
 const ARG = /^(\w+): (&)?(?:(\w+) \* )?(\w+)$/;
 const ATTR =
   /^(\w+): (string|int|float|bool|type|shape|tensor|func)(\[\])?(?: in (.+?))?(?: >= (-?\d+))?(?: = (.+))?$/;
@@ -45,11 +46,11 @@ export function parseSignature(signature: string): OpDef {
   }
 }
 
-/** The signatures of a family of ops, each without its name: `{ Neg: '(x: T) -> (y: T); T: type' }`. */
+/** The signatures of a family of TensorFlow's ops, each without its name: `{ Neg: '(x: T) -> (y: T); T: type' }`. */
 export type OpTable = Readonly<Record<string, string>>;
 
 export const parseRow = (table: OpTable, op: string): OpDef =>
-  parseSignature(table[op].replace('(', `${op}(`));
+  withMeaningOf(op, parseSignature(table[op].replace('(', `${op}(`)));
 
 function parseArg(text: string, attrs: readonly AttrDef[]): ArgDef {
   const [name = '', ref, numberAttr, type = ''] = match(ARG, text, 'x: T');

@@ -1,5 +1,6 @@
 // What planners and analyses must know of an op beyond its signature. Most ops have no trait.
 import type { OpName } from './attrs.generated.js';
+import { standardTypeOf, type TypedOp } from './meaning.js';
 
 export interface OpTraits {
   /** How the op runs the functions in its attrs. `If` and `Case` pass on all inputs but the first. */
@@ -72,8 +73,8 @@ export const TRAIT_ROWS: readonly (readonly [traits: OpTraits, ops: string])[] =
 const NONE: OpTraits = {};
 let table: ReadonlyMap<string, OpTraits> | undefined;
 
-/** The traits of one of TensorFlow's ops. Any other op has none. */
-export function traitsOf(type: string): OpTraits {
+/** The traits of an op, or of TensorFlow's op of this name. An op of one's own has only those of its role. */
+export function traitsOf(op: TypedOp | string): OpTraits {
   table ??= new Map(TRAIT_ROWS.flatMap(([traits, ops]) => ops.split(/\s+/).map((name) => [name, traits])));
-  return table.get(type) ?? NONE;
+  return table.get(typeof op === 'string' ? op : (standardTypeOf(op) ?? '')) ?? NONE;
 }

@@ -1,6 +1,7 @@
 // Constant folding with plain kernels, so that a graph's shape functions see more values.
 import type { Operation } from '@tensorweave/graph-core';
-import type { KernelRegistry } from '@tensorweave/kernels';
+import { isBuiltInKernel, type KernelRegistry } from '@tensorweave/kernels';
+import { isStandardOp } from '@tensorweave/op-defs';
 import type { Tensor } from '@tensorweave/tensor';
 import { Environment } from './environment.js';
 
@@ -12,6 +13,7 @@ export function evaluatorWith(
   return (op, inputs) => {
     const kernel = kernels.get(op.type);
     if (!kernel || !op.def || op.def.isStateful) return undefined;
+    if (!isStandardOp(op) && isBuiltInKernel(op.type, kernel)) return undefined;
     environment ??= new Environment({ backend: 'reference' }, { kernels });
     try {
       return [kernel(inputs, op.attrs, environment.kernelContext(op.name, op))].flat();

@@ -4,6 +4,7 @@ import {
   type Attrs,
   type AttrsLike,
   argDTypes,
+  isStandardOp,
   type OpRegistry,
   resolveAttrs,
   standardOps,
@@ -16,6 +17,7 @@ import { nodeError } from './errors.js';
 import { dispatch } from './execute/dispatch.js';
 import { kernelCall } from './execute/kernel-call.js';
 import { startRun } from './execute/run.js';
+import { ownOpError } from './lower/missing-ops.js';
 import { sameAttrs } from './passes/eliminate-common-subexpressions.js';
 import { STANDARD_DEFAULTS } from './standard.js';
 
@@ -102,11 +104,17 @@ export class EagerExecutor {
     } catch (cause) {
       throw nodeError({ op }, inputs, cause);
     }
+    const prepared = { attrs, dtypes, given: given && snapshot(given) };
+    if (!isStandardOp({ type: op, def })) {
+      if (def.standardType === 'Const') return { ...prepared, run: () => [attrs.value as Tensor] };
+      if (def.standardType === 'Identity') return { ...prepared, run: (args) => args };
+      if (this.environment.isBuiltIn(op)) throw ownOpError(op);
+    }
     const outputs = argDTypes(def.outputs, attrs).map((dtype) => ({
       dtype: isRefDType(dtype) ? 'resource' : (dtype as DType),
     }));
     const application = { op, attrs, outputs, shapes: standardShapes };
     const compute = (def.isStateful ? kernelCall : dispatch)(application, this.environment);
-    return { attrs, run: (args) => compute(args, startRun()), dtypes, given: given && snapshot(given) };
+    return { ...prepared, run: (args) => compute(args, startRun()) };
   }
 }

@@ -54,6 +54,9 @@ export interface Program {
 export const CALL = '$Call';
 /** A whole TF1 while loop. Its body is one iteration. */
 export const FRAME = '$Frame';
+/** TF1's `Switch` and `Merge`, which route dead values, and so are no kernels. */
+export const SWITCH = '$Switch';
+export const MERGE = '$Merge';
 /** Passes on the output of an op with no signature, once it is seen to have the dtype that its reader needs. */
 export const CHECK_DTYPE = '$CheckDType';
 /** The part of a program that is planned only when the sizes of its inputs are known. */
@@ -85,7 +88,7 @@ export function isSized(node: Node): node is Node & RegionNode {
 
 /** Whether a node runs although some of its inputs are dead. */
 export function takesDeadInputs({ op }: Node): boolean {
-  return op === 'Merge' || op === FRAME || op === LATER_STAGE;
+  return op === MERGE || op === FRAME || op === LATER_STAGE;
 }
 
 export function readsOf(node: Node): readonly Value[] {

@@ -6,6 +6,7 @@ import {
   type AttrsLike,
   argDTypes,
   type OpAttrs,
+  type OpDef,
   type OpName,
   type OpRegistry,
   type RegisterOptions,
@@ -80,8 +81,8 @@ export class BareShapeRegistry extends Registry<ShapeFunction> {
   }
 
   /** The op's own function, or else the default one. With neither, a `NOT_FOUND` error. */
-  lookup(op: string): ShapeFunction {
-    const shapeFunction = this.get(op) ?? this.defaultFunction;
+  lookup(op: string, def?: OpDef): ShapeFunction {
+    const shapeFunction = this.entryFor({ type: op, def }) ?? this.defaultFunction;
     if (shapeFunction) return shapeFunction;
     throw new TensorweaveError('NOT_FOUND', `no shape function is registered for op "${op}"`);
   }
@@ -111,7 +112,7 @@ export class BareShapeRegistry extends Registry<ShapeFunction> {
             given,
           )
         : (given as Attrs);
-      return inferOutputs(this.lookup(op), {
+      return inferOutputs(this.lookup(op, def), {
         op,
         attrs,
         inputs: facts,

@@ -12,6 +12,8 @@ import {
   hasDims,
   hasSizedInputs,
   isSized,
+  MERGE,
+  SWITCH,
   type Node,
   type Program,
   readsOf,
@@ -40,8 +42,8 @@ export function stepsOf(
         node,
         node.bodies.map((body) => bodyRunner(node, body)),
       );
-    if (node.op === 'Switch') return switchCall(node);
-    if (node.op === 'Merge') return mergeCall;
+    if (node.op === SWITCH) return switchCall(node);
+    if (node.op === MERGE) return mergeCall;
     if (node.op === CHECK_DTYPE) return dtypeCheck(node);
     if (isSized(node) || node.effect >= Effect.Ordered) return kernelCall(node, environment);
     return dispatch(

@@ -1,6 +1,6 @@
 // Turns the ops of one frame into nodes: inlines calls, drops identities, and spells out reads of TF1 variables.
 import type { GraphTensor, Operation } from '@tensorweave/graph-core';
-import { type Attrs, argDTypes, type FunctionRef, traitsOf } from '@tensorweave/op-defs';
+import { type Attrs, argDTypes, type FunctionRef, isStandardOp, traitsOf } from '@tensorweave/op-defs';
 import { baseDType, type DType, invalidArgument, isRefDType, type Tensor } from '@tensorweave/tensor';
 import { nodeError } from '../errors.js';
 import {
@@ -10,7 +10,9 @@ import {
   Effect,
   FRAME,
   greatestEffect,
+  MERGE,
   NO_VALUES,
+  SWITCH,
   type Node,
   newValue,
   type Program,
@@ -21,6 +23,7 @@ import {
 import { calleesOf } from './callees.js';
 import { effectOf } from './effects.js';
 import { Frame } from './frames.js';
+import { ownOpError } from './missing-ops.js';
 import { plainType } from './order.js';
 
 /** What a builder needs from outside its frame. */
@@ -112,7 +115,7 @@ export class ProgramBuilder {
     const outputs = this.lower(op, inputs, guards);
     for (let i = 0; i < op.outputCount; i++) this.values.set(op.outputs[i], outputs[i]);
 
-    if (this.maybeDead.size === 0 || op.type === 'ControlTrigger') return;
+    if (this.maybeDead.size === 0 || plainType(op) === 'ControlTrigger') return;
     const signs = plainType(op) === 'Switch' || outputs.length === 0 ? [...inputs, ...guards] : [outputs[0]];
     this.liveness.set(
       op,
@@ -122,17 +125,18 @@ export class ProgramBuilder {
 
   private lower(op: Operation, inputs: readonly Value[], guards: readonly Value[]): readonly Value[] {
     const plain = plainType(op);
-    const { controlFlow } = traitsOf(plain);
+    const { controlFlow } = traitsOf(op);
     const routes = controlFlow === 'Switch' || controlFlow === 'Merge';
     // Frames are explicit in a program, so the ops at their borders have nothing left to do.
-    const type = controlFlow && !routes ? 'Identity' : plain;
+    const type = routes ? (controlFlow === 'Switch' ? SWITCH : MERGE) : controlFlow ? 'Identity' : plain;
     const mayBeDead = guards.length > 0 || inputs.some((input) => this.maybeDead.has(input));
     if (type === 'NoOp' || type === 'ControlTrigger') return NO_VALUES;
     if (type === 'Const' && !mayBeDead) return [constantValue(constantOf(op))];
     // With several inputs, one that is dead makes every output dead.
     if (
+      type !== undefined &&
       traitsOf(type).isIdentity &&
-      this.surroundings.isBuiltIn(type) &&
+      (!isStandardOp(op) || this.surroundings.isBuiltIn(type)) &&
       (inputs.length === 1 ? guards.length === 0 : !mayBeDead)
     )
       return inputs;
@@ -142,7 +146,8 @@ export class ProgramBuilder {
     const callees = calleesOf(op);
     if (!callees) {
       const effect = routes || type === 'Identity' ? Effect.None : effectOf(op, inputs);
-      return this.emit(op, type, inputs, dtypes, { guards, effect: effect || least });
+      if (type === undefined && this.surroundings.isBuiltIn(op.type)) throw ownOpError(op.type);
+      return this.emit(op, type ?? op.type, inputs, dtypes, { guards, effect: effect || least });
     }
 
     const lowered = callees.functions.map((fn) => this.surroundings.callee(op, fn));
@@ -222,7 +227,7 @@ export class ProgramBuilder {
     const node: Node = { name: source.name, op, attrs, inputs, outputs, guards, effect, bodies, source };
     this.nodes.push(node);
     if (
-      op === 'Switch' ||
+      op === SWITCH ||
       (this.maybeDead.size > 0 && readsOf(node).some((value) => this.maybeDead.has(value)))
     ) {
       for (const output of outputs) this.maybeDead.add(output);

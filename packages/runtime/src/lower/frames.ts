@@ -42,7 +42,7 @@ const describe = (frame: Frame): string => (frame.parent ? `loop "${frame.name}"
 /** Groups `ops`, which are in running order, into the outermost frame and the loops within it. */
 export function findFrames(ops: Operation[], isFed: IsFed): Frame {
   const root = new Frame('');
-  if (!ops.some((op) => ['Enter', 'Exit', 'NextIteration'].includes(plainType(op)))) {
+  if (!ops.some((op) => ['Enter', 'Exit', 'NextIteration'].includes(plainType(op) ?? ''))) {
     root.members = ops;
     return root;
   }

@@ -30,8 +30,8 @@ function requestOf({ graph, inputs, outputs, controlOutputs }: GraphFunction): R
 /** The ops that must run even if nothing reads them. An identity leaves no node, so it passes that on to its inputs. */
 function requiredOps(ops: readonly Operation[], targets: readonly Operation[]): Set<Operation> {
   const required = new Set([...targets, ...ops.flatMap((op) => op.controlInputs)]);
-  for (const { type, inputs } of required)
-    if (traitsOf(type).isIdentity) for (const input of inputs) required.add(input.op);
+  for (const op of required)
+    if (traitsOf(op).isIdentity) for (const input of op.inputs) required.add(input.op);
   return required;
 }
 
@@ -102,7 +102,7 @@ export class Lowerer {
 
 /** Kernels trust the dtypes of their inputs, so those on both sides of a call must agree. */
 function checkCall(caller: Operation, fn: GraphFunction, isLoopCondition: boolean): void {
-  const { functional } = traitsOf(caller.type);
+  const { functional } = traitsOf(caller);
   const args = functional === 'If' || functional === 'Case' ? caller.inputs.slice(1) : caller.inputs;
   const list = (tensors: readonly GraphTensor[]): string =>
     `(${tensors.map(({ dtype }) => baseDType(dtype)).join(', ')})`;

@@ -1,9 +1,9 @@
 // Ops that a program needs and has no kernel for.
 import type { KernelRegistry } from '@tensorweave/kernels';
 import { TensorweaveError } from '@tensorweave/tensor';
-import { CHECK_DTYPE, type Program } from '../program.js';
+import { CHECK_DTYPE, MERGE, type Program, SWITCH } from '../program.js';
 
-const NEEDS_NO_KERNEL = new Set(['Switch', 'Merge', CHECK_DTYPE]);
+const NEEDS_NO_KERNEL = new Set([SWITCH, MERGE, CHECK_DTYPE]);
 
 /** The names of all such ops, in the program or in anything that it calls, sorted. */
 export function missingOps(program: Program, kernels: KernelRegistry): string[] {
@@ -16,6 +16,14 @@ export function missingOps(program: Program, kernels: KernelRegistry): string[] 
     }
   }
   return [...ops].filter((op) => !NEEDS_NO_KERNEL.has(op) && !kernels.has(op)).sort();
+}
+
+/** For an op of one's own whose name finds only the kernel of one of TensorFlow's. */
+export function ownOpError(op: string): TensorweaveError {
+  return new TensorweaveError(
+    'UNIMPLEMENTED',
+    `there is no kernel for your own op ${op}, only for TensorFlow's of that name. Pass yours in the option "kernels".`,
+  );
 }
 
 export function missingOpsError(ops: readonly string[]): TensorweaveError {

@@ -1,11 +1,11 @@
 // Which ops a run needs, and in what order.
 
-import { dependenciesFirst, type GraphTensor, isBackEdge, type Operation } from '@tensorweave/graph-core';
-import { traitsOf } from '@tensorweave/op-defs';
+import { dependenciesFirst, type GraphTensor, type Operation } from '@tensorweave/graph-core';
+import { standardTypeOf, traitsOf } from '@tensorweave/op-defs';
 
-/** An op's type, with `RefSwitch` and its like read as their plain forms: a reference runs as a handle. */
-export function plainType({ type }: Operation): string {
-  return traitsOf(type).valueForm ?? type;
+/** An op's `standardTypeOf`, with `RefSwitch` and its like read as their plain forms: a reference runs as a handle. */
+export function plainType(op: Operation): string | undefined {
+  return traitsOf(op).valueForm ?? standardTypeOf(op);
 }
 
 /** Tells whether a run is given a tensor's value. */
@@ -13,13 +13,13 @@ export type IsFed = (tensor: GraphTensor) => boolean;
 
 /** Whether a feed stands in for the whole op, so that a control edge from it needs nothing. */
 export function isReplaced(op: Operation, isFed: IsFed): boolean {
-  return traitsOf(op.type).isPlaceholder === true && isFed(op.outputs[0]);
+  return traitsOf(op).isPlaceholder === true && isFed(op.outputs[0]);
 }
 
 /** The ops that must run before `op`. The back edge of a loop is not among them. */
 export function prerequisites(op: Operation, isFed: IsFed): Operation[] {
   const before = op.inputs
-    .filter((input) => !isFed(input) && !isBackEdge(input.op.type, op.type))
+    .filter((input) => !isFed(input) && !(plainType(input.op) === 'NextIteration' && plainType(op) === 'Merge'))
     .map((input) => input.op);
   return op.controlInputs.length === 0
     ? before

@@ -16,15 +16,15 @@ import {
 } from '../program.js';
 
 /** Ops that only forward values gain nothing from knowing their sizes. */
-function onlyForwards(op: string): boolean {
+function onlyForwards(op: Node['source']): boolean {
   const { isIdentity, controlFlow } = traitsOf(op);
   return isIdentity || controlFlow !== undefined;
 }
 
-function gainsFromSizes({ op, inputs, outputs, effect, bodies }: Node): boolean {
+function gainsFromSizes({ source, inputs, outputs, effect, bodies }: Node): boolean {
   const isFloat = ({ dtype }: Value): boolean => dtype === 'float32';
   return (
-    effect < Effect.Ordered && !bodies && !onlyForwards(op) && inputs.some(isFloat) && outputs.some(isFloat)
+    effect < Effect.Ordered && !bodies && !onlyForwards(source) && inputs.some(isFloat) && outputs.some(isFloat)
   );
 }
 

@@ -1,6 +1,6 @@
 // Branch folding: resolves the TF1 conditionals whose predicate is known, and drops what they make dead.
 import { indexTensor } from '../execute/dead-values.js';
-import { constantValue, DEAD, hasDims, readsOf, takesDeadInputs, type Value } from '../program.js';
+import { constantValue, DEAD, hasDims, MERGE, SWITCH, readsOf, takesDeadInputs, type Value } from '../program.js';
 import type { Rule } from './rule.js';
 
 const DEAD_VALUE = constantValue(DEAD);
@@ -8,13 +8,13 @@ const isDead = (value: Value): boolean => value.constant === DEAD;
 
 export const foldBranches: Rule = (node) => {
   const { op, inputs, outputs, guards } = node;
-  if (takesDeadInputs(node) ? inputs.every(isDead) && op === 'Merge' : readsOf(node).some(isDead))
+  if (takesDeadInputs(node) ? inputs.every(isDead) && op === MERGE : readsOf(node).some(isDead))
     return outputs.map(() => DEAD_VALUE);
-  if (op === 'Merge') {
+  if (op === MERGE) {
     const index = inputs.findIndex((input) => !isDead(input));
     return hasDims(inputs[index]) ? [inputs[index], constantValue(indexTensor(index))] : undefined;
   }
-  const predicate = op === 'Switch' && guards.length === 0 ? inputs[1].constant : undefined;
+  const predicate = op === SWITCH && guards.length === 0 ? inputs[1].constant : undefined;
   if (predicate?.rank !== 0) return undefined;
   return predicate.values[0] ? [DEAD_VALUE, inputs[0]] : [inputs[0], DEAD_VALUE];
 };

@@ -10,6 +10,7 @@ import {
   newValue,
   type Program,
   rewire,
+  SWITCH,
   type Value,
 } from '../program.js';
 import { Assumptions } from './assumptions.js';
@@ -39,7 +40,7 @@ export function specialize(
 ): { program: Program; assumptions?: Assumptions } {
   const predicates = new Set(
     program.hasDeadValues
-      ? program.nodes.filter(({ op }) => op === 'Switch').map(({ inputs }) => inputs[1])
+      ? program.nodes.filter(({ op }) => op === SWITCH).map(({ inputs }) => inputs[1])
       : [],
   );
   const inputs = program.inputs.map((input, i) => {
