@@ -6,6 +6,7 @@ import {
   type AttrsLike,
   argDTypes,
   type OpAttrs,
+  type OpAttrsLike,
   type OpDef,
   type OpName,
   type OpRegistry,
@@ -122,6 +123,15 @@ export class BareShapeRegistry extends Registry<ShapeFunction> {
       const details = `\n  input shapes: ${facts.map((input) => input.shape).join(', ')}`;
       throw errorAt(op, cause, { details, fallback: 'INVALID_ARGUMENT' });
     }
+  }
+
+  /** `infer` for one of TensorFlow's ops, whose name and attrs the compiler checks. */
+  inferStandard<Op extends OpName>(
+    op: Op,
+    inputs: readonly InputLike[],
+    options?: { attrs?: OpAttrsLike<Op>; ops?: OpRegistry },
+  ): TensorFacts[] {
+    return this.infer(op, inputs, options);
   }
 }
 

@@ -1,4 +1,4 @@
-import { type OpAttrsLike, type OpName, standardOps } from '@tensorweave/op-defs';
+import { standardOps } from '@tensorweave/op-defs';
 import { checkNotNull } from '@tensorweave/tensor';
 import { BareShapeRegistry, type InferOptions, type InputLike } from './bare-registry.js';
 import type { TensorFacts } from './context.js';
@@ -12,10 +12,5 @@ export class ShapeRegistry extends BareShapeRegistry {
   override infer(op: string, inputs: readonly InputLike[], options: InferOptions = {}): TensorFacts[] {
     const { attrs, ops = standardOps } = checkNotNull(options);
     return super.infer(op, inputs, { attrs, ops });
-  }
-
-  /** `infer` for one of TensorFlow's ops, whose name and attrs the compiler checks. */
-  inferStandard<Op extends OpName>(op: Op, inputs: readonly InputLike[], options?: { attrs?: OpAttrsLike<Op> }): TensorFacts[] {
-    return this.infer(op, inputs, options);
   }
 }

@@ -9,10 +9,21 @@ import {
   type NumberArray,
   Tensor,
 } from '@tensorweave/tensor';
-import { stopGradient, type TensorLike, zerosLike } from '@tensorweave/unified-api';
+import { type ExecutionContext, executeOp, type TensorLike } from '@tensorweave/unified-api';
 import { findDifference, MismatchError, type Tolerance } from './closeness.js';
 import { convertInputs, getValue } from './contexts.js';
-import { type ModeOptions, modesOf, runIn } from './run-everywhere.js';
+import {
+  firstRuns,
+  MODE_OPTIONS,
+  type ModeOptions,
+  modesOf,
+  perform,
+  runIn,
+  type Steps,
+  type WithContexts,
+} from './modes.js';
+import { checkOptions, TOLERANCE_OPTIONS } from './options.js';
+import { compareOutputs } from './run-everywhere.js';
 import { type Model, outputsOf } from './run-model.js';
 
 /** The tolerances default to 2e-3, or to 1e-6 if all that is differentiated has double precision. */
@@ -70,25 +81,38 @@ function positionsToCheck(inputs: readonly Tensor[], wrt: readonly number[] | un
 }
 
 /** The gradient of the weighted sum of what `evaluate` gives, at `x`. */
-function centralDifferences(
-  evaluate: (x: Tensor) => readonly Tensor[],
+function* centralDifferences(
+  evaluate: (x: Tensor) => Steps<readonly Tensor[]>,
   x: Tensor,
   weights: readonly Tensor[],
   step: number,
-): Tensor {
-  return mapNumbers(x, (centre, slot) => {
+): Steps<Tensor> {
+  const slopes: number[] = [];
+  for (const [slot, centre] of numbersOf(x).entries()) {
     const offset = step * Math.max(1, Math.abs(centre));
     const [above, below] = [offset, -offset].map((by) =>
       mapNumbers(x, (value, i) => (i === slot ? value + by : value)),
     );
-    const [highs, lows] = [above, below].map((moved) => evaluate(moved).map(numbersOf));
+    const highs = (yield* evaluate(above)).map(numbersOf);
+    const lows = (yield* evaluate(below)).map(numbersOf);
     let rise = 0;
     for (const [output, high] of highs.entries()) {
       for (const [i, weight] of numbersOf(weights[output]).entries())
         rise += weight * (high[i] - lows[output][i]);
     }
     // The distance as it was stored, after rounding.
-    return rise / (numbersOf(above)[slot] - numbersOf(below)[slot]);
+    slopes.push(rise / (numbersOf(above)[slot] - numbersOf(below)[slot]));
+  }
+  return mapNumbers(x, (_, slot) => slopes[slot]);
+}
+
+/** A tape sees the ops of a context of one's own through `executeOp`, so the model's direct calls are sent that way. */
+function observed(ctx: ExecutionContext): ExecutionContext {
+  return new Proxy(ctx, {
+    get(target, key) {
+      const member = key === 'execute' ? executeOp : Reflect.get(target, key);
+      return typeof member === 'function' ? member.bind(target) : member;
+    },
   });
 }
 
@@ -102,14 +126,44 @@ function centralDifferences(
 export function checkGradients(
   model: Model,
   inputs: readonly TensorLike[],
-  options: GradientCheckOptions = {},
-): void {
+  options?: GradientCheckOptions,
+): void;
+/** If a mode has a `context`, the check is a promise, and that mode's outputs are compared too. */
+export function checkGradients(
+  model: Model,
+  inputs: readonly TensorLike[],
+  options: WithContexts<GradientCheckOptions>,
+): Promise<void>;
+export function checkGradients(
+  model: Model,
+  inputs: readonly TensorLike[],
+  options: GradientCheckOptions | WithContexts<GradientCheckOptions> = {},
+): void | Promise<void> {
+  return perform(options, compareGradients(model, inputs, options));
+}
+
+function* compareGradients(
+  model: Model,
+  inputs: readonly TensorLike[],
+  options: GradientCheckOptions | WithContexts<GradientCheckOptions>,
+): Steps<void> {
+  checkOptions(options, 'checkGradients', [
+    'wrt',
+    'step',
+    'gradients',
+    ...TOLERANCE_OPTIONS,
+    ...MODE_OPTIONS,
+  ]);
   const modes = modesOf(options);
-  const args = convertInputs(inputs).map(getValue);
+  // One tensor may be passed as several inputs, and each has its own gradient.
+  const args = convertInputs(inputs)
+    .map(getValue)
+    .map((x) => (isInexact(x) ? mapNumbers(x, (value) => value) : x));
   const positions = positionsToCheck(args, options.wrt);
-  const evaluate = (values: readonly Tensor[]): Tensor[] =>
-    runIn({ ...modes[0], useFunction: false }, model, values).filter(isInexact);
-  const outputs = evaluate(args);
+  // Only its own mode is sure to suit a context of one's own.
+  const untraced = modes.map((mode) => (mode.context ? mode : { ...mode, useFunction: false }));
+  const { baseline } = yield* firstRuns(untraced, model, args, options);
+  const outputs = baseline.outputs.filter(isInexact);
   if (outputs.length === 0)
     throw invalidArgument('the model has no float or complex output to differentiate');
 
@@ -117,27 +171,38 @@ export function checkGradients(
   const { step = precision.step, rtol = precision.tolerance, atol = precision.tolerance } = options;
   if (!(step > 0)) throw invalidArgument(`step must be a positive number, got ${step}`);
   const weights = weightsFor(outputs);
-  const numerical = positions.map((i) => {
-    const slopes = centralDifferences((x) => evaluate(args.with(i, x)), args[i], weights, step);
-    if (numbersOf(slopes).every(Number.isFinite)) return slopes;
-    throw invalidArgument(
-      `the model is not finite within a step of input ${i}, so it cannot be checked there`,
-    );
-  });
+  const numerical: Tensor[] = [];
+  for (const i of positions) {
+    const evaluate = function* (x: Tensor): Steps<Tensor[]> {
+      return (yield* runIn(baseline.mode, model, args.with(i, x))).filter(isInexact);
+    };
+    const slopes = yield* centralDifferences(evaluate, args[i], weights, step);
+    if (!numbersOf(slopes).every(Number.isFinite))
+      throw invalidArgument(
+        `the model is not finite within a step of input ${i}, so it cannot be checked there`,
+      );
+    numerical.push(slopes);
+  }
 
-  const backward: Model = (_, given) => {
-    // One tensor may be passed as several inputs, and each has its own gradient.
-    const xs = given.map((x, i) => (positions.includes(i) ? stopGradient(x) : x));
-    const sources = positions.map((i) => xs[i]);
-    const forward = (): Tensor[] => outputsOf(model, xs).filter(isInexact);
-    const { grads } = valueAndGrad(forward, sources, { gradYs: weights, gradients: options.gradients });
-    return grads.map((grad, k) => grad ?? zerosLike(sources[k]));
-  };
   for (const mode of modes) {
-    for (const [k, gradient] of runIn(mode, backward, args).entries()) {
-      const difference = findDifference(gradient, numerical[k], { rtol, atol });
+    const backward: Model = (ctx, xs) => {
+      const given = mode.context && !ctx.isTracing ? observed(ctx) : ctx;
+      const forward = (): Tensor[] => outputsOf(model, xs, given).filter(isInexact);
+      const sources = positions.map((i) => xs[i]);
+      return valueAndGrad(forward, sources, { gradYs: weights, gradients: options.gradients }).grads;
+    };
+    for (const [k, gradient] of (yield* runIn(mode, backward, args)).entries()) {
+      const difference = findDifference(gradient ?? mapNumbers(numerical[k], () => 0), numerical[k], {
+        rtol,
+        atol,
+      });
       const where = `${mode.name}: the gradient of input ${positions[k]}, compared with central differences`;
       if (difference) throw new MismatchError(difference, where);
+    }
+    // A gradient need not use its op's result, so a back end may get the one right and the other wrong.
+    if (mode.context) {
+      const where = `${mode.name}, compared with ${baseline.mode.name}`;
+      compareOutputs(yield* runIn(mode, model, args), baseline.outputs, { rtol, atol }, where);
     }
   }
 }

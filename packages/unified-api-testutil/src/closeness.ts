@@ -14,6 +14,7 @@ import {
 } from '@tensorweave/tensor';
 import { type TensorHandle, Variable } from '@tensorweave/unified-api';
 import { getValue } from './contexts.js';
+import { checkOptions, TOLERANCE_OPTIONS } from './options.js';
 
 /**
  * A number is close if `|actual - expected| <= atol + rtol * |expected|`; a complex one if both its parts are.
@@ -76,7 +77,7 @@ function ruleFor(
   dtype: DType,
   tolerance: Tolerance,
 ): [matches: (a: never, b: never) => boolean, words: string] {
-  for (const name of ['rtol', 'atol'] as const) {
+  for (const name of TOLERANCE_OPTIONS) {
     const value = tolerance[name];
     if (value !== undefined && !(typeof value === 'number' && value >= 0))
       throw invalidArgument(`${name} must be a number that is not negative, got ${String(value)}`);
@@ -111,6 +112,7 @@ export function findDifference(
   expected: Expected,
   tolerance: Tolerance = {},
 ): Difference | undefined {
+  checkOptions(tolerance, 'a comparison', TOLERANCE_OPTIONS);
   const got = actual === null ? null : getValue(actual);
   const want = expectedTensor(expected, got);
   if (!got && !want) return undefined;

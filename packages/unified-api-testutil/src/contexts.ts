@@ -1,18 +1,30 @@
 // Makes the two kinds of context, and moves tensors into and out of them.
-import type { EagerOptions } from '@tensorweave/runtime';
 import { baseDType, type DType, invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
 import {
+  type ClosedFunction,
   convertToTensor,
   type ExecutionContext,
   GraphContext,
   ImmediateContext,
+  type ImmediateContextOptions,
+  type OpExecutor,
   type TensorHandle,
   type TensorLike,
   Variable,
 } from '@tensorweave/unified-api';
+import { CONTEXT_OPTIONS, checkOptions } from './options.js';
+
+/** A back end whose results come later, such as one on a GPU or in a worker. It need not extend any class. */
+export interface AsyncExecutionContext
+  extends OpExecutor<PromiseLike<readonly Tensor[]>>,
+    Pick<ExecutionContext, 'graphOptions'> {
+  /** Runs a whole function, with `useFunction`. Without it, the function's ops are awaited one by one. */
+  runFunction?(fn: ClosedFunction, inputs: readonly Tensor[]): PromiseLike<readonly Tensor[]>;
+}
 
 /** A new context that runs ops at once. Where `options` are silent it follows `configure`. */
-export function buildImmediateExecutionContext(options: EagerOptions = {}): ImmediateContext {
+export function buildImmediateExecutionContext(options: ImmediateContextOptions = {}): ImmediateContext {
+  checkOptions(options, 'buildImmediateExecutionContext', CONTEXT_OPTIONS);
   return new ImmediateContext(options);
 }
 

@@ -9,17 +9,13 @@ export {
   type Tolerance,
 } from './closeness.js';
 export {
+  type AsyncExecutionContext,
   buildFunction,
   buildImmediateExecutionContext,
   createParamsForInputs,
   getValue,
 } from './contexts.js';
 export { type TensorMatchers, tensorMatchers } from './matchers.js';
-export {
-  ALL_MODES,
-  type EverywhereOptions,
-  type Mode,
-  type ModeOptions,
-  runEverywhere,
-} from './run-everywhere.js';
+export { ALL_MODES, type ContextMode, type Mode, type ModeOptions, type WithContexts } from './modes.js';
+export { type EverywhereOptions, runEverywhere } from './run-everywhere.js';
 export { type Model, type RunModelOptions, runModel } from './run-model.js';

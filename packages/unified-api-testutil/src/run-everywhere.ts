@@ -1,56 +1,24 @@
 // Runs a model in every mode and on every backend, and compares the results.
-import type { EagerOptions } from '@tensorweave/runtime';
-import { errorAt, invalidArgument, type Tensor } from '@tensorweave/tensor';
+import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import type { TensorLike } from '@tensorweave/unified-api';
 import { type Expected, findDifference, MismatchError, type Tolerance } from './closeness.js';
-import { buildImmediateExecutionContext } from './contexts.js';
-import { type Model, type RunModelOptions, runModel } from './run-model.js';
-
-/** One way to run a model: the options of its context, and those of `runModel`. */
-export interface Mode extends EagerOptions, RunModelOptions {
-  /** For messages. */
-  readonly name: string;
-}
-
-/** The plainest comes first, since the others are compared with it. */
-export const ALL_MODES: readonly Mode[] = [
-  { name: 'eager on reference', backend: 'reference', useFunction: false },
-  { name: 'traced on reference', backend: 'reference', useFunction: true },
-  { name: 'eager on wasm', backend: 'wasm', useFunction: false },
-  { name: 'traced on wasm', backend: 'wasm', useFunction: true },
-  // A test's inputs are small, and the two modes above leave small work to the plain kernels.
-  { name: 'eager on wasm, always compiled', backend: 'wasm', compile: 'always', useFunction: false },
-  { name: 'traced on wasm, always compiled', backend: 'wasm', compile: 'always', useFunction: true },
-];
-
-/** `kernels` and `threads` apply to each mode that has none of its own. */
-export interface ModeOptions extends Pick<EagerOptions, 'kernels' | 'threads'> {
-  /** Default: `ALL_MODES`. */
-  readonly modes?: readonly Mode[] | undefined;
-}
+import {
+  firstRuns,
+  MODE_OPTIONS,
+  type ModeOptions,
+  modesOf,
+  type Outputs,
+  perform,
+  runIn,
+  type Steps,
+  type WithContexts,
+} from './modes.js';
+import { checkOptions, TOLERANCE_OPTIONS } from './options.js';
+import type { Model } from './run-model.js';
 
 export interface EverywhereOptions extends ModeOptions, Tolerance {
   /** The right outputs. Without them, each mode is compared with the first, which misses a fault that all share. */
   readonly expected?: readonly Expected[] | undefined;
-}
-
-/** The modes to run, each with all its options. */
-export function modesOf({ modes = ALL_MODES, kernels, threads }: ModeOptions): Mode[] {
-  if (modes.length === 0) throw invalidArgument('modes must not be empty');
-  return modes.map((mode) => ({ kernels, threads, ...mode }));
-}
-
-/** Runs in a new context. An error keeps its code, and gains the mode's name. */
-export function runIn(
-  { name, useFunction, ...options }: Mode,
-  model: Model,
-  inputs: readonly TensorLike[],
-): (Tensor | null)[] {
-  try {
-    return runModel(model, buildImmediateExecutionContext(options), inputs, { useFunction });
-  } catch (cause) {
-    throw errorAt(name, cause, { fallback: 'UNKNOWN' });
-  }
 }
 
 /**
@@ -62,30 +30,52 @@ export function runIn(
 export function runEverywhere(
   model: Model,
   inputs: readonly TensorLike[],
-  options: EverywhereOptions = {},
-): (Tensor | null)[] {
-  if (options.expected !== undefined && !Array.isArray(options.expected))
-    throw invalidArgument(
-      `expected must be an array with an item per output, got ${String(options.expected)}`,
-    );
-  const [first, ...others] = modesOf(options);
-  const baseline = runIn(first, model, inputs);
-  const expected = options.expected ?? baseline;
+  options?: EverywhereOptions,
+): (Tensor | null)[];
+/** If a mode has a `context`, the outputs come as a promise. */
+export function runEverywhere(
+  model: Model,
+  inputs: readonly TensorLike[],
+  options: WithContexts<EverywhereOptions>,
+): Promise<(Tensor | null)[]>;
+export function runEverywhere(
+  model: Model,
+  inputs: readonly TensorLike[],
+  options: EverywhereOptions | WithContexts<EverywhereOptions> = {},
+): Outputs | Promise<Outputs> {
+  return perform(options, compareModes(model, inputs, options));
+}
 
-  function compare(outputs: readonly (Tensor | null)[], { name }: Mode): void {
-    const where = options.expected ? name : `${name}, compared with ${first.name}`;
-    if (outputs.length !== expected.length)
-      throw new MismatchError(
-        { message: `got ${outputs.length} outputs, expected ${expected.length}` },
-        where,
-      );
-    for (const [i, output] of outputs.entries()) {
-      const difference = findDifference(output, expected[i], options);
-      if (difference) throw new MismatchError(difference, `${where}: output ${i}`);
-    }
+function* compareModes(
+  model: Model,
+  inputs: readonly TensorLike[],
+  options: EverywhereOptions | WithContexts<EverywhereOptions>,
+): Steps<Outputs> {
+  checkOptions(options, 'runEverywhere', ['expected', ...TOLERANCE_OPTIONS, ...MODE_OPTIONS]);
+  const { expected, rtol, atol } = options;
+  if (expected !== undefined && !Array.isArray(expected))
+    throw invalidArgument(`expected must be an array with an item per output, got ${String(expected)}`);
+  const modes = modesOf(options);
+  const runs = expected ? undefined : yield* firstRuns(modes, model, inputs, options);
+  const first = runs?.first.outputs ?? (yield* runIn(modes[0], model, inputs));
+  for (const [i, mode] of modes.entries()) {
+    const outputs = i === 0 ? first : yield* runIn(mode, model, inputs);
+    const where = runs ? `${mode.name}, compared with ${runs.baseline.mode.name}` : mode.name;
+    compareOutputs(outputs, expected ?? runs?.baseline.outputs ?? [], { rtol, atol }, where);
   }
+  return first;
+}
 
-  compare(baseline, first);
-  for (const mode of others) compare(runIn(mode, model, inputs), mode);
-  return baseline;
+export function compareOutputs(
+  outputs: Outputs,
+  expected: readonly Expected[],
+  tolerance: Tolerance,
+  where: string,
+): void {
+  if (outputs.length !== expected.length)
+    throw new MismatchError({ message: `got ${outputs.length} outputs, expected ${expected.length}` }, where);
+  for (const [i, output] of outputs.entries()) {
+    const difference = findDifference(output, expected[i], tolerance);
+    if (difference) throw new MismatchError(difference, `${where}: output ${i}`);
+  }
 }

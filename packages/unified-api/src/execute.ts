@@ -1,9 +1,16 @@
 // Runs any op in the current context, turning plain data and variables into the tensors that it needs.
-import { type ArgDef, type AttrsLike, type OpDef, standardOps } from '@tensorweave/op-defs';
+import {
+  type ArgDef,
+  type AttrsLike,
+  type OpAttrsLike,
+  type OpDef,
+  type OpName,
+  standardOps,
+} from '@tensorweave/op-defs';
 import { type DType, errorAt, invalidArgument, Tensor, type TensorValue, tensor } from '@tensorweave/tensor';
 import { withUserLine } from './call-site.js';
 import { currentContext } from './context/current.js';
-import { GraphContext } from './context/graph-context.js';
+import { executeIn } from './context/dispatch.js';
 import {
   asTensor,
   describe,
@@ -59,14 +66,19 @@ export function executeOp(type: string, inputs: readonly TensorLike[] = [], attr
   if (!Array.isArray(inputs)) {
     throw invalidArgument(`the inputs of ${type} must be an array, got ${describe(inputs)}`);
   }
-  return currentContext()
-    .execute(type, handlesFor(type, inputs.slice(), attrs), attrs)
-    .map(asTensor);
+  return executeIn(currentContext(), type, handlesFor(type, inputs.slice(), attrs), attrs).map(asTensor);
 }
+
+/** `executeOp` for one of TensorFlow's ops, whose name and attrs the compiler checks. */
+export const executeStandardOp: <Op extends OpName>(
+  type: Op,
+  inputs?: readonly TensorLike[],
+  attrs?: OpAttrsLike<Op>,
+) => Tensor[] = executeOp;
 
 /** The first output of an op. This is the path of every op function, so with tensors it adds no allocation. */
 export function op(type: string, inputs: readonly TensorLike[], attrs?: AttrsLike): Tensor {
-  return currentContext().execute(type, handlesFor(type, inputs, attrs), attrs)[0] as Tensor;
+  return executeIn(currentContext(), type, handlesFor(type, inputs, attrs), attrs)[0] as Tensor;
 }
 
 function handlesFor(
@@ -81,8 +93,7 @@ function handlesFor(
 }
 
 function convertInputs(type: string, inputs: readonly TensorLike[], attrs: AttrsLike = {}): TensorHandle[] {
-  const context = currentContext();
-  const def = (context instanceof GraphContext ? context.graph.ops : standardOps).get(type);
+  const def = (currentContext().graphOptions?.ops ?? standardOps).get(type);
   const args = def ? argsOfInputs(def, inputs.length) : [];
   return inputs.map((input, index) => {
     if (isTensorHandle(input)) return input;

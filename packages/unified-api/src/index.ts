@@ -8,7 +8,8 @@ export {
   type ParameterOptions,
 } from './context/graph-context.js';
 export type { ClosedFunction } from './context/graph-functions.js';
-export { ImmediateContext } from './context/immediate.js';
+export { ImmediateContext, type ImmediateContextOptions } from './context/immediate.js';
+export { type OpExecutor, runOpByOp } from './context/op-by-op.js';
 export {
   activeRecorders,
   type FunctionalOp,
@@ -29,7 +30,7 @@ export {
 export { Dataset, type ElementOf, type ShuffleOptions } from './dataset.js';
 export { DatasetIterator } from './dataset-iterator.js';
 export { assert, assertEqual, print, variablesInitializer } from './effects.js';
-export { convertToTensor, executeOp } from './execute.js';
+export { convertToTensor, executeOp, executeStandardOp } from './execute.js';
 export { callFunction, traceGraphFunction, uniqueFunctionName } from './function/call.js';
 export {
   type ConcreteFunction,

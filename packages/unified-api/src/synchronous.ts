@@ -12,6 +12,10 @@ function asyncError(what: string): Error {
   );
 }
 
+export function isPromiseLike(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as Partial<PromiseLike<unknown>> | undefined)?.then === 'function';
+}
+
 /** Throws unless `fn` is a function that is not declared `async`. `what` names the API that was given it. */
 export function checkSynchronous(what: string, fn: unknown): void {
   if (typeof fn !== 'function') throw invalidArgument(`${what} takes a function, got ${describe(fn)}`);
@@ -22,7 +26,7 @@ export function checkSynchronous(what: string, fn: unknown): void {
 export function callSynchronous<Result>(what: string, fn: () => Result): Result {
   checkSynchronous(what, fn);
   const result = fn();
-  if (typeof (result as Partial<PromiseLike<unknown>> | undefined)?.then !== 'function') return result;
+  if (!isPromiseLike(result)) return result;
   // It is likely to fail, now that its scope has ended, and the error below says why.
   Promise.resolve(result).catch(() => {});
   throw asyncError(what);

@@ -13,10 +13,10 @@ import {
   hasSizedInputs,
   isSized,
   MERGE,
-  SWITCH,
   type Node,
   type Program,
   readsOf,
+  SWITCH,
   takesDeadInputs,
   type Value,
 } from '../program.js';

@@ -12,12 +12,12 @@ import {
   greatestEffect,
   MERGE,
   NO_VALUES,
-  SWITCH,
   type Node,
   newValue,
   type Program,
   readsOf,
   rewire,
+  SWITCH,
   type Value,
 } from '../program.js';
 import { calleesOf } from './callees.js';

@@ -19,7 +19,9 @@ export function isReplaced(op: Operation, isFed: IsFed): boolean {
 /** The ops that must run before `op`. The back edge of a loop is not among them. */
 export function prerequisites(op: Operation, isFed: IsFed): Operation[] {
   const before = op.inputs
-    .filter((input) => !isFed(input) && !(plainType(input.op) === 'NextIteration' && plainType(op) === 'Merge'))
+    .filter(
+      (input) => !isFed(input) && !(plainType(input.op) === 'NextIteration' && plainType(op) === 'Merge'),
+    )
     .map((input) => input.op);
   return op.controlInputs.length === 0
     ? before

@@ -24,7 +24,11 @@ function onlyForwards(op: Node['source']): boolean {
 function gainsFromSizes({ source, inputs, outputs, effect, bodies }: Node): boolean {
   const isFloat = ({ dtype }: Value): boolean => dtype === 'float32';
   return (
-    effect < Effect.Ordered && !bodies && !onlyForwards(source) && inputs.some(isFloat) && outputs.some(isFloat)
+    effect < Effect.Ordered &&
+    !bodies &&
+    !onlyForwards(source) &&
+    inputs.some(isFloat) &&
+    outputs.some(isFloat)
   );
 }
 

@@ -1,6 +1,15 @@
 // Branch folding: resolves the TF1 conditionals whose predicate is known, and drops what they make dead.
 import { indexTensor } from '../execute/dead-values.js';
-import { constantValue, DEAD, hasDims, MERGE, SWITCH, readsOf, takesDeadInputs, type Value } from '../program.js';
+import {
+  constantValue,
+  DEAD,
+  hasDims,
+  MERGE,
+  readsOf,
+  SWITCH,
+  takesDeadInputs,
+  type Value,
+} from '../program.js';
 import type { Rule } from './rule.js';
 
 const DEAD_VALUE = constantValue(DEAD);

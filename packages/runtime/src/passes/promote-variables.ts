@@ -187,7 +187,10 @@ export class VariablePromoter {
     // An unsized value may turn out dead, and then nothing is assigned.
     const isSure = hasSizedInputs(node) || !this.context.program.hasDeadValues;
     for (const target of targets)
-      target.content = node.op === 'AssignVariableOp' && this.context.environment.isBuiltIn(node.op) && isSure ? node.inputs[1] : 'unknown';
+      target.content =
+        node.op === 'AssignVariableOp' && this.context.environment.isBuiltIn(node.op) && isSure
+          ? node.inputs[1]
+          : 'unknown';
   }
 
   private contentOf(reader: Node, handle: Value): Value | undefined {

@@ -3,13 +3,14 @@ import {
   createFunction,
   Graph,
   type GraphFunction,
+  type GraphOptions,
   type GraphTensor,
   isGraphTensor,
   type Operation,
   tryEvaluateConstant,
 } from '@tensorweave/graph-core';
 import type { HandleDataLike } from '@tensorweave/handle-data';
-import type { AttrsLike } from '@tensorweave/op-defs';
+import { type AttrsLike, standardTypeOf } from '@tensorweave/op-defs';
 import { foldWithKernels } from '@tensorweave/runtime';
 import {
   type DType,
@@ -34,12 +35,13 @@ import {
   markTraced,
   takesFunctions,
 } from './graph-functions.js';
+import { constantOp, forTracing, structuralOp } from './op-set.js';
 import { ProgramOrder } from './program-order.js';
 import { record } from './recording.js';
 import { scope } from './scope.js';
 
 export interface GraphContextOptions {
-  /** The context that the function will be called in. Its graph tensors, and its parents', can be captured. */
+  /** The context that the function will be called in. Its op set applies, and its graph tensors, and its parents', can be captured. */
   readonly parent?: ExecutionContext | undefined;
   /**
    * Makes inputs of the floating-point values that the function closes over, which otherwise become constants.
@@ -68,6 +70,7 @@ const isDifferentiable = (dtype: DType): boolean => isFloating(dtype) || isCompl
 
 export class GraphContext extends ExecutionContext {
   readonly isTracing = true;
+  override readonly graphOptions: GraphOptions | undefined;
   readonly graph: Graph;
   /** The name of the function being traced; undefined when the context builds on a graph that it was given. */
   readonly name: string | undefined;
@@ -95,12 +98,14 @@ export class GraphContext extends ExecutionContext {
     this.#capturesValues = capturesValues;
     if (typeof target !== 'string') {
       this.graph = foldWithKernels(target);
+      const { ops, shapes, evaluator } = target;
+      this.graphOptions = { ops, shapes, evaluator };
       return;
     }
     if (this.#depth >= limits.maxCallDepth) throw recursionError(target);
     this.name = target;
-    const { ops, shapes, evaluator } = this.parent?.graph ?? {};
-    this.graph = foldWithKernels(new Graph({ ops, shapes, evaluator }));
+    this.graphOptions = parent?.graphOptions;
+    this.graph = foldWithKernels(new Graph(forTracing(this.graphOptions)));
     this.#order = new ProgramOrder();
     openTraces.set(this.graph, this);
     markTraced({ graph: this.graph, name: target });
@@ -163,7 +168,12 @@ export class GraphContext extends ExecutionContext {
   }
 
   constant(value: Tensor): GraphTensor {
-    const [output] = this.#createOp('Const', [], { attrs: { value } }).outputs;
+    const [output] = this.#createOp(
+      constantOp(this.graph.ops),
+      [],
+      { name: 'Const', attrs: { value } },
+      false,
+    ).outputs;
     const handleData = handleDataOf(value);
     if (handleData) output.setHandleData(handleData);
     return output;
@@ -226,9 +236,11 @@ export class GraphContext extends ExecutionContext {
     const results = outputs.map((output, index) => {
       const result = this.capture(output);
       // TensorFlow requires a loop's resources to be loop-invariant, with no Identity between.
-      if (result.dtype === 'resource' || (captures && result.op.type === 'Placeholder')) return result;
+      if (result.dtype === 'resource' || (captures && standardTypeOf(result.op) === 'Placeholder'))
+        return result;
       const name = index === 0 ? 'Identity' : `Identity_${index}`;
-      return this.#createOp('Identity', [result], { name, controlInputs: lastWrite }).outputs[0];
+      return this.#createOp(structuralOp(graph.ops, 'Identity'), [result], { name, controlInputs: lastWrite })
+        .outputs[0];
     });
     const taken = captures ?? this.captures;
     const inputs = this.#parameters.concat(taken.map((outer) => this.captureAsInput(outer)));
@@ -261,7 +273,8 @@ export class GraphContext extends ExecutionContext {
 
   #placeholder(dtype: DType, shape: ShapeLike, { name = 'arg', handleData }: ParameterOptions): GraphTensor {
     const { graph } = this;
-    const create = (): Operation => this.#createOp('Placeholder', [], { name, attrs: { dtype, shape } });
+    const create = (): Operation =>
+      this.#createOp(structuralOp(graph.ops, 'Placeholder'), [], { name, attrs: { dtype, shape } });
     const [output] = graph.nameScope(null, () => graph.controlDependencies(null, create)).outputs;
     if (handleData) output.setHandleData(handleData);
     return output;
@@ -272,12 +285,12 @@ export class GraphContext extends ExecutionContext {
     return fn.name;
   }
 
-  #createOp(type: string, inputs: readonly GraphTensor[], options: NodeOptions): Operation {
+  #createOp(type: string, inputs: readonly GraphTensor[], options: NodeOptions, notesLine = true): Operation {
     this.#checkOpen();
     return this.graph.createOp(type, inputs, {
       ...options,
       device: scope.device || undefined,
-      createdAt: type === 'Const' ? undefined : userLine(),
+      createdAt: notesLine ? userLine() : undefined,
       checkShapes: true,
     });
   }

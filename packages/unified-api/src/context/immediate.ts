@@ -1,13 +1,6 @@
 // The context that runs each op at once.
-import { createFunction, Graph, type GraphFunction } from '@tensorweave/graph-core';
-import {
-  type Attrs,
-  type AttrsLike,
-  type FunctionRef,
-  type OpDef,
-  standardOps,
-  traitsOf,
-} from '@tensorweave/op-defs';
+import { createFunction, Graph, type GraphFunction, type GraphOptions } from '@tensorweave/graph-core';
+import { type AttrsLike, type FunctionRef, type OpDef, standardOps, traitsOf } from '@tensorweave/op-defs';
 import {
   type Configuration,
   currentConfiguration,
@@ -15,10 +8,11 @@ import {
   type EagerOptions,
   FunctionRunner,
 } from '@tensorweave/runtime';
-import { checkNotNull, invalidArgument, isTensor, Tensor, TensorweaveError } from '@tensorweave/tensor';
+import { checkNotNull, invalidArgument, isTensor, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import { withUserLine } from '../call-site.js';
 import { describe, type TensorHandle } from '../values.js';
 import { ExecutionContext } from './context.js';
+import { runIn } from './dispatch.js';
 import {
   callOpOf,
   foreignTensorError,
@@ -27,7 +21,8 @@ import {
   takesFunctions,
   withCaptures,
 } from './graph-functions.js';
-import { record, substituteFor } from './recording.js';
+import { forTracing, structuralOp } from './op-set.js';
+import { recorded, renewed } from './recording.js';
 import { scope } from './scope.js';
 
 /** What is built for one backend. */
@@ -37,8 +32,8 @@ interface Engines {
   readonly runners: WeakMap<GraphFunction, FunctionRunner>;
 }
 
-const noFunction = (): undefined => undefined;
-const renewed = ({ dtype, dims, values }: Tensor): Tensor => new Tensor(dtype, dims, values);
+/** The `GraphOptions` say which ops there are, both here and in the functions that are traced here. */
+export interface ImmediateContextOptions extends EagerOptions, Omit<GraphOptions, 'ops'> {}
 
 function checkValues(inputs: readonly TensorHandle[]): asserts inputs is readonly Tensor[] {
   for (let i = 0; i < inputs.length; i++) if (!isTensor(inputs[i])) throw foreignTensorError(inputs[i]);
@@ -47,13 +42,19 @@ function checkValues(inputs: readonly TensorHandle[]): asserts inputs is readonl
 /** Runs ops at once, and holds functions by name. Where its options are silent it follows `configure`. */
 export class ImmediateContext extends ExecutionContext {
   readonly isTracing = false;
+  override readonly graphOptions: GraphOptions | undefined;
   readonly #options: EagerOptions;
   readonly #functions = new Map<string, GraphFunction>();
   #engines: Engines | undefined;
 
-  constructor(options: EagerOptions = {}) {
+  constructor(options: ImmediateContextOptions = {}) {
     super();
-    this.#options = { ...checkNotNull(options) };
+    const { ops, shapes, evaluator, requireShapeInferenceFns } = checkNotNull(options);
+    const graphOptions = { ops, shapes, evaluator, requireShapeInferenceFns };
+    this.graphOptions = Object.values(graphOptions).some((option) => option !== undefined)
+      ? graphOptions
+      : undefined;
+    this.#options = { ...options, ops: forTracing(this.graphOptions).ops };
     // A wrong option is reported here, and not by the first op.
     if (Object.keys(options).length > 0) this.#currentEngines();
   }
@@ -68,7 +69,7 @@ export class ImmediateContext extends ExecutionContext {
       }
       const prepared = this.#currentEngines().executor.prepare(type, inputs, attrs);
       const outputs = prepared.run(inputs);
-      if (scope.recorders.length > 0) return recorded(type, prepared.attrs, inputs, outputs, noFunction);
+      if (scope.recorders.length > 0) return recorded(type, prepared.attrs, inputs, outputs);
       // A tape that starts later must be able to tell the result of stopGradient(x) from x.
       return outputs.length > 0 && outputs[0] === inputs[0] ? outputs.map(renewed) : outputs;
     } catch (error) {
@@ -102,7 +103,7 @@ export class ImmediateContext extends ExecutionContext {
   callFunction(name: string, args: readonly TensorHandle[]): readonly Tensor[] {
     const fn = this.#registered(name);
     const { type, attrs } = callOpOf(fn);
-    return this.execute(type, withCaptures(fn, args), attrs);
+    return this.execute(structuralOp(this.#ops, type), withCaptures(fn, args), attrs);
   }
 
   /** Throws `NOT_FOUND` if no function has this name. */
@@ -110,8 +111,8 @@ export class ImmediateContext extends ExecutionContext {
     this.#functions.delete(this.#registered(name).name);
   }
 
-  /** @internal Runs a function on all of its inputs, unseen by recorders. It is planned once per input shapes. */
-  run(fn: GraphFunction, inputs: readonly TensorHandle[]): Tensor[] {
+  /** A function is planned once per input shapes, and its ops do not go through `execute`. */
+  override runFunction(fn: GraphFunction, inputs: readonly Tensor[]): Tensor[] {
     checkValues(inputs);
     const { runners } = this.#currentEngines();
     let runner = runners.get(fn);
@@ -120,6 +121,11 @@ export class ImmediateContext extends ExecutionContext {
       runners.set(fn, runner);
     }
     return runner.run(inputs);
+  }
+
+  /** @internal A subclass may give other outputs than those that would be recorded here. */
+  override get recordsItsOps(): boolean {
+    return this.execute === ImmediateContext.prototype.execute;
   }
 
   get #ops(): NonNullable<EagerOptions['ops']> {
@@ -148,17 +154,11 @@ export class ImmediateContext extends ExecutionContext {
     });
     const [callee] = functions.values();
     const fn =
-      callee && traitsOf(def.name).functional === 'call'
+      callee && traitsOf({ type: def.name, def }).functional === 'call'
         ? callee
         : this.#wrap(def, inputs, attrs, functions.values());
-    if (scope.recorders.length === 0) return this.run(fn, inputs);
     // Recorders see a conditional or a loop as a call of the function around it.
-    const { type } = callOpOf(fn);
-    const substituted = substituteFor({ type, inputs, functions: { f: fn } });
-    if (substituted) return substituted;
-    const outputs = this.run(fn, inputs);
-    const [Tin, Tout] = [inputs, outputs].map((tensors) => tensors.map(({ dtype }) => dtype));
-    return recorded(type, { f: { name: fn.name, attrs: {} }, Tin, Tout }, inputs, outputs, () => fn);
+    return runIn(this, fn, inputs);
   }
 
   /** A function of one op, since only a planned function can run a conditional or a loop. */
@@ -168,25 +168,13 @@ export class ImmediateContext extends ExecutionContext {
     attrs: AttrsLike,
     functions: Iterable<GraphFunction>,
   ): GraphFunction {
-    const graph = new Graph({ ops: this.#ops });
+    const graph = new Graph(forTracing(this.graphOptions));
     for (const fn of functions) graph.addFunction(fn);
     const inputs = values.map(
-      ({ dtype }) => graph.createOp('Placeholder', [], { attrs: { dtype } }).outputs[0],
+      ({ dtype }) =>
+        graph.createOp(structuralOp(graph.ops, 'Placeholder'), [], { attrs: { dtype } }).outputs[0],
     );
     const op = graph.createOp(def.name, inputs, { attrs });
     return createFunction(`eager_${def.name}`, graph, { inputs, outputs: op.outputs, controlOutputs: [op] });
   }
-}
-
-/** A kernel may give a tensor that exists already, such as a variable's value, so recorders get new objects. */
-function recorded(
-  type: string,
-  attrs: Attrs,
-  inputs: readonly Tensor[],
-  results: readonly Tensor[],
-  getFunction: (ref: FunctionRef) => GraphFunction | undefined,
-): readonly Tensor[] {
-  const outputs = results.map(renewed);
-  record({ type, attrs, inputs, outputs, getFunction });
-  return outputs;
 }

@@ -42,7 +42,7 @@ export class ProgramOrder {
 
 function accessOf(def: OpDef | undefined): Access {
   if (!def) return 'write';
-  const { effect } = traitsOf(def.name);
+  const { effect } = traitsOf({ type: def.name, def });
   if (effect === 'readsVariable') return 'read';
   if (!def.isStateful) return 'none';
   return effect === 'random' ? 'none' : 'write';

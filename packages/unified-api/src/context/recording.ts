@@ -1,7 +1,7 @@
 // The one hook through which a gradient tape, or any other observer, sees ops.
 import type { GraphFunction, Operation } from '@tensorweave/graph-core';
 import type { Attrs, FunctionRef } from '@tensorweave/op-defs';
-import type { Tensor } from '@tensorweave/tensor';
+import { Tensor } from '@tensorweave/tensor';
 import { callSynchronous } from '../synchronous.js';
 import { scope, within } from './scope.js';
 
@@ -63,6 +63,22 @@ export function record(op: RecordedOp): void {
   within({ recorders: [] }, () => {
     for (const recorder of recorders) recorder.record(op);
   });
+}
+
+/** Another object with the same value. */
+export const renewed = ({ dtype, dims, values }: Tensor): Tensor => new Tensor(dtype, dims, values);
+
+/** Records an op that has run. It may have given a tensor that exists already, such as a variable's value, so its outputs are renewed. */
+export function recorded(
+  type: string,
+  attrs: Attrs,
+  inputs: readonly Tensor[],
+  results: readonly Tensor[],
+  getFunction: RecordedOp['getFunction'] = () => undefined,
+): readonly Tensor[] {
+  const outputs = results.map(renewed);
+  record({ type, attrs, inputs, outputs, getFunction });
+  return outputs;
 }
 
 /** The outputs that the innermost willing recorder puts in place of the op's. */

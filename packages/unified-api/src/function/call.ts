@@ -5,10 +5,11 @@ import { checkUsage } from '@tensorweave/should-use';
 import { type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import { withUserLine } from '../call-site.js';
 import { currentContext, enter } from '../context/current.js';
+import { runIn } from '../context/dispatch.js';
 import { withConstantsAsInputs } from '../context/embedded-constants.js';
 import { GraphContext, type GraphContextOptions } from '../context/graph-context.js';
 import { type ClosedFunction, callOpOf, withCaptures } from '../context/graph-functions.js';
-import type { ImmediateContext } from '../context/immediate.js';
+import { structuralOp } from '../context/op-set.js';
 import { substituteFor } from '../context/recording.js';
 import { scope } from '../context/scope.js';
 import { handleDataOf } from '../handle-data.js';
@@ -69,9 +70,10 @@ export function executeFunctional(
   functions: Readonly<Record<string, GraphFunction>>,
   attrs: AttrsLike,
 ): Tensor[] {
+  const context = currentContext();
   const outputs =
     substituteFor({ type, inputs: inputs.map(asTensor), functions }) ??
-    currentContext().execute(type, inputs, { ...attrs, ...functions });
+    context.execute(structuralOp(context.graphOptions?.ops, type), inputs, { ...attrs, ...functions });
   return outputs.map(asTensor);
 }
 
@@ -81,16 +83,21 @@ export function executeFunctional(
  */
 export function callFunction(fn: GraphFunction, args: readonly TensorHandle[]): Tensor[] {
   const context = currentContext();
-  const inputs = withCaptures(fn, args);
-  if (!context.isTracing && scope.recorders.length === 0) {
-    try {
-      return (context as ImmediateContext).run(fn, inputs);
-    } catch (error) {
-      throw withUserLine(error);
-    }
+  const isObserved = context.isTracing || scope.recorders.length > 0;
+  const open = isObserved ? withConstantsAsInputs(fn) : undefined;
+  const given = withCaptures(fn, args);
+  const inputs = open ? given.concat(open.captures.slice((fn as ClosedFunction).captures.length)) : given;
+  if (context.isTracing) {
+    const { type, attrs } = callOpOf(open ?? fn);
+    if (!(context instanceof GraphContext) || context.graph.ops.has(structuralOp(context.graph.ops, type)))
+      return executeFunctional(type, inputs, { f: open ?? fn }, attrs);
+    // A hand-built graph of one's own ops has no call op, but a function's name serves as one.
+    context.graph.addFunction(open ?? fn);
+    return context.execute((open ?? fn).name, inputs).map(asTensor);
   }
-  const open = withConstantsAsInputs(fn);
-  const constants = open?.captures.slice((fn as ClosedFunction).captures.length) ?? [];
-  const { type, attrs } = callOpOf(open ?? fn);
-  return executeFunctional(type, inputs.concat(constants), { f: open ?? fn }, attrs);
+  try {
+    return runIn(context, open ?? fn, inputs as readonly Tensor[]) as Tensor[];
+  } catch (error) {
+    throw withUserLine(error);
+  }
 }

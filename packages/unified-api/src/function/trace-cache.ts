@@ -1,5 +1,6 @@
 // The traces of one function for one `this`: finds the one that suits a call, or makes it.
 
+import { type OpRegistry, standardOps } from '@tensorweave/op-defs';
 import { invalidArgument, isTensor, sameDims, Tensor } from '@tensorweave/tensor';
 import { type CacheKey, FunctionCache, type KeyedCall, makeCacheKey } from '@tensorweave/trace-type';
 import { userLine, withUserLine } from '../call-site.js';
@@ -28,6 +29,7 @@ export interface Definition {
 /** A call whose arguments were all values. The next is usually like it, and then needs no key. */
 interface RecentCall {
   readonly args: readonly Pick<Tensor, 'dtype' | 'dims'>[];
+  readonly ops: OpRegistry | undefined;
   readonly trace: Trace;
 }
 
@@ -70,7 +72,7 @@ export class TraceCache {
 
   call(given: readonly unknown[]): unknown {
     const recent = this.#recent;
-    if (recent !== undefined && isLike(given, recent) && recent.trace.isCurrent)
+    if (recent !== undefined && isLike(given, recent) && recent.ops === ownOps() && recent.trace.isCurrent)
       return recent.trace.call(given as Tensor[]);
 
     const args = this.#prepare(given);
@@ -78,7 +80,7 @@ export class TraceCache {
     const handles = leaves.map(handleOfLeaf);
     const { trace, firstRun = trace } = this.#find(key, args, leaves);
     if (given.every(isTensor) && trace.fn.captures.every(isTensor)) {
-      this.#recent = { args: given.map(({ dtype, dims }) => ({ dtype, dims })), trace };
+      this.#recent = { args: given.map(({ dtype, dims }) => ({ dtype, dims })), ops: ownOps(), trace };
     }
     return firstRun.call(handles);
   }
@@ -111,8 +113,16 @@ export class TraceCache {
   }
 
   #keyOf(args: readonly unknown[]): KeyedCall {
-    const call = makeCacheKey(args);
-    return this.#tellsVariablesApart ? makeCacheKey(args, undefined, identitiesOf(call.leaves)) : call;
+    const ops = ownOps();
+    const call = makeCacheKey(args, undefined, ops);
+    return this.#tellsVariablesApart
+      ? makeCacheKey(args, undefined, [ops, ...identitiesOf(call.leaves)])
+      : call;
+  }
+
+  get #signatureKey(): CacheKey | undefined {
+    const [{ signature }, ops] = [this.#definition, ownOps()];
+    return signature && ops ? makeCacheKey(signature, undefined, ops).key : this.#signatureCall?.key;
   }
 
   #find(
@@ -121,11 +131,11 @@ export class TraceCache {
     leaves: readonly unknown[],
   ): { trace: Trace; firstRun?: Trace } {
     const definition = this.#definition;
-    const cached = this.#cache.lookup(this.#signatureCall?.key ?? callKey);
+    const signatureKey = this.#signatureKey;
+    const cached = this.#cache.lookup(signatureKey ?? callKey);
     if (cached?.isCurrent && canRunHere(cached)) return { trace: cached };
 
-    const key =
-      this.#signatureCall?.key ?? (definition.reduceRetracing ? this.#cache.generalize(callKey) : callKey);
+    const key = signatureKey ?? (definition.reduceRetracing ? this.#cache.generalize(callKey) : callKey);
     if (this.#inProgress.some((outer) => outer.equals(key))) throw recursionError(definition.name, key);
     const { name, fn, signature } = definition;
     const names = namesOfLeaves(fn, signature ?? args, this.#signatureCall?.leaves ?? leaves);
@@ -154,6 +164,12 @@ export class TraceCache {
     this.#hasTraced = true;
     return { trace, firstRun: first };
   }
+}
+
+/** A trace is of use only with the op set that it was made with. Undefined for TensorFlow's. */
+function ownOps(): OpRegistry | undefined {
+  const ops = currentContext().graphOptions?.ops;
+  return ops === standardOps ? undefined : ops;
 }
 
 function warnAtUserLine(message: string): void {
