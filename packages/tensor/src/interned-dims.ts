@@ -1,7 +1,7 @@
 // Tensors share their dims, so the array must be frozen. Freezing costs half as much as a small op, and V8 reads a
 // frozen array several times slower, so recent dims are interned: they are frozen once, and compared by identity.
 import type { DType } from './dtype.js';
-import { hashDims, sameDims, sizeOf, type TensorShape } from './shape.js';
+import { sizeOf, type TensorShape } from './shape.js';
 import type { TensorSpec } from './spec.js';
 
 export interface InternedDims {
@@ -23,10 +23,18 @@ export function internDims(dims: readonly number[]): InternedDims {
   return latest;
 }
 
+/** It has its own loops, since `hashDims` and `sameDims` see every kind of array, and V8 compiles them for all. */
 function lookUp(dims: readonly number[]): InternedDims {
-  const slot = hashDims(dims) % SLOTS;
+  const rank = dims.length;
+  let slot = rank;
+  for (let axis = 0; axis < rank; axis++) slot = (slot * 31 + dims[axis]) & (SLOTS - 1);
   const known = recent[slot];
-  if (known !== undefined && (known.frozen === dims || sameDims(known.plain, dims))) return known;
+  if (known?.frozen === dims) return known;
+  if (known?.plain.length === rank) {
+    let axis = 0;
+    while (axis < rank && known.plain[axis] === dims[axis]) axis++;
+    if (axis === rank) return known;
+  }
   const plain = [...dims];
   const entry = {
     frozen: Object.freeze([...plain]),

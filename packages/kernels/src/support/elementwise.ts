@@ -128,7 +128,7 @@ function forEachRow<Values extends { readonly length: number }>(
   }
   const xStrides = broadcastStrides(xDims, dims.length);
   const yStrides = broadcastStrides(yDims, dims.length);
-  const last = dims.findLastIndex((dim) => dim !== 1);
+  const last = [...dims].findLastIndex((dim) => dim !== 1);
   const xStep = xStrides[last];
   const yStep = yStrides[last];
   let outer = last;
@@ -165,7 +165,7 @@ export function binary(formulas: BinaryFormulas): ElementwiseKernel {
     const x = inputs[0];
     const y = inputs[1];
     const dims = resultDims(x, y);
-    const size = sizeOf(dims);
+    const size = dims === x.dims ? x.size : sizeOf(dims);
     if (float32 && x.dtype === 'float32') {
       const out = allocate('float32', size);
       forEachRow(float32, out, dims, x.values as Float32Array, x.dims, y.values as Float32Array, y.dims);
