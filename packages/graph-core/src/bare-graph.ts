@@ -4,6 +4,11 @@ import type { ShapeRegistry } from '@tensorweave/shape-registry';
 import { checkNotNull, errorAt, invalidArgument, isTensor, TensorweaveError } from '@tensorweave/tensor';
 import { entryOf } from './built-function.js';
 import { declareShapes, OUTPUT_SHAPES } from './declared.js';
+import { copyOperations, counterpart, likeness } from './edit/copy.js';
+import { EditIndex } from './edit/edit-index.js';
+import { functionsNeededBy, removeFunction, replaceFunction, setFunctions } from './edit/functions.js';
+import { ancestorsOf, interfaceOf, isInInterface, operationOf, refuseIfUsed } from './edit/remove.js';
+import { validate } from './edit/validate.js';
 import {
   FunctionLibrary,
   type GraphFunction,
@@ -81,9 +86,16 @@ export class BareGraph {
   fileInfo: { versions: GraphVersions; unknownFields?: Uint8Array[] } = { versions: CURRENT_VERSIONS };
   /** @internal How many times an existing op has been changed. */
   edits = 0;
+  /** @internal Above the `rank` of every op. */
+  nextRank = 0;
+  /** @internal The functions whose body this is. */
+  readonly bodyOf: GraphFunction[] = [];
+  /** @internal Undefined until `index` is first read. */
+  builtIndex: EditIndex | undefined;
+  #version = 0;
   readonly #byName = new Map<string, Operation>();
   readonly #collections = new Map<string, unknown[]>();
-  #operations: readonly Operation[] = NO_OPERATIONS;
+  #operations: readonly Operation[] | undefined;
   #finalized = false;
 
   constructor(options: BareGraphOptions) {
@@ -99,12 +111,12 @@ export class BareGraph {
 
   /** Rises with every new op or function and every edit, in the graph or in the body of one of its functions. */
   get version(): number {
-    return this.#byName.size + this.edits + this.library.size + this.library.revision;
+    return this.#version + this.library.size + this.library.revision;
   }
 
   /** The ops so far, in the order of their creation or of their file. `topologicalOrder` sorts them. */
   get operations(): readonly Operation[] {
-    if (this.#operations.length !== this.#byName.size) this.#operations = [...this.#byName.values()];
+    this.#operations ??= Object.freeze([...(this.builtIndex?.operations ?? this.#byName.values())]);
     return this.#operations;
   }
 
@@ -197,7 +209,7 @@ export class BareGraph {
     inputs: readonly GraphTensor[],
     controlInputs?: readonly (Operation | GraphTensor)[],
   ): Operation {
-    const { name, type, def, attrs, device, extras, graph } = checkOperation(source);
+    const { name, graph } = checkOperation(source);
     this.checkEditable();
     const own = this.#ownTensors(inputs);
     const [wanted, given] = [source.inputs, own].map((tensors) => tensors.map(({ dtype }) => dtype).join());
@@ -206,13 +218,73 @@ export class BareGraph {
     const callees = [...namesMentionedBy(source)].flatMap((callee) => graph.library.get(callee) ?? []);
     this.#addFunctionsFrom(graph, callees);
 
-    const waitsFor = this.controlInputsWith(controlInputs);
-    const op = new Operation(this, this.#nameFor(name), type, def, attrs, own, waitsFor, device);
-    op.extras = extras && { ...extras, factsBeforeEdit: undefined };
-    op.addOutputs(source.tensors.map(({ dtype }) => dtype));
-    for (const { index, declared } of source.tensors) op.tensors[index].declared = declared;
+    const op = likeness(source, this, this.#nameFor(name), own, this.controlInputsWith(controlInputs));
     this.attach(op);
     return op;
+  }
+
+  /**
+   * Removes an op, or several at once. That is refused, naming the users, while any other op reads or waits for one.
+   * Collections and colocation constraints forget it.
+   */
+  remove(ops: Operation | readonly Operation[]): void {
+    this.checkEditable();
+    const removed = new Set([ops].flat().map((op) => this.ownOperation(op)));
+    const { index } = this;
+    for (const op of removed) {
+      const users = new Set(op.tensors.flatMap(({ consumers }) => consumers).concat(op.controlConsumers));
+      refuseIfUsed(String(op), [
+        ...[...users].filter((user) => !removed.has(user)),
+        ...this.bodyOf.filter((fn) => isInInterface(op, fn)).map(({ name }) => `function "${name}"`),
+      ]);
+    }
+    for (const op of removed) {
+      this.inference.forget(op);
+      index.unlink(op);
+      index.operations.delete(op);
+      this.#byName.delete(op.name);
+      for (const input of op.inputs) input.removeReader(op);
+      op.extras = { ...op.extras, isRemoved: true };
+      this.#operations = undefined;
+      this.recordEdit();
+    }
+    for (const { name } of removed) index.moveColocations(name);
+  }
+
+  /**
+   * Removes every op and function that these tensors and ops do not need.
+   *
+   * @example graph.prune(['y:0', 'init'])
+   */
+  prune(keep: readonly (string | Operation | GraphTensor)[]): void {
+    if (!Array.isArray(keep)) throw invalidArgument(`expected an array of what to keep, got ${String(keep)}`);
+    const needed = ancestorsOf(
+      keep.map((ref) => operationOf(this, ref)).concat(this.bodyOf.flatMap(interfaceOf)),
+    );
+    this.remove(this.operations.filter((op) => !needed.has(op)));
+    // A body may share its library with its caller.
+    const functions = this.bodyOf.length === 0 && functionsNeededBy(this);
+    if (functions && functions.length < this.library.size) setFunctions(this, functions);
+  }
+
+  /** A copy with its own ops, functions and collections, which is not finalized. Constants are shared. */
+  clone(): BareGraph {
+    const copy = this.emptyLike();
+    copy.library = this.library.successor();
+    const functions = [...this.library.entries];
+    setFunctions(copy, functions, new Set(functions));
+    copyOperations(this.operations, copy);
+    for (const name of this.collectionNames)
+      copy.#collections.set(
+        name,
+        this.getCollection(name).map((item) => counterpart(copy, item)),
+      );
+    return copy;
+  }
+
+  /** Throws the first fault that it finds: a cycle, a shape error, or a function or colocated op that is missing. */
+  validate(): void {
+    validate(this);
   }
 
   /** A full scope, as `nameScope` gives it, names an op after the scope itself. */
@@ -283,6 +355,16 @@ export class BareGraph {
     this.#addFunctionsFrom(fn.graph, [entry]);
   }
 
+  /** Puts `fn` in the place of the function of its name, for every caller. It must have the same dtypes. */
+  replaceFunction(fn: GraphFunction): void {
+    replaceFunction(this, entryOf(fn));
+  }
+
+  /** Refused, naming the callers, while an op or another function calls it. */
+  removeFunction(name: string): void {
+    removeFunction(this, name);
+  }
+
   #addFunctionsFrom(source: BareGraph, entries: readonly LibraryEntry[]): void {
     this.plugins.protobuf ??= source.plugins.protobuf;
     this.library.add(withCallees(entries), this.ops, this.plugins.protobuf);
@@ -300,6 +382,8 @@ export class BareGraph {
   /** A copy of a collection, empty if there is none. With `scope`, only the items whose `name` starts with it. */
   getCollection(name: string, scope?: string): unknown[] {
     return (this.#collections.get(name) ?? []).filter((item) => {
+      const op = isGraphTensor(item) ? item.op : item;
+      if (op instanceof Operation && op.isRemoved) return false;
       const itemName = (item as { name?: unknown } | null | undefined)?.name;
       return scope === undefined || (typeof itemName === 'string' && itemName.startsWith(scope));
     });
@@ -335,7 +419,34 @@ export class BareGraph {
   /** @internal Adds an op that has been checked. This cannot fail. */
   attach(op: Operation): void {
     this.#byName.set(op.name, op);
-    for (const input of op.inputs) input.addReader(op);
+    op.seal();
+    this.builtIndex?.add(op);
+    this.#operations = undefined;
+    this.#version++;
+  }
+
+  /** @internal */
+  get index(): EditIndex {
+    this.builtIndex ??= new EditIndex(this.#byName.values());
+    return this.builtIndex;
+  }
+
+  /** @internal Files an op that has been renamed under its new name. */
+  refile(op: Operation, oldName: string): void {
+    const { index } = this;
+    this.#byName.delete(oldName);
+    this.#byName.set(op.name, op);
+    index.renamed.set(oldName, [...(index.renamed.get(oldName) ?? []), { op, version: this.version }]);
+    index.moveColocations(oldName, op.name);
+  }
+
+  /** @internal A graph with the same settings, and nothing in it. */
+  emptyLike(): BareGraph {
+    const graph = new BareGraph(this);
+    graph.plugins = { ...this.plugins };
+    graph.fileInfo = this.fileInfo;
+    graph.nextRank = this.nextRank;
+    return graph;
   }
 
   /** @internal */
@@ -347,7 +458,8 @@ export class BareGraph {
   /** @internal */
   recordEdit(): void {
     this.edits++;
-    recordBodyEdit(this);
+    this.#version++;
+    if (this.bodyOf.length > 0) recordBodyEdit();
   }
 
   /** @internal The control inputs of the scope, followed by these. */
@@ -382,6 +494,7 @@ export class BareGraph {
       throw invalidArgument(`expected an op or a graph tensor, got ${String(value)}`);
     if (op.graph !== this)
       throw invalidArgument(`${op} belongs to another graph, and two graphs cannot be mixed`);
+    if (op.isRemoved) throw invalidArgument(`${op} has been removed from its graph`);
     // The op may have come in a wrapper, such as a guard against dropping it.
     return this.#byName.get(op.name) ?? op;
   }

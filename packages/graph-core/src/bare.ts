@@ -2,10 +2,13 @@
 export { BareGraph, type BareGraphOptions, type CreateOpOptions } from './bare-graph.js';
 export { createFunction } from './built-function.js';
 export { type Callee, functionalKindOf, functionRefsOf, functionsCalledBy } from './callees.js';
-export { declaredGradientOf, type GraphFunction } from './function-library.js';
+export { type ExtractOptions, extractSubgraph } from './edit/extract.js';
+export { ancestorsOf } from './edit/remove.js';
+export type { ReplaceOptions } from './edit/replace.js';
+export { declaredGradientOf, type GraphFunction, memoizeByFunction } from './function-library.js';
 export { GraphTensor, isGraphTensor, tryEvaluateConstant } from './graph-tensor.js';
 export { type ConstantEvaluator, setConstantEvaluator } from './inference/evaluator.js';
-export { findTensor, knownShape } from './lookup.js';
+export { currentName, findTensor, knownShape } from './lookup.js';
 export { Operation } from './operation.js';
 export { dependenciesFirst, isBackEdge, topologicalOrder } from './order.js';
 export { type OpStat, OpStats, type StatContext, type StatTotal } from './stats/op-stats.js';

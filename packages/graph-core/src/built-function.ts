@@ -2,6 +2,7 @@
 import type { ArgDef, OpDef } from '@tensorweave/op-defs';
 import { baseDType, checkNotNull, errorAt, invalidArgument } from '@tensorweave/tensor';
 import type { BareGraph } from './bare-graph.js';
+import { copyFunction } from './edit/copy.js';
 import {
   type FunctionLibrary,
   type GraphFunction,
@@ -46,6 +47,10 @@ class BuiltFunction implements LibraryEntry {
     return this.#fn;
   }
 
+  copyFor(graph: BareGraph): LibraryEntry {
+    return new BuiltFunction(copyFunction(this.#fn, graph));
+  }
+
   mentionedNames(): Iterable<string> {
     return namesMentionedIn(this.#fn.graph);
   }
@@ -67,8 +72,8 @@ export function createFunction(
   options: Partial<Omit<GraphFunction, 'name' | 'graph'>> = {},
 ): GraphFunction {
   const { inputs = [], outputs = [], controlOutputs = [] } = checkNotNull(options);
-  const listOf = <Item>(items: readonly Item[], what: string): Item[] => {
-    if (typeof items?.[Symbol.iterator] === 'function') return [...items];
+  const listOf = <Item>(items: readonly Item[], what: string): readonly Item[] => {
+    if (typeof items?.[Symbol.iterator] === 'function') return Object.freeze([...items]);
     throw invalidArgument(`function "${name}": "${what}" must be an array, got ${String(items)}`);
   };
   return new BuiltFunction({

@@ -32,22 +32,23 @@ export interface LibraryEntry {
   instantiate(attrs?: Attrs): GraphFunction;
   /** Its op types and the functions named in its attrs: all that could be the name of a callee. */
   mentionedNames(): Iterable<string>;
+  /** A copy that can be edited apart from this one, and whose callees are those in the graph's library. */
+  copyFor(graph: BareGraph): LibraryEntry;
   /** An imported function has this, to write back what its body does not hold. */
   toProto?(): MessageInit<FunctionDef>;
 }
 
 const entryOfFunction = new WeakMap<GraphFunction, LibraryEntry>();
-const bodies = new WeakSet<BareGraph>();
 /** Rises when any body is edited. Libraries poll it, so a body needs no reference that keeps its callers alive. */
 let bodyEdits = 0;
 
 export function registerBody(fn: GraphFunction, entry: LibraryEntry): void {
   entryOfFunction.set(fn, entry);
-  bodies.add(fn.graph);
+  fn.graph.bodyOf.push(fn);
 }
 
-export function recordBodyEdit(graph: BareGraph): void {
-  if (bodies.has(graph)) bodyEdits++;
+export function recordBodyEdit(): void {
+  bodyEdits++;
 }
 
 export function registeredEntryOf(fn: GraphFunction): LibraryEntry | undefined {
@@ -64,6 +65,22 @@ export function declaredGradientOf(fn: GraphFunction): GraphFunction | undefined
     'NOT_FOUND',
     `the library lacks "${gradientName}", the gradient of "${fn.name}"`,
   );
+}
+
+/** Caches what `compute` gives for a function, until its body or that of a callee changes. */
+export function memoizeByFunction<Value>(
+  compute: (fn: GraphFunction) => Value,
+): (fn: GraphFunction) => Value {
+  const cache = new WeakMap<GraphFunction, { readonly version: number; readonly value: Value }>();
+  return (fn) => {
+    const { version } = fn.graph;
+    let entry = cache.get(fn);
+    if (entry?.version !== version) {
+      entry = { version, value: compute(fn) };
+      cache.set(fn, entry);
+    }
+    return entry.value;
+  };
 }
 
 /** The transitive closure of these entries in the call graph, roots first. */
@@ -108,6 +125,14 @@ export class FunctionLibrary {
       for (const entry of this.#entries.values()) this.#editsOfEntries += entry.edits;
     }
     return this.#lateArrivals + this.#editsOfEntries;
+  }
+
+  /** An empty library to take this one's place. Its revision starts where no version of a graph can fall. */
+  successor(): FunctionLibrary {
+    const library = new FunctionLibrary();
+    library.others.push(...this.others);
+    library.#lateArrivals = this.size + this.revision + 1;
+    return library;
   }
 
   get(name: string): LibraryEntry | undefined {

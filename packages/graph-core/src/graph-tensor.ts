@@ -14,25 +14,39 @@ import {
 } from '@tensorweave/tensor';
 import type { BareGraph } from './bare-graph.js';
 import { OUTPUT_HANDLE_DATA, OUTPUT_SHAPES } from './declared.js';
+import { type ReplaceOptions, replaceAllUses } from './edit/replace.js';
 import type { Operation } from './operation.js';
 
 const GRAPH_TENSOR_TAG = Symbol.for('tensorweave.graphTensor');
 
 /** One output of an operation. It has a dtype and a shape, but no value until the graph runs. */
 export class GraphTensor {
-  readonly op: Operation;
-  readonly index: number;
-  readonly dtype: GraphDType;
+  // Behind getters, so that assigning to them throws. They are not `#private`, so that deep equality sees them.
+  private readonly _op: Operation;
+  private readonly _index: number;
+  private readonly _dtype: GraphDType;
   /** @internal What `setShape`, `setHandleData` or a file declared, as opposed to what is inferred. */
   declared: Partial<TensorFacts> | undefined = undefined;
-  /** The ops that read this tensor, once for each input. Most tensors have one, which needs no array. */
-  #readers: Operation | Operation[] | undefined;
+  /** The ops that read this tensor. Most tensors have one, which needs no set. */
+  #readers: Operation | Set<Operation> | undefined;
 
   /** @internal */
   constructor(op: Operation, index: number, dtype: GraphDType) {
-    this.op = op;
-    this.index = index;
-    this.dtype = dtype;
+    this._op = op;
+    this._index = index;
+    this._dtype = dtype;
+  }
+
+  get op(): Operation {
+    return this._op;
+  }
+
+  get index(): number {
+    return this._index;
+  }
+
+  get dtype(): GraphDType {
+    return this._dtype;
   }
 
   get graph(): BareGraph {
@@ -57,7 +71,7 @@ export class GraphTensor {
 
   /** The ops that take this tensor as an input, each once. */
   get consumers(): Operation[] {
-    return [...new Set(this.original.readers)];
+    return [...this.original.readers];
   }
 
   /** @internal The tensor that the op holds, of which this one may be a clone. */
@@ -66,20 +80,30 @@ export class GraphTensor {
   }
 
   /** @internal */
-  get readers(): readonly Operation[] {
-    return Array.isArray(this.#readers) ? this.#readers : this.#readers ? [this.#readers] : [];
+  get readers(): Iterable<Operation> {
+    return this.#readers instanceof Set ? this.#readers : this.#readers ? [this.#readers] : [];
   }
 
   /** @internal */
   addReader(op: Operation): void {
-    if (Array.isArray(this.#readers)) this.#readers.push(op);
-    else this.#readers = this.#readers ? [this.#readers, op] : op;
+    if (this.#readers instanceof Set) this.#readers.add(op);
+    else if (this.#readers !== op) this.#readers = this.#readers ? new Set([this.#readers, op]) : op;
   }
 
   /** @internal */
   removeReader(op: Operation): void {
-    if (Array.isArray(this.#readers)) this.#readers.splice(this.#readers.lastIndexOf(op), 1);
-    else this.#readers = undefined;
+    if (this.#readers instanceof Set) this.#readers.delete(op);
+    else if (this.#readers === op) this.#readers = undefined;
+  }
+
+  /**
+   * Makes every op that reads this tensor read `other`, and in a function's body, makes the function return it.
+   * A dtype that a reader does not take, or a cycle, is refused, and nothing changes.
+   *
+   * @example x.replaceAllUsesWith(relu, { except: [relu.op] })
+   */
+  replaceAllUsesWith(other: GraphTensor, options?: ReplaceOptions): void {
+    replaceAllUses(this, other, options);
   }
 
   private get facts(): TensorFacts {

@@ -5,7 +5,11 @@ import type { TensorFacts } from '@tensorweave/shape-registry';
 import { errorAt, type GraphDType, invalidArgument, TensorShape } from '@tensorweave/tensor';
 import type { BareGraph } from './bare-graph.js';
 import { declareShapes, OUTPUT_SHAPES } from './declared.js';
+import { COLOCATION_ATTR } from './edit/edit-index.js';
+import { rankBefore } from './edit/order.js';
 import { GraphTensor } from './graph-tensor.js';
+import { checkName } from './names.js';
+import { isBackEdge } from './order.js';
 import { attrsFor } from './shared-attrs.js';
 
 /** Rarely set fields, kept out of line so that most ops stay small. */
@@ -18,20 +22,25 @@ interface Extras {
   ports?: Map<string, number>;
   /** The op's facts from before its last `updateInput`, which stand if that closed a cycle. */
   factsBeforeEdit?: readonly TensorFacts[];
+  isRemoved?: true;
 }
+
+export { checkOperation } from './order.js';
 
 export const NO_OPERATIONS: readonly Operation[] = Object.freeze([]);
 
 /** A node of a graph. `graph.createOp` and `importGraphDef` make them. */
 export class Operation {
-  readonly graph: BareGraph;
-  readonly name: string;
+  /** @internal No lower than that of any op that this one needs, but over a back edge. */
+  rank: number;
   /** @internal The outputs, read without the check that `outputs` may make. */
   tensors: readonly GraphTensor[];
   /** @internal Undefined until a shape is asked for, and again after an edit upstream. */
   inferred: readonly TensorFacts[] | undefined = undefined;
   /** @internal */
   extras: Extras | undefined = undefined;
+  readonly #graph: BareGraph;
+  #name: string;
   #type: string;
   #def: OpDef | undefined;
   #attrs: Attrs;
@@ -50,8 +59,9 @@ export class Operation {
     controlInputs: readonly Operation[],
     device: string,
   ) {
-    this.graph = graph;
-    this.name = name;
+    this.rank = graph.nextRank++;
+    this.#graph = graph;
+    this.#name = name;
     this.#type = type;
     this.#def = def;
     this.#attrs = attrs;
@@ -61,6 +71,19 @@ export class Operation {
     this.tensors = def
       ? argDTypes(def.outputs, attrs).map((dtype, index) => new GraphTensor(this, index, dtype))
       : [];
+  }
+
+  get graph(): BareGraph {
+    return this.#graph;
+  }
+
+  get name(): string {
+    return this.#name;
+  }
+
+  /** Whether `graph.remove` or `graph.prune` has taken it out. It can still be read, but not edited or used. */
+  get isRemoved(): boolean {
+    return this.extras?.isRemoved === true;
   }
 
   /** The op's name, such as `MatMul`, or the name of the library function that it calls. */
@@ -101,6 +124,11 @@ export class Operation {
     return this.#controlInputs;
   }
 
+  /** The ops that have this one among their control inputs. */
+  get controlConsumers(): Operation[] {
+    return this.graph.index.referrersOf(this);
+  }
+
   /** The device that was asked for, such as `/device:CPU:0`; empty if none was. */
   get device(): string {
     return this.#device;
@@ -120,38 +148,60 @@ export class Operation {
     return this.graph.plugins.protobuf?.decodeAttr(encoded[name]);
   }
 
+  /** Gives the op a full name that no other has. What refers to it follows, and a variable keeps its value. */
+  rename(name: string): void {
+    const oldName = this.#name;
+    if (name === oldName) return;
+    this.#edit('rename', () => {
+      if (this.graph.findOperation(checkName(name, "an op's name")))
+        throw invalidArgument(`the graph already has an op "${name}"`);
+      // Such state is found by the name of its op.
+      const { shared_name, use_node_name_sharing = /^Var/.test(this.#type) } = this.#attrs;
+      if (shared_name === '' && use_node_name_sharing) this.setAttr('shared_name', oldName);
+    });
+    this.#name = name;
+    this.graph.refile(this, oldName);
+  }
+
   /** Changes an attr, checked as at creation. The outputs must keep their number and dtypes. */
   setAttr(name: string, value: unknown): void {
     this.#edit(`set attr "${name}" of`, () => {
       const given: AttrsLike = { ...this.#attrs, [name]: value };
-      const attrs = this.def ? attrsFor(this.def, this.#inputs, given) : (given as Attrs);
+      const attrs = this.def ? attrsFor(this.def, this.#inputs, given) : Object.freeze(given as Attrs);
       const before = this.tensors.map((output) => output.dtype).join();
       const after = this.def ? argDTypes(this.def.outputs, attrs).join() : before;
       if (after !== before) throw invalidArgument(`its outputs would change from (${before}) to (${after})`);
       if (name === OUTPUT_SHAPES)
         declareShapes(this, attrs[name] ?? this.tensors.map(() => TensorShape.UNKNOWN));
+      if (this.def) this.graph.addFunctionsAmong(this.def, { [name]: value });
       this.#attrs = attrs;
       this.forgetEncoded(name);
-      this.graph.inference.forget(this);
+      if (name !== COLOCATION_ATTR) this.graph.inference.forget(this);
     });
   }
 
   /**
    * Replaces an input by another tensor of the same dtype. The op's shapes are computed first, and stand if the
-   * edit closes a cycle. Otherwise they and all shapes downstream are inferred again when next asked for.
+   * edit closes a cycle, with which the graph cannot be run or exported. Otherwise they and all shapes downstream
+   * are inferred again when next asked for. An op cannot read itself.
    */
   updateInput(index: number, tensor: GraphTensor): void {
     this.#edit(`update input ${index} of`, () => {
-      const previous = Number.isInteger(index) ? this.#inputs[index] : undefined;
-      if (!previous) throw invalidArgument(`it has ${this.#inputs.length} inputs`);
+      if (!Number.isInteger(index) || !this.#inputs[index])
+        throw invalidArgument(`it has ${this.#inputs.length} inputs`);
       const input = this.graph.ownTensor(tensor);
       const inputs = this.#inputs.with(index, input);
       this.checkInputs(inputs);
+      try {
+        if (!isBackEdge(input.op.type, this.#type)) rankBefore(input.op, new Set([this]));
+      } catch (cycle) {
+        if (input.op === this) throw cycle;
+        // As in TensorFlow, a cycle may stand for a while. Only equal ranks are true of one.
+        for (const op of this.graph.operations) op.rank = 0;
+      }
       this.extras = { ...this.extras, factsBeforeEdit: this.graph.inference.factsIfValid(this) };
       this.graph.inference.forget(this);
-      previous.removeReader(this);
-      input.addReader(this);
-      this.#inputs = inputs;
+      this.rewire(inputs);
     });
   }
 
@@ -170,11 +220,12 @@ export class Operation {
         throw invalidArgument(
           `its outputs (${this.tensors.map(({ dtype }) => dtype)}) would become (${dtypes})`,
         );
+      for (const { op } of inputs.slice(this.#inputs.length)) rankBefore(op, new Set([this]));
       this.graph.addFunctionsAmong(def, given);
       this.graph.inference.forget(this);
-      for (const input of inputs.slice(this.#inputs.length)) input.addReader(this);
-      [this.#type, this.#def, this.#attrs, this.#inputs] = [type, def, attrs, inputs];
+      [this.#type, this.#def, this.#attrs] = [type, def, attrs];
       this.addOutputs(dtypes);
+      this.rewire(inputs);
       // The imported message describes the op as it was.
       this.extras = { createdAt: this.extras?.createdAt };
     });
@@ -185,17 +236,37 @@ export class Operation {
     this.tensors = dtypes.map((dtype, index) => this.tensors[index] ?? new GraphTensor(this, index, dtype));
   }
 
-  /** Makes this op wait for another, or for the op of a tensor. */
+  /** @internal Takes other edges, which have been checked. An input that stays keeps its order of readers. */
+  rewire(inputs: readonly GraphTensor[], controlInputs: readonly Operation[] = this.#controlInputs): void {
+    const kept = new Set(inputs);
+    for (const input of this.#inputs) if (!kept.has(input)) input.removeReader(this);
+    this.#inputs = inputs;
+    this.#controlInputs = controlInputs;
+    this.seal();
+  }
+
+  /** @internal Registers the op with its inputs, and freezes what it hands out, at about 0.1 µs an array. */
+  seal(): void {
+    for (let i = 0; i < this.#inputs.length; i++) this.#inputs[i].addReader(this);
+    Object.freeze(this.#inputs);
+    Object.freeze(this.tensors);
+    if (this.#controlInputs !== NO_OPERATIONS) Object.freeze(this.#controlInputs);
+    if (!this.#def) Object.freeze(this.#attrs);
+  }
+
+  /** Makes this op wait for another, or for the op of a tensor. One that would close a cycle is refused. */
   addControlInput(dependency: Operation | GraphTensor): void {
     this.#edit('add a control input to', () => {
-      this.#controlInputs = [...new Set([...this.#controlInputs, this.graph.ownOperation(dependency)])];
+      const op = this.graph.ownOperation(dependency);
+      rankBefore(op, new Set([this]));
+      this.#controlInputs = Object.freeze([...new Set([...this.#controlInputs, op])]);
     });
   }
 
   removeControlInput(dependency: Operation | GraphTensor): void {
     this.#edit('remove a control input from', () => {
       const op = this.graph.ownOperation(dependency);
-      this.#controlInputs = this.#controlInputs.filter((other) => other !== op);
+      this.#controlInputs = Object.freeze(this.#controlInputs.filter((other) => other !== op));
     });
   }
 
@@ -230,9 +301,13 @@ export class Operation {
   #edit(action: string, change: () => void): void {
     try {
       this.graph.checkEditable();
+      this.graph.ownOperation(this);
+      this.graph.builtIndex?.unlink(this);
       change();
     } catch (cause) {
       throw errorAt(`cannot ${action} ${this}`, cause, { fallback: 'INVALID_ARGUMENT' });
+    } finally {
+      if (!this.isRemoved) this.graph.builtIndex?.add(this);
     }
     this.graph.recordEdit();
   }
@@ -241,9 +316,4 @@ export class Operation {
 export function checkDevice(device: unknown): string {
   if (typeof device === 'string') return device;
   throw invalidArgument(`a device must be a string such as '/device:CPU:0', got ${String(device)}`);
-}
-
-export function checkOperation(op: Operation): Operation {
-  if (op?.tensors) return op;
-  throw invalidArgument(`expected an op, got ${String(op)}`);
 }

@@ -1,6 +1,6 @@
 // The order of ops: TF1 back edges, topological sorting, and how a cycle is reported.
 import { invalidArgument } from '@tensorweave/tensor';
-import { checkOperation, type Operation } from './operation.js';
+import type { Operation } from './operation.js';
 import { type Walk, walkFrom } from './walk.js';
 
 const MAX_NAMES_IN_CYCLE = 8;
@@ -12,6 +12,11 @@ export function isMerge(type: string): boolean {
 /** Whether an edge between ops of these types closes a TF1 loop, which is the only legal cycle. */
 export function isBackEdge(from: string, to: string): boolean {
   return isMerge(to) && (from === 'NextIteration' || from === 'RefNextIteration');
+}
+
+export function checkOperation(op: Operation): Operation {
+  if (op?.tensors) return op;
+  throw invalidArgument(`expected an op, got ${String(op)}`);
 }
 
 /** The error for nodes that each depend on the next. */

@@ -22,10 +22,12 @@ export function attrsFor(
   if (last && matches(last, inputs, given)) return last.attrs;
   const dtypes = inputs.map((input) => input?.dtype ?? 'unknown');
   const attrs = resolveAttrs(def, dtypes, given);
+  for (const { name, isList } of def.attrs) if (isList) Object.freeze(attrs[name]);
+  Object.freeze(attrs);
   const entries = Object.entries(given);
   // An array could change later, and a tensor should not be kept alive.
   if (entries.every(([, value]) => typeof value !== 'object'))
-    latest.set(def, { dtypes, given: entries, attrs: Object.freeze(attrs) });
+    latest.set(def, { dtypes, given: entries, attrs });
   return attrs;
 }
 

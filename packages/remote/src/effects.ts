@@ -1,6 +1,6 @@
 // Tells the functions that only read their variables and tables from those that may change them.
 
-import { functionsCalledBy, type GraphFunction } from '@tensorweave/graph-core';
+import { functionsCalledBy, type GraphFunction, memoizeByFunction } from '@tensorweave/graph-core';
 import { traitsOf } from '@tensorweave/op-defs';
 
 /** Whether an op that takes a resource only reads it, or forwards it. */
@@ -8,8 +8,6 @@ function leavesUnchanged(type: string): boolean {
   const { effect, isIdentity, controlFlow } = traitsOf(type);
   return effect === 'readsVariable' || effect === 'readsTable' || isIdentity || controlFlow !== undefined;
 }
-
-const verdicts = new WeakMap<GraphFunction, boolean>();
 
 function examine(root: GraphFunction): boolean {
   const functions = new Set([root]);
@@ -24,8 +22,4 @@ function examine(root: GraphFunction): boolean {
   return true;
 }
 
-export function onlyReads(fn: GraphFunction): boolean {
-  const verdict = verdicts.get(fn) ?? examine(fn);
-  verdicts.set(fn, verdict);
-  return verdict;
-}
+export const onlyReads: (fn: GraphFunction) => boolean = /* @__PURE__ */ memoizeByFunction(examine);

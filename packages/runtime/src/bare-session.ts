@@ -48,6 +48,8 @@ export class BareSession {
   private latest: (Lists & { readonly callable: Callable }) | undefined;
   /** Callables reach their plans through this, so that `dispose` frees those of one that is still held. */
   private runners: WeakMap<Request, Runner> | undefined = new WeakMap();
+  /** How many edits the graph had when `callables` was last emptied. An edit may give a name to another op. */
+  private edits = 0;
 
   readonly graph: Graph;
 
@@ -79,6 +81,11 @@ export class BareSession {
       feeds instanceof Map
         ? [[...feeds.keys()], [...feeds.values()]]
         : [Object.keys(feeds), Object.values(feeds)];
+    if (this.edits !== this.graph.edits) {
+      this.edits = this.graph.edits;
+      this.callables.clear();
+      this.latest = undefined;
+    }
     const { latest } = this;
     if (
       latest &&
@@ -93,16 +100,20 @@ export class BareSession {
     return this.latest.callable(values, options);
   }
 
-  /** Looks the names up once, for a run that will be repeated. */
+  /** Looks the names up once, for a run that is repeated. It follows an op that is renamed, or replaced by a namesake. */
   makeCallable(spec: CallableSpec): Callable {
     if (listsOf(spec).fetches.some((ref) => unknownOpOf(this.graph, ref))) {
       const missing = findMissingKernels(this.graph, spec, this.environment.kernels);
       if (missing.length > 0) throw missingOpsError(missing);
     }
-    const request = resolveRequest(this.graph, spec);
-    const { feeds, fetches } = request;
-    this.runners?.set(request, new Runner(this.graph, this.environment, (lowerer) => lowerer.lower(request)));
+    let request = this.prepare(spec);
+    let { edits } = this.graph;
     return (values, options) => {
+      if (edits !== this.graph.edits) {
+        request = this.prepare(request);
+        edits = this.graph.edits;
+      }
+      const { feeds, fetches } = request;
       const runner = this.runners?.get(request);
       if (!runner) throw new TensorweaveError('FAILED_PRECONDITION', 'the session has been disposed');
       checkList(values, 'the values to feed');
@@ -129,6 +140,12 @@ export class BareSession {
 
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  private prepare(spec: CallableSpec): Request {
+    const request = resolveRequest(this.graph, spec);
+    this.runners?.set(request, new Runner(this.graph, this.environment, (lowerer) => lowerer.lower(request)));
+    return request;
   }
 
   private cachedCallable(spec: Lists): Callable {

@@ -171,6 +171,14 @@ describe('errors', () => {
   test('refuse a tensor of another graph', () =>
     expect(run({}, [builder().input('a')])).toThrow('another graph'));
 
+  test('name a tensor that has been removed', () => {
+    const y = op('Neg', [1], {}, { name: 'y' });
+    const callable = new Session(graph).makeCallable({ fetches: [y] });
+    callable([]);
+    graph.remove(y.op);
+    expect(() => callable([])).toThrow(withCode('NOT_FOUND', '"y:0"'));
+  });
+
   test('name the ops of an illegal cycle', () => {
     const first = op('Neg', [1], {}, { name: 'first' });
     const second = op('Abs', [first], {}, { name: 'second' });

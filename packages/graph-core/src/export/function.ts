@@ -5,6 +5,9 @@ import { dtypeToNumber, type TensorShape } from '@tensorweave/tensor';
 import { OUTPUT_SHAPES } from '../declared.js';
 import type { GraphFunction, LibraryEntry } from '../function-library.js';
 import type { GraphTensor } from '../graph-tensor.js';
+import { UniqueNames } from '../names.js';
+import type { Operation } from '../operation.js';
+import { topologicalOrder } from '../order.js';
 import { outputShapesAttr } from '../proto/declared.js';
 import { shapeToProto } from '../proto/shape.js';
 import { type NodeStyle, nodeToProto } from './node.js';
@@ -19,14 +22,16 @@ export function functionToProto(
   signature: OpDef,
   imported?: FunctionDef,
 ): MessageInit<FunctionDef> {
-  const parameters = new Map(fn.inputs.map(({ op }, i) => [op, signature.inputs[i].name]));
+  if (fn.graph.edits > 0) topologicalOrder(fn.graph.operations);
+  const parameters = parameterNames(fn, signature);
   const style: NodeStyle = {
     nameOfTensor: (tensor) => parameters.get(tensor.op) ?? `${tensor.op.name}:${portOf(tensor)}`,
     nameOfOp: (op) => parameters.get(op) ?? op.name,
   };
-  const controlRet =
-    imported?.controlRet ??
-    Object.fromEntries(fn.controlOutputs.map(style.nameOfOp).map((name) => [name, name]));
+  const controlKeys = Object.keys(imported?.controlRet ?? {});
+  const controlRet = Object.fromEntries(
+    fn.controlOutputs.map(style.nameOfOp).map((name, i) => [controlKeys[i] ?? name, name]),
+  );
   const shapes = fn.inputs.map(({ op, original }) =>
     (op.attrs.shape as TensorShape).merge(original.declared?.shape ?? null),
   );
@@ -41,7 +46,9 @@ export function functionToProto(
     signature: {
       ...imported?.signature,
       name: signature.name,
-      inputArg: signature.inputs.map((arg, i) => argToProto(arg, fn.inputs[i])),
+      inputArg: signature.inputs.map((arg, i) =>
+        argToProto({ ...arg, name: style.nameOfOp(fn.inputs[i].op) }, fn.inputs[i]),
+      ),
       outputArg:
         imported?.signature?.outputArg ?? signature.outputs.map((arg, i) => argToProto(arg, fn.outputs[i])),
       isStateful: signature.isStateful || fn.graph.operations.some(({ def }) => def?.isStateful),
@@ -57,6 +64,16 @@ export function functionToProto(
     ),
     $unknowns: imported?.$unknowns,
   };
+}
+
+/** Each parameter has its name in the signature, unless an edit has given that to a node. */
+function parameterNames({ graph, inputs }: GraphFunction, signature: OpDef): Map<Operation, string> {
+  const parameters = new Set(inputs.map(({ op }) => op));
+  const names = new UniqueNames((name) => {
+    const op = graph.findOperation(name);
+    return op !== undefined && !parameters.has(op);
+  });
+  return new Map(inputs.map(({ op }, i) => [op, names.reserve(names.find(signature.inputs[i].name))]));
 }
 
 function argToProto({ name, dtype }: ArgDef, { original }: GraphTensor): MessageInit<OpDefProto.ArgDef> {

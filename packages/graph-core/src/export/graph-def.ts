@@ -11,6 +11,7 @@ import { checkNotNull, errorAt, invalidArgument, type TensorShape } from '@tenso
 import { BareGraph } from '../bare-graph.js';
 import { withCallees } from '../function-library.js';
 import type { Operation } from '../operation.js';
+import { topologicalOrder } from '../order.js';
 import { protobufPlugin } from '../proto/plugin.js';
 import { LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS, NO_VERSIONS } from '../versions.js';
 import { entryToProto } from './function.js';
@@ -50,6 +51,8 @@ export function toGraphDef(graph: BareGraph, options?: ExportOptions): GraphDef 
 export function graphToProto(graph: BareGraph, options: ExportOptions = {}): MessageInit<GraphDef> {
   if (!(graph instanceof BareGraph)) throw invalidArgument(`expected a Graph, got ${String(graph)}`);
   const { addShapes = false } = checkNotNull(options);
+  // Only an edit can close a cycle.
+  if (graph.edits > 0) topologicalOrder(graph.operations);
   const { versions, unknownFields } = graph.fileInfo;
   // Under an old version, only a recorded shape can say that a Placeholder is a scalar.
   const isOld = versions.producer <= LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS;

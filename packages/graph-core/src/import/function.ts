@@ -20,6 +20,7 @@ import {
 } from '@tensorweave/tensor';
 import { BareGraph, type BareGraphOptions } from '../bare-graph.js';
 import { OUTPUT_SHAPES } from '../declared.js';
+import { copyFunction } from '../edit/copy.js';
 import { functionToProto } from '../export/function.js';
 import {
   type FunctionLibrary,
@@ -101,11 +102,25 @@ export class ImportedFunction implements LibraryEntry {
     );
   }
 
+  copyFor(graph: BareGraph): LibraryEntry {
+    const { library, plugins } = graph;
+    const origin = { ...this.#origin, library, plugins };
+    const copy = new ImportedFunction(this.#def, origin, this.gradientName);
+    const edited = this.#edited;
+    if (edited) {
+      const fn = copyFunction(edited, graph);
+      copy.#instances.set('', fn);
+      registerBody(fn, copy);
+      fn.graph.recordEdit();
+    }
+    return copy;
+  }
+
   *mentionedNames(): Iterable<string> {
     if (this.gradientName) yield this.gradientName;
     const edited = this.#edited;
     if (edited) yield* namesMentionedIn(edited.graph);
-    for (const { op, attr } of this.#def.nodeDef) {
+    for (const { op, attr } of edited ? [] : this.#def.nodeDef) {
       yield op;
       yield* functionNamesIn(attr);
     }
@@ -213,6 +228,7 @@ function importBody(
     (name) => graph.findOperation(name) ?? body.operation(name),
   );
   for (const op of body.operations) graph.attach(op);
+  for (const list of [inputs, outputs, controlOutputs]) Object.freeze(list);
   return { name: signature.name, graph, inputs, outputs, controlOutputs };
 }
 

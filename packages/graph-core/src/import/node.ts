@@ -3,14 +3,13 @@ import type { Attrs, AttrValue, OpDef } from '@tensorweave/op-defs';
 import { AttrValue as AttrProto, NodeDef } from '@tensorweave/protos';
 import { decodeUtf8, encodeUtf8, errorAt, isTensorweaveError, TensorShape } from '@tensorweave/tensor';
 import { declareShapes, OUTPUT_HANDLE_DATA, OUTPUT_SHAPES } from '../declared.js';
+import { COLOCATION_PREFIX } from '../edit/edit-index.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
 import { attrFromProto, isPlainAttr } from '../proto/attr.js';
 import { declareHandleData } from '../proto/declared.js';
 import { attrsFor } from '../shared-attrs.js';
 import { LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS } from '../versions.js';
-
-const COLOCATION = 'loc:@';
 
 /** A node's attrs as plain values: checked and completed if it has a signature, and otherwise those that can be read. */
 export function readAttrs(
@@ -78,8 +77,10 @@ export function withPrefixedAttrs(
   if (colocated) {
     const s = colocated.map((bytes) => {
       const text = decodeUtf8(bytes);
-      const name = text.slice(COLOCATION.length);
-      return text.startsWith(COLOCATION) && isImported(name) ? encodeUtf8(COLOCATION + prefix + name) : bytes;
+      const name = text.slice(COLOCATION_PREFIX.length);
+      return text.startsWith(COLOCATION_PREFIX) && isImported(name)
+        ? encodeUtf8(COLOCATION_PREFIX + prefix + name)
+        : bytes;
     });
     attr._class = new AttrProto({ list: new AttrProto.ListValue({ s }) });
   }

@@ -5,6 +5,7 @@ import {
   Graph,
   type GraphFunction,
   type GraphTensor,
+  memoizeByFunction,
   type Operation,
   topologicalOrder,
 } from '@tensorweave/graph-core';
@@ -14,18 +15,20 @@ import type { ClosedFunction } from './graph-functions.js';
 
 type Constants = readonly (readonly [value: Tensor, inner: GraphTensor])[];
 
-const embedded = new WeakMap<GraphFunction, { readonly constants: Constants; copy?: ClosedFunction }>();
+const embedded = new WeakMap<GraphFunction, Constants>();
 
 export function rememberConstants(fn: ClosedFunction, constants: Constants): void {
-  if (constants.length > 0) embedded.set(fn, { constants });
+  if (constants.length > 0) embedded.set(fn, constants);
 }
 
 /** A function like `fn` whose captures go on with the values that `fn` holds as constants; undefined if none. */
-export function withConstantsAsInputs(fn: GraphFunction): ClosedFunction | undefined {
-  const entry = embedded.get(fn);
-  if (entry) entry.copy ??= copyOf(fn as ClosedFunction, entry.constants);
-  return entry?.copy;
-}
+export const withConstantsAsInputs: (fn: GraphFunction) => ClosedFunction | undefined =
+  /* @__PURE__ */ memoizeByFunction((fn) => {
+    const constants = embedded
+      .get(fn)
+      ?.filter(([value, { op }]) => !op.isRemoved && op.attrs.value === value);
+    return constants && copyOf(fn as ClosedFunction, constants);
+  });
 
 function copyOf(fn: ClosedFunction, constants: Constants): ClosedFunction {
   const source = fn.graph;

@@ -1,5 +1,5 @@
 // What both contexts need to know about graph functions, and about attrs that name them.
-import { type GraphFunction, isGraphTensor } from '@tensorweave/graph-core';
+import { type GraphFunction, isGraphTensor, memoizeByFunction } from '@tensorweave/graph-core';
 import type { AttrsLike, FunctionRef, OpDef } from '@tensorweave/op-defs';
 import { invalidArgument } from '@tensorweave/tensor';
 import { dtypeOf, type TensorHandle } from '../values.js';
@@ -36,13 +36,9 @@ export function mapFunctionAttrs(
   return changed;
 }
 
-const statefulness = new WeakMap<GraphFunction, boolean>();
-
-export function isStateful(fn: GraphFunction): boolean {
-  const known = statefulness.get(fn) ?? fn.graph.operations.some(({ def }) => def?.isStateful ?? true);
-  statefulness.set(fn, known);
-  return known;
-}
+export const isStateful: (fn: GraphFunction) => boolean = /* @__PURE__ */ memoizeByFunction(({ graph }) =>
+  graph.operations.some(({ def }) => def?.isStateful ?? true),
+);
 
 /** The op that calls `fn`, and its attrs. */
 export function callOpOf(fn: GraphFunction): { type: string; attrs: AttrsLike } {
