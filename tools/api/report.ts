@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import ts from 'typescript';
+import { hasFacades, subpathsOf } from '../build/subpaths.js';
 import { type Package, root } from '../build/workspace.js';
 
 export const reportPath = ({ id }: Package): string => join(root, 'api', `${id}.api.md`);
@@ -65,11 +66,22 @@ export function summarize(types: string): string {
   return [...reExports.sort(), ...blocks].join('\n');
 }
 
-/** The package must have been built. */
+/** The package must have been built. A facade is a line of names, which the main entry declares. */
 export function reportOf({ folder, manifest }: Package): string {
-  return [
+  const typesOf = (entry: string): string => readFileSync(join(folder, `dist/${entry}.d.ts`), 'utf8');
+  const block = (text: string): string => `\`\`\`ts\n${text}\n\`\`\``;
+  const namesOf = (entry: string): string => `${entry}: ${/\{ (.*) \}/.exec(typesOf(entry))?.[1]}`;
+  const subpaths = subpathsOf(folder);
+  const sections = hasFacades(folder)
+    ? subpaths.length > 0
+      ? ['## Subpaths', block(subpaths.map(namesOf).join('\n'))]
+      : []
+    : subpaths.flatMap((entry) => [`## ${manifest.name}/${entry}`, block(summarize(typesOf(entry)))]);
+  const page = [
     `# The public API of ${manifest.name}`,
     'Written by `npm run api:update`. A declaration without `export` is reached only through others.',
-    `\`\`\`ts\n${summarize(readFileSync(join(folder, 'dist/index.d.ts'), 'utf8'))}\n\`\`\`\n`,
-  ].join('\n\n');
+    block(summarize(typesOf('index'))),
+    ...sections,
+  ];
+  return `${page.join('\n\n')}\n`;
 }

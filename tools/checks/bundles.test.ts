@@ -3,8 +3,8 @@ import { createRequire } from 'node:module';
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { packages } from '../build/workspace.js';
-import { BUDGETS } from '../size/budgets.js';
-import { bundle } from '../size/measure.js';
+import { BUDGETS, SLIM_AFTER_A_RUN } from '../size/budgets.js';
+import { bundle, kilobytesLoadedBy } from '../size/measure.js';
 
 const exportsOf = (id) => ({ names: '*', from: `@tensorweave/${id}` });
 
@@ -22,6 +22,12 @@ test.each(BUDGETS)(
     expect(lazyKilobytes).toBeLessThanOrEqual(budget.lazyKilobytes);
   },
 );
+
+test('tensorweave/slim stays within its budget once it has run a model', async () => {
+  const loaded = await kilobytesLoadedBy(SLIM_AFTER_A_RUN, SLIM_AFTER_A_RUN.program);
+  expect(loaded).toBeGreaterThan((await bundle(SLIM_AFTER_A_RUN)).kilobytes);
+  expect(loaded).toBeLessThanOrEqual(SLIM_AFTER_A_RUN.kilobytes);
+});
 
 test.each(packages)('$id tells bundlers that importing it does nothing', ({ manifest }) => {
   expect(manifest.sideEffects).toBe(false);

@@ -45,6 +45,14 @@ function failureOf(code) {
   });
 }
 
+const anchorsOf = (path) =>
+  [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
 test('an example that claims a wrong value fails', async () => {
   expect(await failureOf('[1 + 1]; // => [2]')).toBeUndefined();
   expect(await failureOf('[1 + 1]; // => [3]')).toContain('AssertionError');
@@ -59,10 +67,13 @@ describe.each(pages)('%s', (page) => {
     });
   }
 
-  test('its links lead to files that exist', () => {
-    const links = [...text.replace(/^```.*?^```|`[^`]*`/gms, '').matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(
-      ([, link]) => link,
-    );
-    expect(links.filter((link) => !existsSync(join(root, dirname(page), link)))).toEqual([]);
+  test('its links lead to files and headings that exist', () => {
+    const links = [...text.replace(/^```.*?^```|`[^`]*`/gms, '').matchAll(/\]\((?!https?:)([^)]+)/g)];
+    const isBroken = (link) => {
+      const [file, anchor] = link.split('#');
+      const path = file ? join(root, dirname(page), file) : join(root, page);
+      return !existsSync(path) || (anchor !== undefined && !anchorsOf(path).includes(anchor));
+    };
+    expect(links.map(([, link]) => link).filter(isBroken)).toEqual([]);
   });
 });

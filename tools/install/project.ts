@@ -85,6 +85,10 @@ export function testUmbrella(project: string): void {
     return [lib.argMax(model.signatures.serving_default({ image }).output_0, 1).array().join(''), words];`;
   testEveryWay(project, 'tensorweave', 'the library runs the digits model', classify, [PREDICTIONS, 'a#b#']);
 
+  const slim = `const model = await lib.loadModel('model');
+    return model.signatures.serving_default({ image: lib.tensor(new Float32Array(64), { shape: [1, 8, 8, 1] }) }).output_0.dims;`;
+  testEveryWay(project, 'tensorweave/slim', 'the slim entry runs it too', slim, [1, 10]);
+
   const renamed = `return Object.entries(lib)
     .filter(([name, value]) => typeof value === 'function' && /^class/.test(value) && value.name !== name)
     .map(([name, value]) => name + ' is called ' + value.name);`;

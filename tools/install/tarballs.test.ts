@@ -1,5 +1,5 @@
 // Empty projects install the tarballs of `npm run pack`, with install scripts off.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { publint } from 'publint';
 import { beforeAll, describe, expect, test } from 'vitest';
@@ -77,6 +77,27 @@ describe('all tarballs, by npm', () => {
       names.map((name, i) => `export * as p${i} from '${name}';`).join('\n'),
     );
     expect(await compile(project, ['all.mts'])).toBe('');
+  });
+});
+
+describe('all tarballs, under Jest', () => {
+  const project = emptyProject();
+  beforeAll(
+    () => npmInstall(project, '--ignore-scripts', 'jest@30.5.2', ...packages.map(tarballOf)),
+    INSTALL_TIMEOUT,
+  );
+
+  test('what loads on demand works in CommonJS mode, which has no import()', async () => {
+    cpSync(join(import.meta.dirname, 'fixtures/on-demand.cjs'), join(project, 'on-demand.test.js'));
+    cpSync(join(root, 'packages/model-io/test/fixtures'), join(project, 'fixtures'), { recursive: true });
+    const report = await run(
+      project,
+      process.execPath,
+      'node_modules/jest/bin/jest.js',
+      '--json',
+      '--transform={}',
+    );
+    expect(JSON.parse(report)).toMatchObject({ numPassedTests: 7, numFailedTests: 0 });
   });
 });
 

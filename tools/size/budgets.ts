@@ -49,6 +49,18 @@ export const PROMISED: readonly Budget[] = [
   budget('{ loadModel, tensor }', 'tensorweave/slim', 100, 300),
 ];
 
+/** All that `tensorweave/slim` fetches to run the digits model, a convolutional network from Keras. */
+export const SLIM_AFTER_A_RUN = {
+  names: '{ loadModel, tensor }',
+  from: 'tensorweave/slim',
+  program: `const fs = process.getBuiltinModule('fs');
+    const names = ['saved_model.pb', 'variables/variables.index', 'variables/variables.data-00000-of-00001'];
+    const files = names.map((name) => [name, fs.readFileSync('examples/digits/model/' + name)]);
+    const model = await lib.loadModel(Object.fromEntries(files), { threads: 1 });
+    model.signatures.serving_default(lib.tensor(new Float32Array(64), { shape: [1, 8, 8, 1] }));`,
+  kilobytes: 175,
+};
+
 /** These leave a little room: raise one when it is worth it. */
 export const WHOLE_PACKAGES: readonly Budget[] = [
   whole('tensor', 8),

@@ -1,0 +1,65 @@
+// `tensorweave/slim` in Chromium, as Vite and webpack bundle it when told nothing.
+import { cpSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import webpack from 'webpack';
+import { root } from '../build/workspace.js';
+import { DIGITS_MODEL, IMAGES, PREDICTIONS } from '../install/digits.js';
+import { emptyProject, INSTALL_TIMEOUT, runTool } from '../install/project.js';
+import { useChromium } from './chromium.js';
+import { readSite, type Site, serve } from './server.js';
+
+/** Each writes dist/. */
+const BUNDLERS = {
+  Vite: (project) => runTool(project, 'tools/node_modules/vite/bin/vite.js', 'build'),
+  async webpack(project) {
+    const options = { mode: 'production', context: project, entry: './page.js' };
+    const output = { path: join(project, 'dist'), filename: 'page.js', publicPath: '/' };
+    const stats = await new Promise((resolve, reject) =>
+      webpack({ ...options, output, performance: false }, (error, result) =>
+        error ? reject(error) : resolve(result),
+      ),
+    );
+    expect(stats.toString('errors-warnings')).toMatch(/^(webpack.* compiled successfully.*)?$/);
+    cpSync(join(project, 'index.html'), join(project, 'dist/index.html'));
+  },
+};
+
+const open = useChromium();
+
+describe.each(Object.keys(BUNDLERS))('bundled by %s', (bundler) => {
+  const project = emptyProject();
+  let site: Site;
+  beforeAll(async () => {
+    cpSync(join(import.meta.dirname, 'slim-app'), project, { recursive: true });
+    symlinkSync(join(root, 'examples/node_modules'), join(project, 'node_modules'));
+    await BUNDLERS[bundler](project);
+    site = readSite(join(project, 'dist'));
+  }, INSTALL_TIMEOUT);
+
+  const HEADERS = { 'Content-Security-Policy': "script-src 'self' 'wasm-unsafe-eval'" };
+  const visit = async (files) =>
+    open(await serve({ ...files, ...readSite(DIGITS_MODEL, 'digits/') }, HEADERS));
+  const classify = (page) =>
+    page.evaluate((pixels) => globalThis.classify(pixels).catch(({ code }) => code), IMAGES);
+  /** Each text is in only the code of one part. */
+  const [CONVOLUTION, ENGINE, REGEX, CHOLESKY] = ['filter_sizes', 'Atomics.notify', 'RE2JS', 'Cholesky:'];
+
+  test('a SavedModel runs, and only what it needs is fetched, once it is loaded', async () => {
+    const { page, errors, warnings, requests } = await visit(site);
+    const fetched = () => {
+      const code = requests.map((url) => String(site[new URL(url).pathname.slice(1)] ?? '')).join();
+      return [CONVOLUTION, ENGINE, REGEX, CHOLESKY].filter((text) => code.includes(text));
+    };
+    expect([REGEX, CHOLESKY].filter((text) => Object.values(site).join().includes(text))).toHaveLength(2);
+    expect(fetched()).toEqual([]);
+    expect(await classify(page)).toBe(PREDICTIONS);
+    expect(fetched()).toEqual([CONVOLUTION, ENGINE]);
+    expect([...errors, ...warnings].filter((error) => !/status of 404/.test(error))).toEqual([]);
+  });
+
+  test('a family that cannot be fetched is UNAVAILABLE', async () => {
+    const others = Object.entries(site).filter(([, code]) => !String(code).includes(CONVOLUTION));
+    expect(await classify((await visit(Object.fromEntries(others))).page)).toBe('UNAVAILABLE');
+  });
+});
