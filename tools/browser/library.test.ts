@@ -1,11 +1,10 @@
-// The built library in Chromium, as Vite and esbuild bundle it when told nothing.
-import { cpSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { SLOTS } from '../../packages/wasm/src/threads/protocol.js';
 import { root } from '../build/workspace.js';
 import { DIGITS_MODEL, IMAGES, PREDICTIONS } from '../install/digits.js';
-import { emptyProject, INSTALL_TIMEOUT, run, runTool } from '../install/project.js';
+import { emptyProject, INSTALL_TIMEOUT } from '../install/project.js';
+import { bundleApp } from './bundlers.js';
 import { useChromium } from './chromium.js';
 import { ISOLATED, readSite, type Site, serve } from './server.js';
 
@@ -15,26 +14,13 @@ const MODELS = {
   ...readSite(join(root, 'packages/model-io/test/fixtures'), 'fixtures/'),
 };
 
-/** Each writes dist/. */
-const BUNDLERS = {
-  Vite: (project) => runTool(project, 'tools/node_modules/vite/bin/vite.js', 'build'),
-  async esbuild(project) {
-    const esbuild = join(root, 'tools/node_modules/.bin/esbuild');
-    await run(project, esbuild, 'page.js', 'worker.js', '--bundle', '--format=esm', '--outdir=dist');
-    cpSync(join(project, 'index.html'), join(project, 'dist/index.html'));
-  },
-};
-
 const open = useChromium();
 
-describe.each(Object.keys(BUNDLERS))('bundled by %s', (bundler) => {
+describe.each(['Vite', 'esbuild', 'webpack'])('bundled by %s', (bundler) => {
   const project = emptyProject();
   let site: Site;
   beforeAll(async () => {
-    cpSync(join(import.meta.dirname, 'app'), project, { recursive: true });
-    symlinkSync(join(root, 'examples/node_modules'), join(project, 'node_modules'));
-    await BUNDLERS[bundler](project);
-    site = readSite(join(project, 'dist'));
+    site = await bundleApp('app', bundler, project);
   }, INSTALL_TIMEOUT);
 
   async function visit({ policy = STRICT, isolated = false, place }) {
@@ -46,7 +32,7 @@ describe.each(Object.keys(BUNDLERS))('bundled by %s', (bundler) => {
   }
 
   test('it needs no side files', () => {
-    expect(Object.keys(site).filter((file) => !file.endsWith('.js'))).toEqual(['index.html']);
+    expect(Object.keys(site).filter((file) => !/\.js(\.LICENSE\.txt)?$/.test(file))).toEqual(['index.html']);
   });
 
   describe.each([

@@ -1,40 +1,17 @@
-// `tensorweave/slim` in Chromium, as Vite and webpack bundle it when told nothing.
-import { cpSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import webpack from 'webpack';
-import { root } from '../build/workspace.js';
 import { DIGITS_MODEL, IMAGES, PREDICTIONS } from '../install/digits.js';
-import { emptyProject, INSTALL_TIMEOUT, runTool } from '../install/project.js';
+import { emptyProject, INSTALL_TIMEOUT } from '../install/project.js';
+import { bundleApp } from './bundlers.js';
 import { useChromium } from './chromium.js';
 import { readSite, type Site, serve } from './server.js';
 
-/** Each writes dist/. */
-const BUNDLERS = {
-  Vite: (project) => runTool(project, 'tools/node_modules/vite/bin/vite.js', 'build'),
-  async webpack(project) {
-    const options = { mode: 'production', context: project, entry: './page.js' };
-    const output = { path: join(project, 'dist'), filename: 'page.js', publicPath: '/' };
-    const stats = await new Promise((resolve, reject) =>
-      webpack({ ...options, output, performance: false }, (error, result) =>
-        error ? reject(error) : resolve(result),
-      ),
-    );
-    expect(stats.toString('errors-warnings')).toMatch(/^(webpack.* compiled successfully.*)?$/);
-    cpSync(join(project, 'index.html'), join(project, 'dist/index.html'));
-  },
-};
-
 const open = useChromium();
 
-describe.each(Object.keys(BUNDLERS))('bundled by %s', (bundler) => {
+describe.each(['Vite', 'webpack'])('bundled by %s', (bundler) => {
   const project = emptyProject();
   let site: Site;
   beforeAll(async () => {
-    cpSync(join(import.meta.dirname, 'slim-app'), project, { recursive: true });
-    symlinkSync(join(root, 'examples/node_modules'), join(project, 'node_modules'));
-    await BUNDLERS[bundler](project);
-    site = readSite(join(project, 'dist'));
+    site = await bundleApp('slim-app', bundler, project);
   }, INSTALL_TIMEOUT);
 
   const HEADERS = { 'Content-Security-Policy': "script-src 'self' 'wasm-unsafe-eval'" };

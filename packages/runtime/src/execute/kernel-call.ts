@@ -1,12 +1,12 @@
 // Runs one op on its plain kernel.
-import type { Kernel, KernelContext } from '@tensorweave/kernels';
+import type { KernelContext } from '@tensorweave/kernels';
 import type { Attrs } from '@tensorweave/op-defs';
 import type { ShapeRegistry } from '@tensorweave/shape-registry';
 import { type DType, isTensor, TensorweaveError } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
 import { nodeError, type Site } from '../errors.js';
 import { missingOpsError } from '../lower/missing-ops.js';
-import { type Computation, type Run, within } from './run.js';
+import { type Computation, within } from './run.js';
 
 /** One op with its attrs: a node, or an eager call. */
 export interface Application extends Site {
@@ -28,9 +28,10 @@ export function kernelCall(application: Application, environment: Environment): 
     const context = checkDeadline ? { ...untimed, checkDeadline } : untimed;
     try {
       const start = recorder ? performance.now() : 0;
+      // A user's kernel may start runs of its own. A closure here would cost every call, and webpack 5.114 minifies it wrongly.
       const result = isTrusted
         ? kernel(inputs, attrs, context)
-        : callForeign(run, kernel, inputs, attrs, context);
+        : within(run, kernel.bind(undefined, inputs, attrs, context));
       recorder?.([application], 'reference', performance.now() - start);
       const outputs = Array.isArray(result) ? result : [result];
       if (!isTrusted) checkOutputs(application, outputs);
@@ -39,11 +40,6 @@ export function kernelCall(application: Application, environment: Environment): 
       throw nodeError(application, inputs, cause);
     }
   };
-}
-
-/** A user's kernel may start runs of its own. This is a function apart, so that no other call allocates a closure. */
-function callForeign(run: Run, kernel: Kernel, ...args: Parameters<Kernel>): ReturnType<Kernel> {
-  return within(run, () => kernel(...args));
 }
 
 /** A user's kernel is held to its signature, since the kernels after it trust their dtypes. */
