@@ -1,5 +1,5 @@
 // A graph of operations, with the scopes that apply while it is built.
-import type { Attrs, AttrsLike, OpDef, OpRegistry } from '@tensorweave/op-defs';
+import type { Attrs, AttrsLike, OpAttrsLike, OpDef, OpName, OpRegistry } from '@tensorweave/op-defs';
 import type { ShapeRegistry } from '@tensorweave/shape-registry';
 import { checkNotNull, errorAt, invalidArgument, isTensor, TensorweaveError } from '@tensorweave/tensor';
 import { entryOf } from './built-function.js';
@@ -20,8 +20,14 @@ import { type GraphTensor, isGraphTensor } from './graph-tensor.js';
 import { type ConstantEvaluator, checkEvaluator } from './inference/evaluator.js';
 import { GraphInference } from './inference/graph-inference.js';
 import { namesMentionedBy } from './mentioned-names.js';
-import { checkName, outputIndex, splitReference, UniqueNames } from './names.js';
-import { checkDevice, checkOperation, NO_OPERATIONS, Operation } from './operation.js';
+import { checkName, defaultName, outputIndex, splitReference, UniqueNames } from './names.js';
+import {
+  checkDevice,
+  checkOperation,
+  NO_OPERATIONS,
+  Operation,
+  type StandardOperation,
+} from './operation.js';
 import type { Plugins } from './plugins.js';
 import { attrsFor } from './shared-attrs.js';
 import { CURRENT_VERSIONS, type GraphVersions } from './versions.js';
@@ -174,14 +180,22 @@ export class BareGraph {
     return op;
   }
 
+  /** `createOp` for one of TensorFlow's ops, whose name and attrs the compiler checks. */
+  createStandardOp<Op extends OpName>(
+    type: Op,
+    inputs?: readonly GraphTensor[],
+    options?: Omit<CreateOpOptions, 'attrs'> & { attrs?: OpAttrsLike<Op> },
+  ): StandardOperation<Op> {
+    return this.createOp(type, inputs, options) as StandardOperation<Op>;
+  }
+
   #build(type: string, given: readonly GraphTensor[], options: CreateOpOptions): Operation {
     this.checkEditable();
     const def = this.signatureOf(type);
     if (!def) throw new TensorweaveError('NOT_FOUND', 'there is no op or function of this type');
     const inputs = this.#ownTensors(given);
     const attrs = attrsFor(def, inputs, options.attrs);
-    // TensorFlow keeps names that start with an underscore for itself.
-    const wanted = options.name ?? (type[0] === '_' ? type.replace(/^_+(?=.)/, '') : type);
+    const wanted = options.name ?? defaultName(type);
     const name = this.#nameFor(checkName(wanted, "an op's name"));
     const device = checkDevice(options.device ?? this.scope.device);
     const op = new Operation(

@@ -9,6 +9,8 @@ export { declaredGradientOf, type GraphFunction, memoizeByFunction } from './fun
 export { GraphTensor, isGraphTensor, tryEvaluateConstant } from './graph-tensor.js';
 export { type ConstantEvaluator, setConstantEvaluator } from './inference/evaluator.js';
 export { currentName, findTensor, knownShape } from './lookup.js';
-export { Operation } from './operation.js';
+export { defineOps, type OpSet } from './op-sets/define-ops.js';
+export type { AttrSpec, AttrsOf, KnownOutput, OpEntry } from './op-sets/entry.js';
+export { Operation, type StandardOperation } from './operation.js';
 export { dependenciesFirst, isBackEdge, topologicalOrder } from './order.js';
 export { type OpStat, OpStats, type StatContext, type StatTotal } from './stats/op-stats.js';

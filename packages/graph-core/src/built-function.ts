@@ -1,5 +1,5 @@
 // The library entry of a function whose body was built as a graph.
-import type { ArgDef, OpDef } from '@tensorweave/op-defs';
+import { type ArgDef, type OpDef, standardTypeOf } from '@tensorweave/op-defs';
 import { baseDType, checkNotNull, errorAt, invalidArgument } from '@tensorweave/tensor';
 import type { BareGraph } from './bare-graph.js';
 import { copyFunction } from './edit/copy.js';
@@ -13,6 +13,7 @@ import {
 import type { GraphTensor } from './graph-tensor.js';
 import { namesMentionedIn } from './mentioned-names.js';
 import { checkName, UniqueNames } from './names.js';
+import type { Operation } from './operation.js';
 
 class BuiltFunction implements LibraryEntry {
   readonly #fn: GraphFunction;
@@ -85,6 +86,9 @@ export function createFunction(
   }).instantiate();
 }
 
+const canBeParameter = (op: Operation): boolean =>
+  (standardTypeOf(op) ?? 'Placeholder') === 'Placeholder' && op.inputs.length === 0 && op.outputCount === 1;
+
 function checkFunction(fn: GraphFunction): void {
   const { name, graph, inputs, outputs, controlOutputs } = fn ?? {};
   if (!graph?.library || ![inputs, outputs, controlOutputs].every(Array.isArray)) {
@@ -94,8 +98,11 @@ function checkFunction(fn: GraphFunction): void {
   try {
     for (const op of controlOutputs) graph.ownOperation(op);
     for (const tensor of [...inputs, ...outputs]) graph.ownTensor(tensor);
-    const stranger = inputs.find(({ op }) => op.type !== 'Placeholder');
-    if (stranger) throw invalidArgument(`an input must be the output of a Placeholder, got ${stranger.op}`);
+    const stranger = inputs.find(({ op }) => !canBeParameter(op));
+    if (stranger)
+      throw invalidArgument(
+        `an input must be the output of a Placeholder, or of an op of your own that has no inputs, got ${stranger.op}`,
+      );
     if (new Set(inputs.map(({ op }) => op)).size < inputs.length)
       throw invalidArgument('an input is listed twice');
   } catch (cause) {

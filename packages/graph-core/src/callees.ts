@@ -15,7 +15,7 @@ const isDirectCall = ({ graph, type }: Operation): boolean =>
 
 /** Whether the op is a call, a conditional or a loop over functions, and which. */
 export function functionalKindOf(op: Operation): OpTraits['functional'] {
-  return traitsOf(op.type).functional ?? (isDirectCall(op) ? 'call' : undefined);
+  return traitsOf(op).functional ?? (isDirectCall(op) ? 'call' : undefined);
 }
 
 /** The functions that an op names, by its type or in its attrs, in the order of its signature. */
@@ -23,7 +23,7 @@ export function functionRefsOf(op: Operation): Callee[] {
   const { type, def, attrs } = op;
   if (isDirectCall(op)) return [{ role: 'f', ref: { name: type, attrs } }];
   return (def?.attrs ?? []).flatMap(({ name: role, kind }) =>
-    kind === 'func' ? ([attrs[role]].flat() as FunctionRef[]).map((ref) => ({ role, ref })) : [],
+    kind === 'func' ? ([attrs[role] ?? []].flat() as FunctionRef[]).map((ref) => ({ role, ref })) : [],
   );
 }
 

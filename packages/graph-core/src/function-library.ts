@@ -12,7 +12,7 @@ export interface GraphFunction {
   readonly name: string;
   /** The body. Its `getFunction` finds the functions that it calls. */
   readonly graph: BareGraph;
-  /** The parameters, each the output of a Placeholder in the body. */
+  /** The parameters, each the output of a Placeholder in the body, or of an op of one's own that has no inputs. */
   readonly inputs: readonly GraphTensor[];
   readonly outputs: readonly GraphTensor[];
   /** Ops that every call runs, even if no output needs them. */

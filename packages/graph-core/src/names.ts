@@ -8,6 +8,11 @@ export function checkName(name: unknown, what: string): string {
   throw invalidArgument(`${what} must be made of ASCII letters, digits and _ . / > -, got "${String(name)}"`);
 }
 
+/** A name for an op of this type, such as `aten_add` for `aten::add`. TensorFlow keeps a leading underscore for itself. */
+export function defaultName(type: string): string {
+  return /^_|[^\w.>-]/.test(type) ? type.replace(/[^\w.>-]+/g, '_').replace(/^_+(?=.)/, '') : type;
+}
+
 /** Splits `node:port` at its first colon. With no colon, the port is undefined. */
 export function splitReference(reference: string): [node: string, port: string | undefined] {
   const colon = reference.indexOf(':');

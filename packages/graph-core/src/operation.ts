@@ -1,5 +1,14 @@
 // A node of a graph, and the edits that can be made to one.
-import { type Attrs, type AttrsLike, type AttrValue, argDTypes, type OpDef } from '@tensorweave/op-defs';
+import {
+  type Attrs,
+  type AttrsLike,
+  type AttrValue,
+  argDTypes,
+  isStandardOp,
+  type OpAttrs,
+  type OpDef,
+  type OpName,
+} from '@tensorweave/op-defs';
 import type { NodeDef } from '@tensorweave/protos';
 import type { TensorFacts } from '@tensorweave/shape-registry';
 import { errorAt, type GraphDType, invalidArgument, TensorShape } from '@tensorweave/tensor';
@@ -140,6 +149,11 @@ export class Operation {
     return typeof createdAt === 'function' ? createdAt() : createdAt;
   }
 
+  /** Whether this is TensorFlow's op of one of these names, and not an op of one's own. It narrows the type of `attrs`. */
+  is<Op extends OpName>(...types: Op[]): this is StandardOperation<Op> {
+    return types.includes(this.#type as Op) && this.#def !== undefined && isStandardOp(this);
+  }
+
   /** Any attr, including one that no signature declares, such as `_class`. */
   getAttr(name: string): AttrValue | undefined {
     if (Object.hasOwn(this.#attrs, name)) return this.#attrs[name];
@@ -193,7 +207,7 @@ export class Operation {
       const inputs = this.#inputs.with(index, input);
       this.checkInputs(inputs);
       try {
-        if (!isBackEdge(input.op.type, this.#type)) rankBefore(input.op, new Set([this]));
+        if (!isBackEdge(input.op, this)) rankBefore(input.op, new Set([this]));
       } catch (cycle) {
         if (input.op === this) throw cycle;
         // As in TensorFlow, a cycle may stand for a while. Only equal ranks are true of one.
@@ -287,7 +301,11 @@ export class Operation {
 
   /** @internal Throws unless the dtypes of these tensors fit the op's inputs. */
   checkInputs(inputs: readonly GraphTensor[]): void {
-    if (this.def) attrsFor(this.def, inputs, this.#attrs);
+    if (!this.def) return;
+    const dtypes = argDTypes(this.def.outputs, attrsFor(this.def, inputs, this.#attrs));
+    // The inputs of an op of one's own take any dtype, and may decide those of its outputs.
+    if (this.def.rules && `${dtypes}` !== `${this.tensors.map(({ dtype }) => dtype)}`)
+      throw invalidArgument(`the outputs of ${this} would become (${dtypes})`);
   }
 
   /** @internal Stops an attr from being exported as it was imported. */
@@ -311,6 +329,12 @@ export class Operation {
     }
     this.graph.recordEdit();
   }
+}
+
+/** One of TensorFlow's ops, with its attrs typed. */
+export interface StandardOperation<Op extends OpName = OpName> extends Operation {
+  readonly type: Op;
+  readonly attrs: Readonly<OpAttrs[Op]>;
 }
 
 export function checkDevice(device: unknown): string {

@@ -1,17 +1,22 @@
 // The order of ops: TF1 back edges, topological sorting, and how a cycle is reported.
+import { standardTypeOf, type TypedOp } from '@tensorweave/op-defs';
 import { invalidArgument } from '@tensorweave/tensor';
 import type { Operation } from './operation.js';
 import { type Walk, walkFrom } from './walk.js';
 
 const MAX_NAMES_IN_CYCLE = 8;
 
-export function isMerge(type: string): boolean {
+const typeOf = (op: TypedOp | string): string | undefined =>
+  typeof op === 'string' ? op : standardTypeOf(op);
+
+export function isMerge(op: TypedOp | string): boolean {
+  const type = typeOf(op);
   return type === 'Merge' || type === 'RefMerge';
 }
 
-/** Whether an edge between ops of these types closes a TF1 loop, which is the only legal cycle. */
-export function isBackEdge(from: string, to: string): boolean {
-  return isMerge(to) && (from === 'NextIteration' || from === 'RefNextIteration');
+/** Whether an edge between these ops, or TensorFlow's of these types, closes a TF1 loop, which is the only legal cycle. */
+export function isBackEdge(from: TypedOp | string, to: TypedOp | string): boolean {
+  return isMerge(to) && (typeOf(from) === 'NextIteration' || typeOf(from) === 'RefNextIteration');
 }
 
 export function checkOperation(op: Operation): Operation {
@@ -59,7 +64,7 @@ export function topologicalOrder(ops: Iterable<Operation>): Operation[] {
   const roots = Array.from(ops, checkOperation);
   return dependenciesFirst(roots, (op) => {
     const needed = [...op.controlInputs];
-    for (const input of op.inputs) (isBackEdge(input.op.type, op.type) ? roots : needed).push(input.op);
+    for (const input of op.inputs) (isBackEdge(input.op, op) ? roots : needed).push(input.op);
     return needed;
   });
 }

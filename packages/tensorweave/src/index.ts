@@ -4,6 +4,7 @@ export {
   type ConstantEvaluator,
   type CreateOpOptions,
   createFunction,
+  defineOps,
   type ExportOptions,
   type ExtractOptions,
   exportGraphDef,
@@ -15,9 +16,12 @@ export {
   GraphTensor,
   type ImportOptions,
   isGraphTensor,
+  type OpEntry,
   Operation,
+  type OpSet,
   OpStats,
   resourceHandleShapeAndType,
+  type StandardOperation,
   standardFlops,
   toGraphDef,
   topologicalOrder,
@@ -39,7 +43,15 @@ export {
 } from '@tensorweave/handle-data';
 export { type Kernel, KernelRegistry, standardKernels } from '@tensorweave/kernels';
 export * from '@tensorweave/model-io';
-export { type Attrs, type AttrsLike, OpRegistry, standardOps } from '@tensorweave/op-defs';
+export {
+  type Attrs,
+  type AttrsLike,
+  type OpAttrs,
+  type OpAttrsLike,
+  type OpName,
+  OpRegistry,
+  standardOps,
+} from '@tensorweave/op-defs';
 export {
   type Backend,
   type CompiledRegion,

@@ -78,3 +78,9 @@ test('it decorates a method', () => {
   }
   expectTypeOf(new Model().predict(x)).toEqualTypeOf<Tensor>();
 });
+
+tw.executeStandardOp('TopKV2', [[1, 2], 1], { sorted: true });
+// @ts-expect-error: no such op
+tw.executeStandardOp('TopKv2', [[1, 2], 1]);
+// @ts-expect-error: no such attr
+tw.executeStandardOp('TopKV2', [[1, 2], 1], { sort: true });

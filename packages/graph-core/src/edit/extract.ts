@@ -1,10 +1,11 @@
 // Copies the part of a graph that lies between some of its tensors.
-import { baseDType, checkNotNull, errorAt, invalidArgument, isTensorweaveError } from '@tensorweave/tensor';
+import { checkNotNull, errorAt, invalidArgument, isTensorweaveError } from '@tensorweave/tensor';
 import { BareGraph } from '../bare-graph.js';
 import { type GraphTensor, isGraphTensor } from '../graph-tensor.js';
 import { knownShape } from '../lookup.js';
 import { UniqueNames } from '../names.js';
 import { Operation } from '../operation.js';
+import { addParameter } from '../parameters.js';
 import { copyOperations, counterpart } from './copy.js';
 import { dropMissingColocations } from './edit-index.js';
 import { functionsNeededBy, setFunctions } from './functions.js';
@@ -92,8 +93,7 @@ function opsBetween(
 function placeholderFor(tensor: GraphTensor, name: string, graph: BareGraph): GraphTensor {
   if (tensor.dtype === 'unknown')
     throw invalidArgument(`cannot cut at "${tensor.name}": its dtype is unknown`);
-  const attrs = { dtype: baseDType(tensor.dtype), shape: knownShape(tensor) };
-  const op = graph.createOp('Placeholder', [], { name, attrs });
+  const { op } = addParameter(graph, graph.names.find(name), tensor.dtype, knownShape(tensor));
   try {
     if (tensor.handleData) op.tensors[0].setHandleData(tensor.handleData);
   } catch (error) {

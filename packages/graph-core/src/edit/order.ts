@@ -14,7 +14,7 @@ export function rankBefore(source: Operation, readers: ReadonlySet<Operation>): 
     let below = -Infinity;
     const moved = dependenciesFirst([source], (op) => {
       if (readers.has(op)) return [source];
-      const sources = op.inputs.map((input) => input.op).filter(({ type }) => !isBackEdge(type, op.type));
+      const sources = op.inputs.map((input) => input.op).filter((from) => !isBackEdge(from, op));
       return sources.concat(op.controlInputs).filter(({ rank }) => {
         if (rank < floor) below = Math.max(below, rank);
         return rank >= floor;

@@ -27,7 +27,7 @@ export function replaceAllUses(tensor: GraphTensor, other: GraphTensor, options:
         throw invalidArgument(`function "${functions[0].name}" must return ${from.dtype}`);
       for (const op of readers) op.checkInputs(swap(op.inputs));
     }
-    rankBefore(to.op, new Set(readers.filter(({ type }) => !isBackEdge(to.op.type, type))));
+    rankBefore(to.op, new Set(readers.filter((op) => !isBackEdge(to.op, op))));
     for (const op of readers) {
       graph.inference.forget(op);
       op.rewire(swap(op.inputs));

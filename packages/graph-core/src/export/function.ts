@@ -1,8 +1,8 @@
 // Turns a function's graph into a FunctionDef.
 import { type ArgDef, argLength, type OpDef } from '@tensorweave/op-defs';
 import type { FunctionDef, MessageInit, OpDef as OpDefProto } from '@tensorweave/protos';
-import { dtypeToNumber, type TensorShape } from '@tensorweave/tensor';
-import { OUTPUT_SHAPES } from '../declared.js';
+import { dtypeToNumber } from '@tensorweave/tensor';
+import { OUTPUT_SHAPES, parameterShape } from '../declared.js';
 import type { GraphFunction, LibraryEntry } from '../function-library.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import { UniqueNames } from '../names.js';
@@ -32,8 +32,8 @@ export function functionToProto(
   const controlRet = Object.fromEntries(
     fn.controlOutputs.map(style.nameOfOp).map((name, i) => [controlKeys[i] ?? name, name]),
   );
-  const shapes = fn.inputs.map(({ op, original }) =>
-    (op.attrs.shape as TensorShape).merge(original.declared?.shape ?? null),
+  const shapes = fn.inputs.map(({ original }) =>
+    parameterShape(original).merge(original.declared?.shape ?? null),
   );
   const argAttr = shapes.map((shape, i) => ({
     attr: {

@@ -7,7 +7,7 @@ import {
   GraphDef,
   type MessageInit,
 } from '@tensorweave/protos';
-import { checkNotNull, errorAt, invalidArgument, type TensorShape } from '@tensorweave/tensor';
+import { checkNotNull, errorAt, invalidArgument } from '@tensorweave/tensor';
 import { BareGraph } from '../bare-graph.js';
 import { withCallees } from '../function-library.js';
 import type { Operation } from '../operation.js';
@@ -56,8 +56,7 @@ export function graphToProto(graph: BareGraph, options: ExportOptions = {}): Mes
   const { versions, unknownFields } = graph.fileInfo;
   // Under an old version, only a recorded shape can say that a Placeholder is a scalar.
   const isOld = versions.producer <= LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS;
-  const needsShape = ({ type, attrs }: Operation): boolean =>
-    isOld && type === 'Placeholder' && (attrs.shape as TensorShape).rank === 0;
+  const needsShape = (op: Operation): boolean => isOld && op.is('Placeholder') && op.attrs.shape.rank === 0;
   const style: NodeStyle = {
     nameOfTensor: (tensor) => (tensor.index === 0 ? tensor.op.name : tensor.name),
     nameOfOp: (op) => op.name,

@@ -30,7 +30,8 @@ import {
 } from '../function-library.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import { functionNamesIn, namesMentionedIn } from '../mentioned-names.js';
-import { NO_OPERATIONS, Operation } from '../operation.js';
+import type { Operation } from '../operation.js';
+import { addParameter } from '../parameters.js';
 import type { Plugins } from '../plugins.js';
 import { type AttrProtos, attrsToProto } from '../proto/attr.js';
 import { bytesKey } from '../proto/bytes.js';
@@ -188,7 +189,7 @@ function importBody(
     const isList = !!(arg.numberAttr ?? arg.typeListAttr);
     const shape = origin.useOutputShapes && !isList ? recordedShape(def, position) : TensorShape.UNKNOWN;
     const tensors = argDTypes([arg], attrs).map((dtype, i) =>
-      addParameter(graph, isList ? `${arg.name}/${i}` : arg.name, dtype, shape),
+      importParameter(graph, isList ? `${arg.name}/${i}` : arg.name, dtype, shape),
     );
     for (const [i, tensor] of tensors.entries()) outside.set(`${arg.name}:${i}`, [tensor]);
     outside.set(arg.name, tensors);
@@ -199,7 +200,7 @@ function importBody(
       const handleData = createHandleData(
         entries.map((entry) => ({ dtype: dtypeFromNumber(entry.dtype), shape: shapeFromProto(entry.shape) })),
       );
-      tensors[0].declared = { handleData };
+      tensors[0].declared = { ...tensors[0].declared, handleData };
     }
     return tensors;
   });
@@ -240,23 +241,14 @@ function recordedShape(def: FunctionDef, position: number): TensorShape {
   return proto ? shapeFromProto(proto) : TensorShape.UNKNOWN;
 }
 
-function addParameter(graph: BareGraph, name: string, dtype: GraphDType, recorded: TensorShape): GraphTensor {
+function importParameter(
+  graph: BareGraph,
+  name: string,
+  dtype: GraphDType,
+  recorded: TensorShape,
+): GraphTensor {
   if (graph.findOperation(name)) throw invalidArgument(`duplicate parameter name "${name}"`);
   // Some versions record for a resource the shape of the variable that it points at.
   const shape = dtype === 'resource' && recorded.rank !== 0 ? TensorShape.UNKNOWN : recorded;
-  const attrs = { dtype: baseDType(dtype), shape };
-  const op = new Operation(
-    graph,
-    name,
-    'Placeholder',
-    graph.ops.get('Placeholder'),
-    attrs,
-    [],
-    NO_OPERATIONS,
-    '',
-  );
-  // The graph's registry may have no Placeholder to give the op its output.
-  op.addOutputs([attrs.dtype]);
-  graph.attach(op);
-  return op.tensors[0];
+  return addParameter(graph, name, dtype, shape);
 }

@@ -1,5 +1,5 @@
 // Turns one NodeDef, with its inputs already found, into an operation.
-import type { Attrs, AttrValue, OpDef } from '@tensorweave/op-defs';
+import { type Attrs, type AttrValue, type OpDef, traitsOf } from '@tensorweave/op-defs';
 import { AttrValue as AttrProto, NodeDef } from '@tensorweave/protos';
 import { decodeUtf8, encodeUtf8, errorAt, isTensorweaveError, TensorShape } from '@tensorweave/tensor';
 import { declareShapes, OUTPUT_HANDLE_DATA, OUTPUT_SHAPES } from '../declared.js';
@@ -29,7 +29,8 @@ export function readAttrs(
     }
   }
   if (
-    node.op === 'Placeholder' &&
+    def.standardType === 'Placeholder' &&
+    !def.rules &&
     producer <= LAST_VERSION_WITHOUT_SCALAR_PLACEHOLDERS &&
     given.shape === TensorShape.SCALAR
   ) {
@@ -66,11 +67,13 @@ export function keepEncoded(op: Operation, node: NodeDef, useOutputShapes: boole
 /** The node with a prefix on the names in its attrs: its colocation constraints, and its loop's frame. */
 export function withPrefixedAttrs(
   node: NodeDef,
+  def: OpDef | undefined,
   prefix: string,
   isImported: (name: string) => boolean,
 ): NodeDef {
   const colocated = node.attr._class?.list?.s;
-  const frame = node.op === 'Enter' || node.op === 'RefEnter' ? node.attr.frame_name?.s : undefined;
+  const frame =
+    traitsOf({ type: node.op, def }).controlFlow === 'Enter' ? node.attr.frame_name?.s : undefined;
   if (!colocated && !frame) return node;
   const attr = { ...node.attr };
   if (frame) attr.frame_name = new AttrProto({ s: encodeUtf8(prefix + decodeUtf8(frame)) });

@@ -1,5 +1,5 @@
 // Turns a list of NodeDefs, in any order, into operations. The graph is untouched until they are attached.
-import { argLength, type OpDef } from '@tensorweave/op-defs';
+import { argLength, type OpDef, type TypedOp, traitsOf } from '@tensorweave/op-defs';
 import type { NodeDef } from '@tensorweave/protos';
 import { errorAt, invalidArgument } from '@tensorweave/tensor';
 import type { BareGraph } from '../bare-graph.js';
@@ -7,7 +7,7 @@ import { OUTPUT_SHAPES } from '../declared.js';
 import { GraphTensor } from '../graph-tensor.js';
 import { outputIndex, splitReference } from '../names.js';
 import { NO_OPERATIONS, Operation } from '../operation.js';
-import { cycleError, isBackEdge } from '../order.js';
+import { cycleError, isBackEdge, isMerge } from '../order.js';
 import { type Walk, walkFrom } from '../walk.js';
 import { keepEncoded, readAttrs, withPrefixedAttrs } from './node.js';
 import type { OutputBudget } from './output-budget.js';
@@ -101,8 +101,14 @@ export class NodeImporter implements Walk<number> {
           `${node.op} "${node.name}": missing input "${reference}": there is no node "${name}"`,
         );
       }
-      return !isControl && isBackEdge(nodes[source].op, node.op) ? BACK_EDGE : source;
+      return !isControl && isMerge(node.op) && isBackEdge(this.#typed(nodes[source]), this.#typed(node))
+        ? BACK_EDGE
+        : source;
     });
+  }
+
+  #typed({ op }: NodeDef): TypedOp {
+    return { type: op, def: this.#job.signatureOf(op) };
   }
 
   breakCycle(cycle: readonly number[]): void {
@@ -125,7 +131,10 @@ export class NodeImporter implements Walk<number> {
 
   #build(index: number, sources: readonly number[]): Operation {
     const { graph, nodes, prefix, outside, producer, useOutputShapes } = this.#job;
-    const node = prefix ? withPrefixedAttrs(nodes[index], prefix, (name) => this.has(name)) : nodes[index];
+    const def = this.#job.signatureOf(nodes[index].op);
+    const node = prefix
+      ? withPrefixedAttrs(nodes[index], def, prefix, (name) => this.has(name))
+      : nodes[index];
     const found: GraphTensor[] = [];
     let controls: Operation[] | undefined;
     let edges: Map<number, string> | undefined;
@@ -149,7 +158,6 @@ export class NodeImporter implements Walk<number> {
     // An array grown by push has spare capacity, which a million ops would each keep.
     const inputs = found.slice();
     if (edges) this.#loops.set(index, { inputs, edges });
-    const def = this.#job.signatureOf(node.op);
     const attrs = readAttrs(node, def, edges ? [...inputs] : inputs, producer);
     const depth = this.#loopDepthOf(inputs, controls);
     const inherited = depth > 0 ? NO_OPERATIONS : graph.scope.controlInputs;
@@ -180,8 +188,8 @@ export class NodeImporter implements Walk<number> {
 
   #recordLoopDepth(op: Operation, depthOfInputs: number): void {
     if (this.#job.graph.scope.controlInputs.length === 0) return;
-    const depth =
-      depthOfInputs + Number(/^(Ref)?Enter$/.test(op.type)) - Number(/^(Ref)?Exit$/.test(op.type));
+    const { controlFlow } = traitsOf(op);
+    const depth = depthOfInputs + Number(controlFlow === 'Enter') - Number(controlFlow === 'Exit');
     if (depth > 0) this.#loopDepths.set(op, depth);
   }
 

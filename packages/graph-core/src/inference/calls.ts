@@ -10,6 +10,7 @@ import {
   type TensorweaveError,
 } from '@tensorweave/tensor';
 import type { BareGraph } from '../bare-graph.js';
+import { parameterShape } from '../declared.js';
 import type { GraphFunction } from '../function-library.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
@@ -110,9 +111,9 @@ export class CallScope extends ShapeScope {
   constructor(root: BareGraph, calls: CallInference, fn: GraphFunction, args: readonly Argument[]) {
     super(root);
     this.inferFunction = (ref, inputs) => calls.infer(fn.graph, ref, inputs);
-    const parameters = fn.inputs.map(({ op, original }) => ({
-      shape: op.attrs.shape as TensorFacts['shape'],
-      ...original.declared,
+    const parameters = fn.inputs.map((input) => ({
+      shape: parameterShape(input),
+      ...input.original.declared,
     }));
     const merged = args.map((argument, i) => mergeFacts(argument, parameters[i]));
     this.#trustsDeclared = merged.every((facts) => facts !== undefined);

@@ -74,24 +74,25 @@ export abstract class ShapeScope implements Walk<Operation> {
 
   dependencies(op: Operation): readonly Operation[] {
     const sources = op.inputs.map((input) => input.op);
-    return isMerge(op.type) ? sources.filter((source) => !isBackEdge(source.type, op.type)) : sources;
+    return isMerge(op) ? sources.filter((source) => !isBackEdge(source, op)) : sources;
   }
 
-  visit(op: Operation): void {
+  /** An op whose inputs have been computed, as its rules see it. */
+  nodeOf(op: Operation): InferenceNode {
     const inputs = op.inputs.map(
       (input): InputFacts =>
-        isBackEdge(input.op.type, op.type)
+        isBackEdge(input.op, op)
           ? { dtype: input.dtype, shape: TensorShape.UNKNOWN }
           : new Input(input, this.known(input.op)?.[input.index] ?? UNKNOWN_FACTS, this),
     );
+    const { inferFunction } = this;
+    return { op: op.type, attrs: op.attrs, inputs, outputCount: op.tensors.length, inferFunction };
+  }
+
+  visit(op: Operation): void {
+    const node = this.nodeOf(op);
+    const { inputs } = node;
     try {
-      const node: InferenceNode = {
-        op: op.type,
-        attrs: op.attrs,
-        inputs,
-        outputCount: op.tensors.length,
-        inferFunction: this.inferFunction,
-      };
       this.settle(
         op,
         op.def ? inferOutputs(this.#shapeFunctionOf(op), node) : this.#inferUnknownOp(op, node),
@@ -111,7 +112,7 @@ export abstract class ShapeScope implements Walk<Operation> {
    * change shape. Otherwise it can never run, and the op that closed it keeps the shapes that it had.
    */
   breakCycle(cycle: readonly Operation[]): void {
-    const merge = cycle.find((op) => isMerge(op.type));
+    const merge = cycle.find((op) => isMerge(op));
     const op = merge ?? cycle.find((member) => member.extras?.factsBeforeEdit) ?? cycle[0];
     const facts = merge ? [UNKNOWN_FACTS, { shape: TensorShape.SCALAR }] : op.extras?.factsBeforeEdit;
     this.settle(op, facts ?? op.tensors.map(() => UNKNOWN_FACTS));
@@ -127,12 +128,13 @@ export abstract class ShapeScope implements Walk<Operation> {
     );
   }
 
-  #shapeFunctionOf({ type, graph }: Operation): ShapeFunction {
+  #shapeFunctionOf(op: Operation): ShapeFunction {
+    const { type, def, graph } = op;
     const { shapes, requireShapeInferenceFns } = this.root;
-    const registered = shapes.get(type);
+    const registered = shapes.entryFor(op);
     if (registered) return registered;
     if (graph.library.get(type)) return directCall;
-    return requireShapeInferenceFns ? shapes.lookup(type) : (shapes.defaultFunction ?? unknownShapes);
+    return requireShapeInferenceFns ? shapes.lookup(type, def) : (shapes.defaultFunction ?? unknownShapes);
   }
 
   /** An op with no signature may have more outputs than its file shows, so their number is not checked. */

@@ -1,12 +1,14 @@
 // Constant propagation and folding, on demand, for the shape functions that ask for an input's value.
-import { traitsOf } from '@tensorweave/op-defs';
-import type { TensorFacts } from '@tensorweave/shape-registry';
+import { type OpRules, standardTypeOf, traitsOf } from '@tensorweave/op-defs';
+import type { InferenceNode, TensorFacts } from '@tensorweave/shape-registry';
 import {
   type DType,
+  errorAt,
   type GraphDType,
   isTensorweaveError,
   sameDims,
   type Tensor,
+  type TensorShape,
   type TypedArray,
   tensor,
 } from '@tensorweave/tensor';
@@ -23,6 +25,16 @@ export interface KnownValue {
   readonly items?: Items | undefined;
 }
 
+/** The rules of an op from `defineOps`. */
+export interface OwnRules extends OpRules {
+  evaluate?(node: InferenceNode, outputs: readonly { dtype: GraphDType; shape: TensorShape }[]): KnownValue[];
+}
+
+const ownRuleOf = ({ def }: Operation): OwnRules['evaluate'] =>
+  (def?.rules as OwnRules | undefined)?.evaluate;
+/** The key of TensorFlow's value rules, under which an op of one's own finds none. */
+const meaningOf = (op: Operation): string => standardTypeOf(op) ?? '';
+
 /** Integer tensors up to this size are followed element by element. */
 const MAX_ITEMS = 1024;
 /** Inference neither computes nor reads a tensor with more elements. */
@@ -34,9 +46,13 @@ const ELEMENT_BUDGET = 2 ** 26;
 const NOTHING: KnownValue = {};
 
 /** Whether a stateless op's result still depends on a feed or on the path taken. */
-function dependsOnRun(type: string): boolean {
-  const { isPlaceholder, controlFlow } = traitsOf(type);
-  return isPlaceholder || type === 'FakeParam' || (controlFlow !== undefined && controlFlow !== 'LoopCond');
+function dependsOnRun(op: Operation): boolean {
+  const { isPlaceholder, controlFlow } = traitsOf(op);
+  return (
+    isPlaceholder ||
+    meaningOf(op) === 'FakeParam' ||
+    (controlFlow !== undefined && controlFlow !== 'LoopCond')
+  );
 }
 
 export function sameKnownValue(a: KnownValue, b: KnownValue): boolean {
@@ -104,13 +120,11 @@ export class ValueEvaluator implements Walk<Operation> {
   }
 
   dependencies(op: Operation): readonly Operation[] {
-    if (!op.def || this.#assumed.has(op) || SHAPE_READERS.has(op.type)) return [];
-    const { isIdentity, forwardsFirstInput } = traitsOf(op.type);
+    if (!op.def || this.#assumed.has(op) || SHAPE_READERS.has(meaningOf(op))) return [];
+    const { isIdentity, forwardsFirstInput } = traitsOf(op);
     if (forwardsFirstInput) return [op.inputs[0].op];
-    const needsInputs = isIdentity || this.#hasRule(op) || this.#canRun(op);
-    return needsInputs
-      ? op.inputs.filter((input) => !isBackEdge(input.op.type, op.type)).map((input) => input.op)
-      : [];
+    const needsInputs = isIdentity || ownRuleOf(op) || this.#hasRule(op) || this.#canRun(op);
+    return needsInputs ? op.inputs.filter((input) => !isBackEdge(input.op, op)).map((input) => input.op) : [];
   }
 
   visit(op: Operation): void {
@@ -125,12 +139,12 @@ export class ValueEvaluator implements Walk<Operation> {
     const assumed = this.#assumed.get(op);
     if (assumed) return [assumed()];
     if (!op.def) return [];
-    if (op.type === 'Const') return [{ value: op.attrs.value as Tensor }];
-    const { isIdentity, forwardsFirstInput } = traitsOf(op.type);
+    if (meaningOf(op) === 'Const') return [{ value: op.attrs.value as Tensor }];
+    const { isIdentity, forwardsFirstInput } = traitsOf(op);
     if (isIdentity) return op.inputs.map((input) => this.of(input));
     if (forwardsFirstInput) return op.tensors.map(() => this.of(op.inputs[0]));
-    const partial = this.#hasRule(op) ? this.#applyRule(op) : undefined;
-    if (partial?.every(({ value }) => value) || SHAPE_READERS.has(op.type)) return partial ?? [];
+    const partial = this.#hasRule(op) ? this.#applyRule(op) : this.#applyOwnRule(op);
+    if (partial?.every(({ value }) => value) || SHAPE_READERS.has(meaningOf(op))) return partial ?? [];
     return (this.#canRun(op) ? this.#run(op) : undefined) ?? partial ?? [];
   }
 
@@ -143,7 +157,9 @@ export class ValueEvaluator implements Walk<Operation> {
   }
 
   #hasRule(op: Operation): boolean {
-    return Object.hasOwn(VALUE_RULES, op.type) && op.tensors.some((output) => this.#isSmallInteger(output));
+    return (
+      Object.hasOwn(VALUE_RULES, meaningOf(op)) && op.tensors.some((output) => this.#isSmallInteger(output))
+    );
   }
 
   #applyRule(op: Operation): KnownValue[] {
@@ -157,7 +173,7 @@ export class ValueEvaluator implements Walk<Operation> {
     return op.tensors.map((output, index) => {
       const { knownDims: dims, size } = this.#factsOf(output).shape;
       if (!dims || !this.#isSmallInteger(output)) return NOTHING;
-      const result = VALUE_RULES[op.type]({
+      const result = VALUE_RULES[meaningOf(op)]({
         attrs,
         inputCount: inputs.length,
         items,
@@ -174,6 +190,17 @@ export class ValueEvaluator implements Walk<Operation> {
     });
   }
 
+  #applyOwnRule(op: Operation): KnownValue[] | undefined {
+    try {
+      return ownRuleOf(op)?.(
+        this.#scope.nodeOf(op),
+        op.tensors.map((output) => ({ dtype: output.dtype, shape: this.#factsOf(output).shape })),
+      );
+    } catch (cause) {
+      throw errorAt(String(op), cause, { fallback: 'INVALID_ARGUMENT' });
+    }
+  }
+
   #canRun(op: Operation): boolean {
     const { def, type, graph } = op;
     const maxSize = this.#elementsComputed < ELEMENT_BUDGET ? MAX_ELEMENTS : MAX_ITEMS;
@@ -181,7 +208,7 @@ export class ValueEvaluator implements Walk<Operation> {
       this.#scope.evaluator !== undefined &&
       def?.isStateful === false &&
       graph.ops.has(type) &&
-      !dependsOnRun(type) &&
+      !dependsOnRun(op) &&
       !def.attrs.some((attr) => attr.kind === 'func') &&
       !def.inputs.some((arg) => arg.isRef) &&
       op.tensors.every(

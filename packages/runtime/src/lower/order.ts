@@ -1,6 +1,6 @@
 // Which ops a run needs, and in what order.
 
-import { dependenciesFirst, type GraphTensor, type Operation } from '@tensorweave/graph-core';
+import { dependenciesFirst, type GraphTensor, isBackEdge, type Operation } from '@tensorweave/graph-core';
 import { standardTypeOf, traitsOf } from '@tensorweave/op-defs';
 
 /** An op's `standardTypeOf`, with `RefSwitch` and its like read as their plain forms: a reference runs as a handle. */
@@ -19,9 +19,7 @@ export function isReplaced(op: Operation, isFed: IsFed): boolean {
 /** The ops that must run before `op`. The back edge of a loop is not among them. */
 export function prerequisites(op: Operation, isFed: IsFed): Operation[] {
   const before = op.inputs
-    .filter(
-      (input) => !isFed(input) && !(plainType(input.op) === 'NextIteration' && plainType(op) === 'Merge'),
-    )
+    .filter((input) => !isFed(input) && !isBackEdge(input.op, op))
     .map((input) => input.op);
   return op.controlInputs.length === 0
     ? before

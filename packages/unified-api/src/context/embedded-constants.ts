@@ -12,6 +12,7 @@ import {
 import { foldWithKernels } from '@tensorweave/runtime';
 import type { Tensor } from '@tensorweave/tensor';
 import type { ClosedFunction } from './graph-functions.js';
+import { structuralOp } from './op-set.js';
 
 type Constants = readonly (readonly [value: Tensor, inner: GraphTensor])[];
 
@@ -44,7 +45,7 @@ function copyOf(fn: ClosedFunction, constants: Constants): ClosedFunction {
       continue;
     }
     const [{ dtype, shape }] = op.outputs;
-    graph.createOp('Placeholder', [], { name: op.name, attrs: { dtype, shape } });
+    graph.createOp(structuralOp(ops, 'Placeholder'), [], { name: op.name, attrs: { dtype, shape } });
   }
   const copy = createFunction(`${fn.name}_open`, graph, {
     inputs: fn.inputs.concat(constants.map(([, inner]) => inner)).map(sameTensor),
