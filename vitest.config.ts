@@ -29,7 +29,11 @@ export default defineConfig({
     testTimeout: 60_000,
     projects: [
       // `npm test` runs these, which need only Node.
-      project('unit', ['packages/*/test/**/*.test.ts', 'tools/{checks,integration}/**/*.test.ts']),
+      project('unit', [
+        'packages/*/test/**/*.test.ts',
+        'tools/{checks,integration}/**/*.test.ts',
+        'examples/*/*.test.js',
+      ]),
       // `.ci/run` installs what these need: real TensorFlow, Chromium, and a package registry.
       project('system', ['tools/{tensorflow,browser,install}/**/*.test.ts']),
     ],
