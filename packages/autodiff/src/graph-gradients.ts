@@ -1,4 +1,5 @@
 // Gradients of any graph, built into that graph.
+
 import { type GraphTensor, isGraphTensor, topologicalOrder } from '@tensorweave/graph-core';
 import { invalidArgument } from '@tensorweave/tensor';
 import {
@@ -8,9 +9,10 @@ import {
   Variable,
   withGraph,
 } from '@tensorweave/unified-api';
-import { backpropagate, stepOf } from './backpropagate.js';
+import { backpropagate, type Seed, stepOf } from './backpropagate.js';
 import { type GradientOptions, registryOf, seedsOf } from './seeds.js';
 import { run } from './support/ops.js';
+import { replaceLoops } from './tf1/functionalize.js';
 
 const listOf = <T>(items: T | readonly T[]): readonly T[] => (Array.isArray(items) ? items : [items as T]);
 
@@ -29,7 +31,8 @@ function withShapeOf(x: GraphTensor, dx: TensorHandle): TensorHandle {
 
 /**
  * Adds to a graph the gradient of the sum of `ys` with respect to each of `xs`, or gives null where nothing flows.
- * The gradient for a variable, or for its handle, is dense. A call or loop on the way may gain extra outputs.
+ * The gradient for a variable, or for its handle, is dense. A call or loop on the way may gain extra outputs,
+ * and a TensorFlow 1 loop is replaced by a While.
  *
  * @example const [dx] = gradients([graph.getTensor('loss:0')], [graph.getTensor('x:0')]);
  */
@@ -55,9 +58,11 @@ export function gradients(
         const isCaptured = context.name !== undefined && typeof x?.dtype === 'string';
         return context.capture(isCaptured && !isGraphTensor(x) ? x : graphTensor(x, `xs[${i}]`));
       });
-      const seeds = seedsOf(Array.isArray(ys) ? targets : targets[0], options);
-      const steps = topologicalOrder(targets.map(({ op }) => op)).map(stepOf);
-      const dxs = backpropagate(steps, seeds, sources, registry);
+      const given = seedsOf(Array.isArray(ys) ? targets : targets[0], options);
+      const current = replaceLoops(graph, targets);
+      const seeds = given.map(([y, dy]): Seed => [current(y as GraphTensor), dy]);
+      const steps = topologicalOrder(targets.map((y) => current(y).op)).map(stepOf);
+      const dxs = backpropagate(steps, seeds, sources.map(current), registry);
       return dxs.map((dx, i) => dx && context.capture(withShapeOf(sources[i], dx)));
     }),
   );

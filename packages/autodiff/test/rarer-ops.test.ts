@@ -94,24 +94,34 @@ describe.each(['reference', 'wasm'])('on %s', (backend) => {
   });
 });
 
-test('a TensorFlow 1 loop is an error that says what to do', () => {
-  const differentiate = () => {
+test('a TensorFlow 1 loop has a gradient, and its Exit keeps its name', () => {
+  const graph = new Graph();
+  const [x, y] = withGraph(graph, () => {
     const x = input('float32');
     const start = op('Enter', [x], { frame_name: 'loop' });
     const merged = op('Merge', [start, start]);
-    const [done, going] = executeOp('Switch', [
-      merged,
-      op('LoopCond', [op('Less', [merged, square(merged)])]),
-    ]);
-    merged.op.updateInput(1, op('NextIteration', [op('Neg', [going])]));
-    gradients(op('Exit', [done]), x);
+    const limit = op('Enter', [tensor(50)], { frame_name: 'loop', is_constant: true });
+    const [done, going] = executeOp('Switch', [merged, op('LoopCond', [op('Less', [merged, limit])])]);
+    merged.op.updateInput(1, op('NextIteration', [square(going)]));
+    return [x, op('Exit', [done])];
+  });
+  const results = new Session(graph).run([y.name, ...gradients(y, x)], { feeds: { [x.name]: 3 } });
+  expect(results.map((result) => result.array())).toEqual([81, 108]);
+});
+
+test('BlockLSTMV2 has the gradient of BlockLSTM with two gates swapped', () => {
+  const slopes = (type, order) => {
+    const w = [
+      [0.1, 0.2, -0.3, 0.4],
+      [0.5, -0.6, 0.7, 0.8],
+    ].map((row) => order.map((gate) => row[gate]));
+    const rest = [[[0.3]], [[0.2]], w, [0], [0], [0], [0, 0, 0, 0]].map((value) => tensor(value));
+    const x = tensor([[[1]], [[-2]]]);
+    const attrs = type === 'BlockLSTM' ? { forget_bias: 0 } : {};
+    const outputs = () => executeOp(type, [tensor(2, { dtype: 'int64' }), x, ...rest], attrs)[6];
+    return valueAndGrad(outputs, [x]).grads[0].array();
   };
-  expect(() => withGraph(new Graph(), differentiate)).toThrow(
-    expect.objectContaining({
-      code: 'UNIMPLEMENTED',
-      message: expect.stringMatching(/Exit.*control_flow_v2/),
-    }),
-  );
+  expect(slopes('BlockLSTMV2', [0, 2, 1, 3])).toEqual(slopes('BlockLSTM', [0, 1, 2, 3]));
 });
 
 test('a starting gradient may have the real shape of an output whose inferred shape is a wrong guess', () => {

@@ -31,7 +31,7 @@ export class Draft {
   readonly #copies = new Map<Operation, Operation>();
 
   /** The function will be named after `origin` and its `role`, and may use the same ops. */
-  constructor(origin: GraphFunction, role: string) {
+  constructor(origin: Pick<GraphFunction, 'name' | 'graph'>, role: string) {
     const { ops, shapes, evaluator } = origin.graph;
     this.graph = foldWithKernels(new Graph({ ops, shapes, evaluator }));
     this.#name = uniqueFunctionName(`${origin.name.slice(0, 60)}_${role}`);
@@ -46,7 +46,7 @@ export class Draft {
       if (copy) return copy.outputs[index];
       throw new TensorweaveError(
         'UNIMPLEMENTED',
-        `function "${fn.name}" has a TF1 while loop, which has no gradient`,
+        `function "${fn.name}" has a TF1 while loop where none can be differentiated`,
       );
     };
     for (const op of topologicalOrder(roots)) {

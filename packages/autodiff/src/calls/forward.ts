@@ -14,6 +14,7 @@ import { add, type TensorHandle } from '@tensorweave/unified-api';
 import type { Step } from '../gradient.js';
 import { ANY_SHAPE } from '../support/lists.js';
 import { ints, run } from '../support/ops.js';
+import { functionalized } from '../tf1/functionalize.js';
 import { branchAttrs, branchType } from './branch-op.js';
 import { Draft, inGraph, scalarOf } from './draft.js';
 import { FunctionMemo } from './memo.js';
@@ -40,8 +41,9 @@ export const isLoop = (type: string): boolean => traitsOf(type).functional === '
 const dtypesOf = (tensors: readonly GraphTensor[]): string[] => tensors.map(({ dtype }) => dtype);
 
 /** `fn`, or a version of it that gives its residuals after its own results. */
-export function replayable(fn: GraphFunction): GraphFunction {
-  return replayables.get(fn, '', () => {
+export function replayable(original: GraphFunction): GraphFunction {
+  return replayables.get(original, '', () => {
+    const fn = functionalized(original);
     const missingFrom = (body: GraphFunction | Draft): GraphTensor[] => {
       const given = new Set(body.outputs);
       return residualsOf(body).filter((result) => !given.has(result));

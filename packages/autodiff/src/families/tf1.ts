@@ -1,4 +1,4 @@
-// TensorFlow 1's conditionals, references and tensor arrays. Its loops have no gradient here.
+// TensorFlow 1's conditionals, references and tensor arrays. Its loops become While ops before they are differentiated.
 import { TensorweaveError } from '@tensorweave/tensor';
 import { add, equal, type TensorHandle } from '@tensorweave/unified-api';
 import type { Gradient, GradientContext, GradientTable } from '../gradient.js';
@@ -23,8 +23,7 @@ const ofMerge: Gradient<unknown> = ({ dy, inputs, outputs: [, arrived] }) =>
 const ofLoop: Gradient<unknown> = () => {
   throw new TensorweaveError(
     'UNIMPLEMENTED',
-    'a TensorFlow 1 loop (Enter, NextIteration and Exit) has no gradient, but a While op has. ' +
-      'Export the model with tf.compat.v1.enable_control_flow_v2(), or freeze it with lower_control_flow=False',
+    'a TensorFlow 1 loop has a gradient only as a whole: use gradients() on its results, or call it as a function',
   );
 };
 
