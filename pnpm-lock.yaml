@@ -246,6 +246,9 @@ importers:
 
   packages/kernels:
     dependencies:
+      '@tensorweave/graph-core':
+        specifier: workspace:*
+        version: link:../graph-core
       '@tensorweave/op-defs':
         specifier: workspace:*
         version: link:../op-defs

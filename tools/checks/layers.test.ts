@@ -14,7 +14,7 @@ const BUILDS_ON = {
   'op-defs': ['tensor'],
   'shape-registry': ['op-defs', 'handle-data'],
   'graph-core': ['shape-registry'],
-  kernels: ['op-defs', 'protos'],
+  kernels: ['graph-core'],
   compiler: ['op-defs'],
   wasm: ['compiler'],
   runtime: ['graph-core', 'kernels', 'wasm'],

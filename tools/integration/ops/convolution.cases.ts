@@ -65,4 +65,16 @@ export default [
       ],
     ].map(([input, filter]) => op(name, [f32(input), f32(filter)], { ...valid, padding: 'SAME' })),
   ),
+  op('Conv', [f32([2, 1, 3, 4, 2]), f32([2, 2, 2, 3])], {
+    strides: [1, 1, 2, 1],
+    padding: 'SAME',
+    batch_dims: 2,
+  }),
+  op('Conv', [any('int32', [1, 4, 3, 2]), any('int32', [2, 2, 2, 2])], {
+    strides: [1, 1, 1, 1],
+    padding: 'VALID',
+  }),
+  op('Conv', [f32([1, 2, 3, 3, 1]), f32([2, 2, 2, 1, 2])], { strides: [1, 1, 1, 1, 1], padding: 'VALID' }),
+  op('Conv', [f32([1, 3, 3, 4]), f32([2, 2, 2, 2])], { strides: [1, 1, 1, 1], padding: 'VALID' }),
+  op('Conv', [f32([1, 3, 1]), f32([2, 1, 2])], { strides: [1, 1, 1], padding: 'VALID' }),
 ];

@@ -15,7 +15,7 @@ import { answersOf, modelOf, needsGraph } from './support.js';
 const anyOf = (patterns: string) => (op: string) =>
   new RegExp(`^(${patterns.trim().split(/\s+/).join('|')})$`).test(op);
 
-const hasOnlyShapes = anyOf('Encode(Jpeg|Png) For MatchingFiles SymbolicGradient');
+const hasOnlyShapes = anyOf('CTCLossV2 Eig Encode(Jpeg|Png) For MatchingFiles SymbolicGradient');
 
 /** Twins of ops that have a case and share their code, and ops that TensorFlow 2.19 cannot run as a case. */
 const needsNoCase = anyOf(`
@@ -29,7 +29,9 @@ const hasNoGradient = anyOf(`
   .*Bincount Bitcast Dequantize ListDiff Unique.* Mod TruncateMod SparseReduceMax StatelessShuffle
   IteratorGetNext LookupTableExportV2 Parse(Single)?Example(V2)?
   CropAndResizeGrad.* Dilation2DBackprop.* IgammaGradA LRNGrad MaxPoolGrad(Grad)?WithArgmax RandomGammaGrad
-  ResizeBicubicGrad .*FillEmptyRowsGrad SparseSegment.*Grad(V2)? SparseSliceGrad`);
+  ResizeBicubicGrad .*FillEmptyRowsGrad SparseSegment.*Grad(V2)? SparseSliceGrad
+  BlockLSTMGrad(V2)? Conv .*CountSparseOutput DecodeCSV Inplace.* Lu ParseSequenceExampleV2 ScaleAndTranslateGrad
+  RaggedTensorToVariantGradient SparseReduce.*Sparse SparseSparse.* SparseSplit AnonymousMutableDenseHashTable`);
 
 /** Whether both the op's inputs and its outputs may be of a dtype that carries a gradient. */
 function mayPassGradients(op: string): boolean {

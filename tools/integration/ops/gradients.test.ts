@@ -53,6 +53,11 @@ const CORRECTIONS = [
     [0],
     [0, 0],
   ],
+  // With no output channels, it leaves the gradient uninitialized.
+  [
+    'DepthwiseConv2dNative(float32[1,2,2,1], float32[1,1,1,0]) {"strides":[1,1,1,1],"padding":"SAME"}',
+    [0, 0, 0, 0],
+  ],
   // It takes the slope of I₁ at 0 to be 1, and not 1/2.
   ['BesselI1(fed float32[5] [0,1,2,-1,"NaN"])', [-0.5, 0.52568008, -0.37106672, 1.05136016, Number.NaN]],
   // It aligns the diagonals as the V3 ops do by default.

@@ -54,4 +54,20 @@ export default [
   op('SpaceToDepth', [f32([1, 3, 4, 1])], { block_size: 2 }),
   op('DepthToSpace', [f32([1, 1, 2, 8])], { block_size: 2 }),
   op('DepthToSpace', [f32([1, 1, 2, 6])], { block_size: 2 }),
+  op('DataFormatDimMap', [
+    fed(
+      [
+        [-4, -1],
+        [1, 2],
+      ],
+      'int32',
+    ),
+  ]),
+  op('DataFormatDimMap', [fed([4, 1], 'int64')], { src_format: 'NDHWC', dst_format: 'NCDHW' }),
+  op('DataFormatDimMap', [fed([4, 9, -5], 'int32')]),
+  op('DataFormatDimMap', [1], { src_format: 'NHWC', dst_format: 'NHWW' }),
+  ...[[4], [4, 2], [2], [2, 2], [3], [4, 3], []].map((dims) =>
+    op('DataFormatVecPermute', [any('int32', dims, [0, 99])], { dst_format: 'WCNH' }),
+  ),
+  op('DataFormatVecPermute', [fed([1, 2, 3], 'int64')], { src_format: 'NDHWC', dst_format: 'NCWDH' }),
 ];

@@ -56,4 +56,10 @@ export default [
   ]),
   op('ScatterNd', [[[3]], fed(['a'], 'string'), [3]]),
   op('TensorScatterUpdate', [fed(['a', 'b'], 'string'), [[1]], fed(['c'], 'string')]),
+  ...['InplaceUpdate', 'InplaceAdd', 'InplaceSub'].flatMap((type) => [
+    op(type, [f32([3, 2]), [-1, 0, 5], f32([3, 2])]),
+    op(type, [any('int64', [2]), [1], any('int64', [1])]),
+    op(type, [f32([3, 2]), [0], f32([1, 3])]),
+  ]),
+  op('InplaceUpdate', [['a', 'b'], [1], ['c']]),
 ];

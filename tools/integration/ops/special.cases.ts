@@ -1,4 +1,4 @@
-import { any, f32, fed, op } from '../../oracle/cases.js';
+import { any, constant, f32, fed, op, program } from '../../oracle/cases.js';
 
 const f64 = (dims, range) => any('float64', dims, range);
 
@@ -35,5 +35,12 @@ export default [
   ),
   ...['Igamma', 'Igammac'].map((name) =>
     op(name, [fed([1e-17, 1e-17, 2], 'float64'), fed([1e-17, 2, 1e-17], 'float64')]),
+  ),
+  ...(['float32', 'float64'] as const).map((dtype) =>
+    program(`the steps of NextAfter in ${dtype}`, (add) => {
+      const [x] = add('Identity', [fed([1, 1, -2, -2, 3, Number.NaN], dtype)]);
+      const [steps] = add('Sub', [add('NextAfter', [x, fed([2, 0, 0, -9, 3, 1], dtype)])[0], x]);
+      return add('Mul', [steps, constant(dtype === 'float32' ? 2 ** 23 : 2 ** 52, dtype)]);
+    }),
   ),
 ];

@@ -202,4 +202,56 @@ export default [
   ...['\\C', 'a\\C+1', '\\\\C'].map((pattern) => op('RegexReplace', [NOT_UTF8, pattern, '-'])),
   op('RegexReplace', [text(['ab\n', '']), '.\\C', '-']),
   ...['(?s).*', '\\C*'].map((pattern) => op('RegexFullMatch', [NOT_UTF8, pattern])),
+  op('UnicodeScript', [
+    fed(
+      [97, 32, 0x301, 0x416, 0x5d0, 0x4e00, 0x3042, 0x1f600, 0x1e900, 0x378, 0xd800, -1, 0x110000],
+      'int32',
+    ),
+  ]),
+  ...[
+    fed(['a', ''], 'string'),
+    fed([['a', 'b']], 'string'),
+    fed(
+      [
+        [1, 2],
+        [3, 4],
+      ],
+      'float16',
+    ),
+    fed([], 'int32'),
+    fed(1),
+  ].map((x) => op('Fingerprint', [x, 'farmhash64'])),
+  op('Fingerprint', [[1], 'md5']),
+  op(
+    'UnsortedSegmentJoin',
+    [
+      fed(
+        [
+          ['', 'a'],
+          ['b', ''],
+          ['c', 'd'],
+        ],
+        'string',
+      ),
+      [2, 2, 0],
+      4,
+    ],
+    { separator: ', ' },
+  ),
+  op('UnsortedSegmentJoin', [
+    fed(
+      [
+        ['a', 'b'],
+        ['c', 'd'],
+      ],
+      'string',
+    ),
+    [
+      [1, 0],
+      [0, 1],
+    ],
+    2,
+  ]),
+  op('UnsortedSegmentJoin', [['a'], [-1], 2]),
+  op('UnsortedSegmentJoin', [['a'], [0, 0], 2]),
 ];

@@ -1,14 +1,40 @@
-// Image resizing.
-
-import type { TensorHandle } from '@tensorweave/unified-api';
-import type { GradientTable } from '../gradient.js';
-import { run } from '../support/ops.js';
+// Image resizing and warping.
+import { div, type TensorHandle } from '@tensorweave/unified-api';
+import type { Gradient, GradientTable } from '../gradient.js';
+import { castTo, run, scalarLike } from '../support/ops.js';
 import { dimOf } from '../support/shapes.js';
 
 const sizeOfImages = (images: TensorHandle): TensorHandle =>
   run('Pack', [dimOf(images, 1), dimOf(images, 2)]);
 
+/** TensorFlow's approximation, which is exact only for moves by whole pixels: the gradient, warped back. */
+const ofTransform: Gradient<{ interpolation: string; fill_mode: string }> = ({
+  dy,
+  inputs: [images, transforms],
+  attrs,
+}) => {
+  const entries = run('PadV2', [
+    transforms,
+    run('Reshape', [
+      [0, 0, 0, 1],
+      [2, 2],
+    ]),
+    scalarLike(1, transforms),
+  ]);
+  const inverses = run('Reshape', [run('MatrixInverse', [run('Reshape', [entries, [-1, 3, 3]])]), [-1, 9]]);
+  const back = div(run('Slice', [inverses, [0, 0], [-1, 8]]), run('Slice', [inverses, [0, 8], [-1, 1]]));
+  return run('ImageProjectiveTransformV2', [dy, back, sizeOfImages(images)], attrs);
+};
+
 export const imageResizeGradients: GradientTable = {
+  ImageProjectiveTransformV2: ofTransform,
+  ImageProjectiveTransformV3: ofTransform,
+
+  ScaleAndTranslate({ dy, inputs: [images, , scale, translation], attrs: { T, kernel_type, antialias } }) {
+    const inputs = [dy, castTo(images, 'float32'), scale, translation];
+    return castTo(run('ScaleAndTranslateGrad', inputs, { kernel_type, antialias }), T);
+  },
+
   ResizeBilinear: ({ dy, inputs: [images], attrs }) => run('ResizeBilinearGrad', [dy, images], attrs),
   ResizeNearestNeighbor: ({ dy, inputs: [images], attrs }) =>
     run('ResizeNearestNeighborGrad', [dy, sizeOfImages(images)], attrs),

@@ -1,8 +1,20 @@
 // Dilation and patches.
 import { add, sub } from '@tensorweave/unified-api';
-import type { GradientTable } from '../gradient.js';
+import type { Gradient, GradientTable } from '../gradient.js';
 import { run } from '../support/ops.js';
 import { dimOf, joinDims, rangeTo, reshapeLike, shapeOf, sliceDims } from '../support/shapes.js';
+
+/** The patches of the pixels' numbers say where each pixel of a patch came from. Padding gives 0, so count from 1. */
+const ofPatches =
+  (op: 'ExtractImagePatches' | 'ExtractVolumePatches', rank: number): Gradient<object> =>
+  ({ dy, inputs: [x], attrs }) => {
+    const grid = sliceDims(shapeOf(x), 0, rank - 1);
+    const count = run('Prod', [grid, 0]);
+    const numbers = run('Reshape', [add(rangeTo(count), 1), joinDims(grid, 1)]);
+    const sources = sub(run(op, [numbers], { ...attrs, T: 'int32' }), 1);
+    const pixels = run('Reshape', [dy, joinDims(shapeOf(sources), dimOf(x, rank - 1))]);
+    return reshapeLike(run('UnsortedSegmentSum', [pixels, sources, count]), x);
+  };
 
 export const imageWindowGradients: GradientTable = {
   Dilation2D: ({ dy, inputs: [x, filter], attrs }) => [
@@ -10,13 +22,6 @@ export const imageWindowGradients: GradientTable = {
     () => run('Dilation2DBackpropFilter', [x, filter, dy], attrs),
   ],
 
-  // The patches of the pixels' numbers say where each pixel of a patch came from. Padding gives 0, so count from 1.
-  ExtractImagePatches({ dy, inputs: [x], attrs: { ksizes, strides, rates, padding } }) {
-    const grid = sliceDims(shapeOf(x), 0, 3);
-    const count = run('Prod', [grid, 0]);
-    const numbers = run('Reshape', [add(rangeTo(count), 1), joinDims(grid, 1)]);
-    const sources = sub(run('ExtractImagePatches', [numbers], { ksizes, strides, rates, padding }), 1);
-    const pixels = run('Reshape', [dy, joinDims(shapeOf(sources), dimOf(x, 3))]);
-    return reshapeLike(run('UnsortedSegmentSum', [pixels, sources, count]), x);
-  },
+  ExtractImagePatches: ofPatches('ExtractImagePatches', 4),
+  ExtractVolumePatches: ofPatches('ExtractVolumePatches', 5),
 };

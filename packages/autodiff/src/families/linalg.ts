@@ -46,6 +46,8 @@ export const linalgGradients: GradientTable = {
   MatrixDeterminant: ({ dy, inputs: [a], outputs: [y] }) => weightedInverse(mul(dy, y), a),
   LogMatrixDeterminant: ({ filledDys, inputs: [a] }) => weightedInverse(filledDys[1], a),
 
+  Cross: ({ dy, inputs: [a, b] }) => [() => run('Cross', [b, dy]), () => run('Cross', [dy, a])],
+
   MatrixSolve: solver('MatrixSolve'),
   MatrixTriangularSolve: solver('MatrixTriangularSolve'),
 

@@ -6,7 +6,8 @@ const OPS = {
   steps: ['Rint', 'TruncateDiv', 'ApproximateEqual'],
   ranges: ['LinSpace', 'RaggedRange'],
   bitwise: ['BitwiseAnd', 'BitwiseOr', 'BitwiseXor', 'Invert', 'LeftShift', 'RightShift', 'PopulationCount'],
-  image: ['HSVToRGB', 'NonMaxSuppression', 'NonMaxSuppressionV2'],
+  image: ['HSVToRGB', 'NonMaxSuppression', 'NonMaxSuppressionV2', 'NonMaxSuppressionWithOverlaps'],
+  decoders: ['CTCGreedyDecoder', 'CTCBeamSearchDecoder', 'EditDistance', 'ParseTensor', 'SerializeTensor'],
   quantization: [
     'FakeQuantWithMinMaxArgsGradient',
     'FakeQuantWithMinMaxVarsGradient',
@@ -60,6 +61,7 @@ const OPS = {
     'MutableHashTableV2',
     'MutableHashTableOfTensors',
     'MutableHashTableOfTensorsV2',
+    'MutableDenseHashTableV2',
     'InitializeTable',
     'InitializeTableV2',
     'LookupTableFind',

@@ -38,4 +38,30 @@ export const raggedGradients: GradientTable = {
     const [ofValues, ofDefault] = runAll('RaggedFillEmptyRowsGrad', [places, dy]);
     return [null, ofValues, null, ofDefault];
   },
+
+  RaggedTensorToVariant({ dy, inputs, attrs: { RAGGED_RANK: rank, Tvalues } }) {
+    // Where the values of each row start, which is how much a row with no gradient takes.
+    const starts =
+      rank > 0 ? inputs.slice(0, rank).reduce((outer, inner) => run('GatherV2', [inner, outer, 0])) : 0;
+    const byValues = () =>
+      run('RaggedTensorToVariantGradient', [dy, starts, shapeOf(inputs[rank])], { Tvalues });
+    return inputs.map((_, i) => (i === rank ? byValues : null));
+  },
+
+  RaggedTensorFromVariant({
+    dys,
+    inputs: [encoded],
+    outputs,
+    attrs: { output_ragged_rank: rank, input_ragged_rank },
+  }) {
+    const [dy, axes] = [
+      dys[rank],
+      encoded.shape.rank ?? (input_ragged_rank < 0 ? Math.min(rank, 1) : rank - input_ragged_rank),
+    ];
+    if (!dy) return [];
+    // Several axes of variants are one axis of as many rows, reshaped.
+    const splits = outputs.slice(Math.max(axes - 1, 0), rank);
+    const rows = run('RaggedTensorToVariant', [...splits, dy], { batched_input: axes > 0 });
+    return axes > 1 ? run('Reshape', [rows, shapeOf(encoded)]) : rows;
+  },
 };

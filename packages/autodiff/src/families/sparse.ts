@@ -93,4 +93,9 @@ export const sparseGradients: GradientTable = {
     };
     return [null, byValues, null, byDense];
   },
+
+  SparseSoftmax({ dy, inputs: [indices, , shape], outputs: [y] }) {
+    const sums = run('SparseReduceSum', [indices, mul(dy, y), shape, -1], { keep_dims: true });
+    return [null, mul(run('SparseDenseCwiseAdd', [indices, dy, shape, neg(sums)]), y)];
+  },
 };

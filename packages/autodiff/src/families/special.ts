@@ -1,4 +1,5 @@
 // Special functions. As in TensorFlow, the parameters of Betainc, Polygamma and Zeta get no gradient.
+
 import {
   add,
   digamma,
@@ -20,6 +21,7 @@ import type { Gradient, GradientTable } from '../gradient.js';
 import { broadcasting } from '../support/broadcasting.js';
 import { unary, unaryOfOutput } from '../support/elementwise.js';
 import { run, scalarLike } from '../support/ops.js';
+import { unbroadcast, zerosLike } from '../support/shapes.js';
 
 /** `direction` is 1 for the lower incomplete gamma function and -1 for the upper. */
 function incompleteGamma(direction: number): Gradient<unknown> {
@@ -58,4 +60,6 @@ export const specialGradients: GradientTable = {
     mul(dy, halfAtZero(x, sub(run('BesselI0', [x]), mul(y, reciprocal(x))))),
   BesselI1e: ({ dy, inputs: [x], outputs: [y] }) =>
     mul(dy, halfAtZero(x, sub(run('BesselI0e', [x]), mul(y, add(sign(x), reciprocal(x)))))),
+
+  NextAfter: ({ dy, inputs: [x, toward] }) => [() => unbroadcast(dy, x), () => zerosLike(toward)],
 };

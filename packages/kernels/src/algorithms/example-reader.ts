@@ -1,6 +1,7 @@
 // Reads `tf.train.Example` messages, which come from outside and may be anything:
 //   Example { Features features = 1 }        Features { map<string, Feature> feature = 1 }
 //   Feature { oneof { BytesList = 1, FloatList = 2, Int64List = 3 } }, each list being { repeated value = 1 }
+//   SequenceExample { Features context = 1, FeatureLists = 2 }, which maps names to { repeated Feature = 1 }
 import { type Int64, int64ToBigInt, wireReader } from '@tensorweave/protos';
 import { checkTensorSize, type DType, invalidArgument, isTensorweaveError } from '@tensorweave/tensor';
 import { binaryText, NO_BYTES } from '../support/strings.js';
@@ -52,12 +53,14 @@ function readFeature(message: Uint8Array): Feature | undefined {
   return feature;
 }
 
-/**
- * The features that are `wanted`, by the `binaryText` of their names. One that holds no list is left out.
- * Of two with the same name the last counts, so that Examples can be merged by concatenation.
- */
-export function readExample(serialized: Uint8Array, wanted: ReadonlySet<string>): Map<string, Feature> {
-  const features = new Map<string, Feature>();
+/** What `read` makes of the `wanted` entries of the map in one field of a message. Of two with the same name the last counts. */
+function readMap<Value>(
+  serialized: Uint8Array,
+  mapField: number,
+  wanted: ReadonlySet<string>,
+  read: (message: Uint8Array) => Value | undefined,
+): Map<string, Value> {
+  const values = new Map<string, Value>();
   const readEntry = (field: number, entry: Uint8Array, wireType: number): void => {
     if (field !== 1 || wireType !== DELIMITED) throw malformed(`its features have field ${field}`);
     const parts = [NO_BYTES, NO_BYTES];
@@ -66,14 +69,35 @@ export function readExample(serialized: Uint8Array, wanted: ReadonlySet<string>)
       parts[part - 1] = payload;
     });
     const name = binaryText(parts[0]);
-    const feature = wanted.has(name) && readFeature(parts[1]);
-    if (feature) features.set(name, feature);
+    const value = wanted.has(name) && read(parts[1]);
+    if (value) values.set(name, value);
   };
   forEachField(serialized, (field, payload, wireType) => {
-    if (field === 1 && wireType === DELIMITED) forEachField(payload, readEntry);
+    if (field === mapField && wireType === DELIMITED) forEachField(payload, readEntry);
   });
-  return features;
+  return values;
 }
+
+/**
+ * The features of an Example, or of a SequenceExample's context, that are `wanted`, by the `binaryText` of their
+ * names. One that holds no list is left out. Examples can be merged by concatenation.
+ */
+export const readExample = (serialized: Uint8Array, wanted: ReadonlySet<string>): Map<string, Feature> =>
+  readMap(serialized, 1, wanted, readFeature);
+
+/** The feature lists of a SequenceExample, likewise. A step that holds no list is undefined. */
+export const readFeatureLists = (
+  serialized: Uint8Array,
+  wanted: ReadonlySet<string>,
+): Map<string, (Feature | undefined)[]> =>
+  readMap(serialized, 2, wanted, (list) => {
+    const steps: (Feature | undefined)[] = [];
+    forEachField(list, (field, payload, wireType) => {
+      if (field !== 1 || wireType !== DELIMITED) throw malformed(`a feature list has field ${field}`);
+      checkTensorSize('variant', steps.push(readFeature(payload)));
+    });
+    return steps;
+  });
 
 export type FeatureValue = Uint8Array | number | bigint;
 

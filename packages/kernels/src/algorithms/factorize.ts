@@ -6,7 +6,7 @@ import { abs } from './complex.js';
 
 export const magnitude = (value: Value): number =>
   typeof value === 'number' ? Math.abs(value) : abs(value as Complex);
-const realPart = (value: Value): number => (typeof value === 'number' ? value : (value as Complex).re);
+export const realPart = (value: Value): number => (typeof value === 'number' ? value : (value as Complex).re);
 
 /** A row-major matrix that algorithms work on in place. */
 export class Matrix {
@@ -23,6 +23,17 @@ export class Matrix {
     this.values = this.field.filled(rows * columns, this.field.zero);
   }
 
+  static from(
+    dtype: DType,
+    rows: number,
+    columns: number,
+    element: (row: number, column: number) => Value,
+  ): Matrix {
+    const matrix = new Matrix(dtype, rows, columns);
+    for (let i = 0; i < rows; i++) for (let j = 0; j < columns; j++) matrix.set(i, j, element(i, j));
+    return matrix;
+  }
+
   get(row: number, column: number): Value {
     return this.values[row * this.columns + column];
   }
@@ -32,11 +43,33 @@ export class Matrix {
   }
 
   adjoint(): Matrix {
-    const result = new Matrix(this.dtype, this.columns, this.rows);
+    return Matrix.from(this.dtype, this.columns, this.rows, (i, j) => this.field.conjugate(this.get(j, i)));
+  }
+
+  times(other: Matrix, context: KernelContext): Matrix {
+    const { subtract, zero } = this.field;
+    const product = new Matrix(this.dtype, this.rows, other.columns);
     for (let i = 0; i < this.rows; i++) {
-      for (let j = 0; j < this.columns; j++) result.set(j, i, this.field.conjugate(this.get(i, j)));
+      context.checkDeadline();
+      for (let k = 0; k < this.columns; k++)
+        product.subtractRow(i, k, subtract(zero, this.get(i, k)), 0, other);
     }
-    return result;
+    return product;
+  }
+
+  /** With each column scaled by its factor. */
+  timesDiagonal(factor: (column: number) => number): Matrix {
+    const { fromNumber, multiply } = this.field;
+    return Matrix.from(this.dtype, this.rows, this.columns, (i, j) =>
+      multiply(this.get(i, j), fromNumber(factor(j))),
+    );
+  }
+
+  /** The greatest magnitude of an element; NaN if any is. */
+  largest(): number {
+    let largest = 0;
+    for (let i = 0; i < this.values.length; i++) largest = Math.max(largest, magnitude(this.values[i]));
+    return largest;
   }
 
   swapRows(a: number, b: number): void {
@@ -51,42 +84,44 @@ export class Matrix {
     for (let j = 0; j < this.columns; j++) this.set(row, j, this.field.divide(this.get(row, j), divisor));
   }
 
-  /** Takes `factor` times row `source` from row `target`, from `firstColumn` on. */
-  subtractRow(target: number, source: number, factor: Value, firstColumn = 0): void {
+  /** Takes `factor` times row `source` of `other` from row `target`, from `firstColumn` on. */
+  subtractRow(target: number, source: number, factor: Value, firstColumn = 0, other: Matrix = this): void {
     const { columns, field, values } = this;
     const [to, from] = [target * columns, source * columns];
     if (isComplex(this.dtype)) {
       for (let j = firstColumn; j < columns; j++)
-        values[to + j] = field.subtract(values[to + j], field.multiply(factor, values[from + j]));
+        values[to + j] = field.subtract(values[to + j], field.multiply(factor, other.values[from + j]));
       return;
     }
     // Nearly all the work is here, so real numbers get a loop with no calls.
     const numbers = values as Float64Array;
-    for (let j = firstColumn; j < columns; j++) numbers[to + j] -= (factor as number) * numbers[from + j];
+    const others = other.values as Float64Array;
+    for (let j = firstColumn; j < columns; j++) numbers[to + j] -= (factor as number) * others[from + j];
   }
 }
 
 /**
  * Makes the square `a` upper triangular, with partial pivoting, and does the same to the rows of `rhs`.
- * What it leaves below the diagonal means nothing. Gives the number of row swaps.
+ * Below the diagonal it leaves the L of an LU factorization. Gives the row that each row was swapped with, in turn.
  */
-export function eliminate(a: Matrix, rhs: Matrix | undefined, context: KernelContext): number {
-  let swaps = 0;
+export function eliminate(a: Matrix, rhs: Matrix | undefined, context: KernelContext): number[] {
+  const pivots: number[] = [];
   for (let k = 0; k < a.rows; k++) {
     context.checkDeadline();
     let pivot = k;
     for (let i = k + 1; i < a.rows; i++) if (magnitude(a.get(i, k)) > magnitude(a.get(pivot, k))) pivot = i;
+    pivots.push(pivot);
     if (magnitude(a.get(pivot, k)) === 0) continue;
-    if (pivot !== k) swaps++;
     a.swapRows(k, pivot);
     rhs?.swapRows(k, pivot);
     for (let i = k + 1; i < a.rows; i++) {
       const factor = a.field.divide(a.get(i, k), a.get(k, k));
+      a.set(i, k, factor);
       a.subtractRow(i, k, factor, k + 1);
       rhs?.subtractRow(i, k, factor);
     }
   }
-  return swaps;
+  return pivots;
 }
 
 /** Replaces `rhs` with the x for which `a` x = `rhs`, reading only one triangle of `a`. */

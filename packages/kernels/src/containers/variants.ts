@@ -1,4 +1,4 @@
-// The values that a variant tensor holds: lists and optionals. Both are immutable.
+// The values that a variant tensor holds: lists, optionals and ragged tensors. All are immutable.
 import { checkTensorSize, type DType, invalidArgument, Tensor, type TensorShape } from '@tensorweave/tensor';
 import type { ElementwiseKernel } from '../support/elementwise.js';
 import { requireDims } from '../support/operands.js';
@@ -27,14 +27,24 @@ export class Optional {
   constructor(readonly components: readonly Tensor[] | undefined) {}
 }
 
-/** An element of a variant tensor that nothing was put in is neither, and counts as zero. */
-const isSet = (value: unknown): boolean => value instanceof TensorList || value instanceof Optional;
+/** A ragged tensor: the row splits of each ragged axis, outermost first, and the values. */
+export class Ragged {
+  constructor(
+    readonly splits: readonly Tensor[],
+    readonly values: Tensor,
+  ) {}
+}
+
+/** An element of a variant tensor that nothing was put in is none of these, and counts as zero. */
+const isSet = (value: unknown): boolean =>
+  value instanceof TensorList || value instanceof Optional || value instanceof Ragged;
 
 /** Zeros; for a variant tensor, lists and optionals like its own with zeros in place of their tensors. */
 export function zerosLike(x: Tensor): Tensor {
   if (x.dtype !== 'variant') return zeros(x.dtype, x.dims);
   const values = (x.values as object[]).map((value) => {
     if (value instanceof TensorList) return value.withElements(value.elements.map(zerosLike));
+    if (value instanceof Ragged) return new Ragged(value.splits, zerosLike(value.values));
     return value instanceof Optional ? new Optional(value.components?.map(zerosLike)) : value;
   });
   return new Tensor('variant', x.dims, values);
@@ -66,7 +76,9 @@ export function addVariants(a: Tensor, b: Tensor, addNumbers: ElementwiseKernel)
       if (!isSet(left) || !isSet(right)) return isSet(left) ? left : right;
       if (left instanceof TensorList && right instanceof TensorList) return addLists(left, right, add);
       if (left instanceof Optional && right instanceof Optional) return addOptionals(left, right, add);
-      throw invalidArgument('variants can be added only if both are lists or both are optionals');
+      if (left instanceof Ragged && right instanceof Ragged)
+        return new Ragged(left.splits, add(left.values, right.values));
+      throw invalidArgument('variants can be added only if both are lists, optionals or ragged tensors');
     });
     return new Tensor('variant', x.dims, sums);
   };

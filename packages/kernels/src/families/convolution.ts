@@ -90,7 +90,7 @@ function kernelsOf(rank: number, rule: ConvolutionRule, convolver: Convolver) {
 
 export const conv2D = kernelsOf(4, convolution, denseConvolver);
 export const depthwise = kernelsOf(4, depthwiseConvolution, depthwiseConvolver);
-const conv3D = kernelsOf(5, convolution, denseConvolver);
+export const conv3D = kernelsOf(5, convolution, denseConvolver);
 
 const inputSizes = ([sizes, filter]: readonly Tensor[]): number[] =>
   dimsFrom(sizes, filter.dtype, 'input_sizes');

@@ -1,4 +1,5 @@
 // Ops on ragged tensors: values, and for each ragged axis a partition of its items into rows.
+
 import { denseDims, raggedRankOf, rangeLength, roundingOf, stretchedDims } from '@tensorweave/op-defs';
 import {
   allocate,
@@ -26,6 +27,7 @@ import { fromNumbers, reshaped, vector, zeros } from '../support/results.js';
 import { combineBlocks } from '../support/scatter.js';
 import { fillEmptyRows, fillEmptyRowsGradient } from '../support/sparse.js';
 import { checkedSplits } from '../support/strings.js';
+import { raggedVariantKernels } from './ragged/variants.js';
 
 /** Row `i` is the items from `splits[i]` up to `splits[i + 1]`. There must be no more than `itemCount` items. */
 function splitsOf(tensor: Tensor, itemCount: number): NumberArray {
@@ -96,7 +98,7 @@ function readPartitions(
   return [rows, axes];
 }
 
-export const raggedKernels: KernelTable = defineFamily({
+export const raggedKernels: KernelTable = defineFamily(raggedVariantKernels, {
   RaggedBincount([splits, values, size, weights], { binary_output }) {
     const rowIds = rowIdsFromSplits(splits, values.size);
     return countInBins(

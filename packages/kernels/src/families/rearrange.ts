@@ -1,4 +1,5 @@
 // Ops that move blocks of space into the batch or the channels, and back. Each is a transposition.
+
 import {
   batchToSpaceDims,
   depthToSpaceDims,
@@ -14,6 +15,7 @@ import { readStrided, transposed } from '../support/move.js';
 import { intsOf, intVectorOf, requireDims, requireRank } from '../support/operands.js';
 import { reshaped, zeros } from '../support/results.js';
 import { offsetOf, placed } from '../support/slice.js';
+import { rearrangeFormatKernels } from './rearrange/formats.js';
 
 /** The amounts before and after each spatial axis in turn. */
 function amountsOf(amounts: Tensor, block: readonly number[], what: string): number[] {
@@ -78,7 +80,7 @@ const moveDepth =
     return data_format === 'NCHW' ? transposed(result, [0, 3, 1, 2]) : result;
   };
 
-export const rearrangeKernels: KernelTable = defineFamily({
+export const rearrangeKernels: KernelTable = defineFamily(rearrangeFormatKernels, {
   SpaceToBatch: square(spaceToBatch),
   BatchToSpace: square(batchToSpace),
   SpaceToBatchND: ([x, block, paddings]) => spaceToBatch(x, intVectorOf(block, 'block_shape'), paddings),

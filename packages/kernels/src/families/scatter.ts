@@ -3,7 +3,15 @@
 import type { Tensor } from '@tensorweave/tensor';
 import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelTable } from '../kernel.js';
-import { dimsFrom, requireMinRank, stringsOf } from '../support/operands.js';
+import { copyOf } from '../support/move.js';
+import {
+  dimsFrom,
+  intsOf,
+  requireDims,
+  requireMinRank,
+  requireRank,
+  stringsOf,
+} from '../support/operands.js';
 import { zeros } from '../support/results.js';
 import { combineBlocks, type ScatterOperation, scatterNd, scatterNdPositions } from '../support/scatter.js';
 import { buildStrings, joinBytes } from '../support/strings.js';
@@ -30,6 +38,21 @@ const tensorScatter =
   ([x, indices, updates], { bad_indices_policy }) =>
     scatterNd(x, coordinateRows(indices), updates, operation, bad_indices_policy);
 
+/** Changes rows of a copy: tensors are immutable. Positions wrap around. */
+const inplace =
+  (operation: ScatterOperation): Kernel<unknown> =>
+  ([x, positions, rows]) => {
+    const [count, ...dims] = requireMinRank(x, 1, 'x');
+    requireDims(rows, [...requireRank(positions, 1, 'i'), ...dims], 'v');
+    if (x.size === 0) return x;
+    return combineBlocks(
+      copyOf(x),
+      intsOf(positions).map((i) => ((i % count) + count) % count),
+      rows,
+      operation,
+    );
+  };
+
 export const scatterKernels: KernelTable = defineFamily({
   ScatterNd([indices, updates, shape], { T, bad_indices_policy }) {
     const dims = dimsFrom(shape, T);
@@ -43,4 +66,7 @@ export const scatterKernels: KernelTable = defineFamily({
   TensorScatterSub: tensorScatter('subtract'),
   TensorScatterMin: tensorScatter('min'),
   TensorScatterMax: tensorScatter('max'),
+  InplaceUpdate: inplace('update'),
+  InplaceAdd: inplace('add'),
+  InplaceSub: inplace('subtract'),
 });

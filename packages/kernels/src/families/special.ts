@@ -12,10 +12,24 @@ import {
 } from '../algorithms/incomplete-gamma.js';
 import { defineFamily } from '../built-in.js';
 import type { KernelTable } from '../kernel.js';
-import { binary, unary } from '../support/elementwise.js';
+import { binary, type ElementwiseKernel, unary } from '../support/elementwise.js';
 import { broadcastTo } from '../support/move.js';
 import { numbersOf, requireDims } from '../support/operands.js';
 import { fromNumbers } from '../support/results.js';
+
+/** The float after `x` in the direction of `y`. Floats of one sign are in the order of their bits. */
+function nextAfter(ArrayType: typeof Float32Array | typeof Float64Array): ElementwiseKernel {
+  const float = new ArrayType(8 / ArrayType.BYTES_PER_ELEMENT);
+  const bits = new BigInt64Array(float.buffer);
+  return binary({
+    float(x, y) {
+      if (!(x < y || x > y)) return x === y ? y : Number.NaN;
+      float[0] = x || 0 * Math.sign(y);
+      bits[0] += x === 0 || x < y === x > 0 ? 1n : -1n;
+      return float[0];
+    },
+  });
+}
 
 export const specialKernels: KernelTable = defineFamily({
   BesselI0: unary({ float: (x) => scaledBesselI(0, x) * Math.exp(Math.abs(x)) }),
@@ -32,6 +46,7 @@ export const specialKernels: KernelTable = defineFamily({
   Igammac: binary({ float: upperGamma }),
   IgammaGradA: binary({ float: lowerGammaSlope }),
   RandomGammaGrad: binary({ float: gammaSampleSlope }),
+  NextAfter: (inputs, { T }) => nextAfter(T === 'float32' ? Float32Array : Float64Array)(inputs),
 
   Betainc(inputs) {
     const { dtype, dims } = inputs.find(({ rank }) => rank > 0) ?? inputs[0];

@@ -1,6 +1,8 @@
 // Lookup tables. The first versions of the ops pass a table by reference, which at run time is its handle too.
+
 import { type DType, invalidArgument, isComplex, type Tensor, type TensorShape } from '@tensorweave/tensor';
 import { defineFamily } from '../built-in.js';
+import { DenseTable } from '../containers/dense-table.js';
 import { LookupTable, tableOf } from '../containers/lookup-table.js';
 import type { Kernel, KernelTable } from '../kernel.js';
 import { handleTo } from '../resources.js';
@@ -11,6 +13,9 @@ interface TableAttrs {
   readonly key_dtype: DType;
   readonly value_dtype: DType;
   readonly value_shape?: TensorShape;
+  /** Only a dense table has these, and inputs. */
+  readonly initial_num_buckets?: number;
+  readonly max_load_factor?: number;
 }
 
 interface SharedTableAttrs extends TableAttrs {
@@ -21,22 +26,30 @@ interface SharedTableAttrs extends TableAttrs {
 
 const KEY_DTYPES: readonly DType[] = ['int32', 'int64', 'string'];
 
-function createTable(name: string, attrs: TableAttrs, isMutable: boolean): LookupTable {
+function createTable(
+  name: string,
+  attrs: TableAttrs,
+  isMutable: boolean,
+  [emptyKey, deletedKey]: readonly Tensor[],
+): LookupTable {
   const { key_dtype: keyDType, value_dtype: valueDType, value_shape } = attrs;
   if (!KEY_DTYPES.includes(keyDType) || isComplex(valueDType)) {
     throw invalidArgument(`a table cannot map ${keyDType} to ${valueDType}`);
   }
   const valueDims = value_shape ? value_shape.knownDims : [];
   if (!valueDims) throw invalidArgument(`value_shape must be fully known, got ${value_shape}`);
-  return new LookupTable(name, { keyDType, valueDType, valueDims, isMutable });
+  const options = { keyDType, valueDType, valueDims, isMutable };
+  if (!emptyKey) return new LookupTable(name, options);
+  const { initial_num_buckets: bucketCount = 0, max_load_factor: maxLoadFactor = 0 } = attrs;
+  return new DenseTable(name, { ...options, emptyKey, deletedKey, bucketCount, maxLoadFactor });
 }
 
 /** A table with no name to share it by belongs to its node. */
 const sharedTable =
   (isMutable: boolean): Kernel<SharedTableAttrs> =>
-  (_, attrs, context) => {
+  (inputs, attrs, context) => {
     const name = attrs.shared_name || context.nodeName;
-    const create = (): LookupTable => createTable(name, attrs, isMutable);
+    const create = (): LookupTable => createTable(name, attrs, isMutable, inputs);
     const isShared = attrs.shared_name !== '' || attrs.use_node_name_sharing;
     // A table and a variable may have the same name.
     const table = isShared
@@ -49,8 +62,8 @@ const sharedTable =
 
 const anonymousTable =
   (isMutable: boolean): Kernel<TableAttrs> =>
-  (_, attrs, { nodeName }) =>
-    handleTo(createTable(nodeName, attrs, isMutable));
+  (inputs, attrs, { nodeName }) =>
+    handleTo(createTable(nodeName, attrs, isMutable, inputs));
 
 /** An op with no output. */
 const edit =
@@ -72,8 +85,9 @@ const find: Kernel<unknown> = ([handle, keys, defaults]) => tableOf(handle).find
 const size: Kernel<unknown> = ([handle]) => scalar('int64', tableOf(handle).size);
 
 const exportEntries: Kernel<{ Tkeys: DType; Tvalues: DType }> = ([handle], { Tkeys, Tvalues }) => {
-  tableOf(handle).checkDTypes(Tkeys, Tvalues);
-  return tableOf(handle).export();
+  const table = tableOf(handle);
+  table.checkDTypes(Tkeys, Tvalues);
+  return table instanceof DenseTable ? table.buckets() : table.export();
 };
 
 export const tablesKernels: KernelTable = defineFamily({
@@ -83,6 +97,8 @@ export const tablesKernels: KernelTable = defineFamily({
   AnonymousHashTable: anonymousTable(false),
   AnonymousMutableHashTable: anonymousTable(true),
   AnonymousMutableHashTableOfTensors: anonymousTable(true),
+  MutableDenseHashTableV2: sharedTable(true),
+  AnonymousMutableDenseHashTable: anonymousTable(true),
   InitializeTableV2: initialize,
   LookupTableImportV2: importEntries,
   LookupTableInsertV2: insert,

@@ -9,7 +9,7 @@ import {
 } from '@tensorweave/tensor';
 import { copyElements } from './move.js';
 import { intsOf, requireMinRank, requireRank } from './operands.js';
-import { zeros } from './results.js';
+import { vector, zeros } from './results.js';
 
 function piece(x: Tensor, start: number, dims: readonly number[]): Tensor {
   const slots = slotsPerElement(x.dtype);
@@ -53,4 +53,11 @@ export function joinParts(
     position += typeof part === 'number' ? part : part.size;
   }
   return result;
+}
+
+/** Row splits, from the length of each row. */
+export function splitsFrom(lengths: readonly number[], dtype: DType): Tensor {
+  const splits = [0];
+  for (const [row, length] of lengths.entries()) splits.push(splits[row] + length);
+  return vector(dtype, splits);
 }

@@ -3,9 +3,12 @@ import type { OpTable } from '../signature.js';
 
 export const linalgOps: OpTable = {
   Cholesky: '(input: T) -> (output: T); T: type in complex|float16|float32|float64',
+  Cross: '(a: T, b: T) -> (product: T); T: type in floating|integer',
   Diag: '(diagonal: T) -> (output: T); T: type in floating|complex|int32|int64',
   DiagPart: '(input: T) -> (diagonal: T); T: type in floating|complex|int32|int64',
+  Eig: '(input: T) -> (e: Tout, v: Tout); compute_v: bool = true; T: type in complex|float32|float64; Tout: type in complex',
   LogMatrixDeterminant: '(input: T) -> (sign: T, log_abs_determinant: T); T: type in complex|float16|float32|float64',
+  Lu: '(input: T) -> (lu: T, p: output_idx_type); T: type in complex|float16|float32|float64; output_idx_type: type in int32|int64 = "int32"',
   MatrixBandPart: '(input: T, num_lower: Tindex, num_upper: Tindex) -> (band: T); T: type; Tindex: type in int32|int64 = "int64"',
   MatrixDeterminant: '(input: T) -> (output: T); T: type in complex|float16|float32|float64',
   MatrixDiag: '(diagonal: T) -> (output: T); T: type',
@@ -19,6 +22,9 @@ export const linalgOps: OpTable = {
   MatrixSetDiagV2: '(input: T, diagonal: T, k: int32) -> (output: T); T: type',
   MatrixSetDiagV3: '(input: T, diagonal: T, k: int32) -> (output: T); T: type; align: string in LEFT_RIGHT|RIGHT_LEFT|LEFT_LEFT|RIGHT_RIGHT = "RIGHT_LEFT"',
   MatrixSolve: '(matrix: T, rhs: T) -> (output: T); adjoint: bool = false; T: type in complex|float16|float32|float64',
+  MatrixSolveLs: '(matrix: T, rhs: T, l2_regularizer: float64) -> (output: T); T: type in complex|float16|float32|float64; fast: bool = true',
   MatrixTriangularSolve: '(matrix: T, rhs: T) -> (output: T); lower: bool = true; adjoint: bool = false; T: type in floating|complex',
   Qr: '(input: T) -> (q: T, r: T); full_matrices: bool = false; T: type in complex|float16|float32|float64',
+  SelfAdjointEigV2: '(input: T) -> (e: T, v: T); compute_v: bool = true; T: type in complex|float16|float32|float64',
+  Svd: '(input: T) -> (s: T, u: T, v: T); compute_uv: bool = true; full_matrices: bool = false; T: type in complex|float16|float32|float64',
 };

@@ -14,6 +14,7 @@ export const specialOps: OpTable = {
   Igammac: '(a: T, x: T) -> (z: T); T: type in floating',
   Lgamma: '(x: T) -> (y: T); T: type in floating',
   Ndtri: '(x: T) -> (y: T); T: type in floating',
+  NextAfter: '(x1: T, x2: T) -> (output: T); T: type in float32|float64 = "float32"',
   Polygamma: '(a: T, x: T) -> (z: T); T: type in float32|float64',
   RandomGammaGrad: '(alpha: T, sample: T) -> (output: T); T: type in float32|float64',
   Zeta: '(x: T, q: T) -> (z: T); T: type in float32|float64',

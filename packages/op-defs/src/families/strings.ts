@@ -7,6 +7,7 @@ export const stringsOps: OpTable = {
   DecodePaddedRaw: '(input_bytes: string, fixed_length: int32) -> (output: out_type); out_type: type in floating|int16|int32|int64|int8|uint16|uint8; little_endian: bool = true',
   DecodeRaw: '(bytes: string) -> (output: out_type); out_type: type in floating|complex|bool|int16|int32|int64|int8|uint16|uint8; little_endian: bool = true',
   EncodeBase64: '(input: string) -> (output: string); pad: bool = false',
+  Fingerprint: '(data: T, method: string) -> (fingerprint: uint8); T: type',
   ReduceJoin: '(inputs: string, reduction_indices: int32) -> (output: string); keep_dims: bool = false; separator: string = ""',
   StringFormat: '(inputs: T) -> (output: string); T: type[] >= 0; template: string = "%s"; placeholder: string = "%s"; summarize: int = 3',
   StringJoin: '(inputs: N * string) -> (output: string); N: int >= 0; separator: string = ""',
@@ -25,5 +26,7 @@ export const stringsOps: OpTable = {
   UnicodeDecode: '(input: string) -> (row_splits: Tsplits, char_values: int32); input_encoding: string; errors: string in strict|replace|ignore = "replace"; replacement_char: int = 65533; replace_control_characters: bool = false; Tsplits: type in int32|int64 = "int64"',
   UnicodeDecodeWithOffsets: '(input: string) -> (row_splits: Tsplits, char_values: int32, char_to_byte_starts: int64); input_encoding: string; errors: string in strict|replace|ignore = "replace"; replacement_char: int = 65533; replace_control_characters: bool = false; Tsplits: type in int32|int64 = "int64"',
   UnicodeEncode: '(input_values: int32, input_splits: Tsplits) -> (output: string); errors: string in ignore|replace|strict = "replace"; output_encoding: string in UTF-8|UTF-16-BE|UTF-32-BE; replacement_char: int = 65533; Tsplits: type in int32|int64 = "int64"',
+  UnicodeScript: '(input: int32) -> (output: int32)',
   UnicodeTranscode: '(input: string) -> (output: string); input_encoding: string; output_encoding: string in UTF-8|UTF-16-BE|UTF-32-BE; errors: string in strict|replace|ignore = "replace"; replacement_char: int = 65533; replace_control_characters: bool = false',
+  UnsortedSegmentJoin: '(inputs: string, segment_ids: Tindices, num_segments: Tnumsegments) -> (output: string); separator: string = ""; Tindices: type in int32|int64; Tnumsegments: type in int32|int64 = "int32"',
 };

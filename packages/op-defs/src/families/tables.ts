@@ -3,6 +3,7 @@ import type { OpTable } from '../signature.js';
 
 export const tablesOps: OpTable = {
   AnonymousHashTable: 'stateful () -> (table_handle: resource); key_dtype: type; value_dtype: type',
+  AnonymousMutableDenseHashTable: 'stateful (empty_key: key_dtype, deleted_key: key_dtype) -> (table_handle: resource); key_dtype: type; value_dtype: type; value_shape: shape = []; initial_num_buckets: int = 131072; max_load_factor: float = 0.8',
   AnonymousMutableHashTable: 'stateful () -> (table_handle: resource); key_dtype: type; value_dtype: type',
   AnonymousMutableHashTableOfTensors: 'stateful () -> (table_handle: resource); key_dtype: type; value_dtype: type; value_shape: shape = []',
   HashTable: 'stateful () -> (table_handle: &string); container: string = ""; shared_name: string = ""; use_node_name_sharing: bool = false; key_dtype: type; value_dtype: type',
@@ -22,6 +23,7 @@ export const tablesOps: OpTable = {
   LookupTableRemoveV2: 'stateful (table_handle: resource, keys: Tin) -> (); Tin: type',
   LookupTableSize: '(table_handle: &string) -> (size: int64)',
   LookupTableSizeV2: 'stateful (table_handle: resource) -> (size: int64)',
+  MutableDenseHashTableV2: 'stateful (empty_key: key_dtype, deleted_key: key_dtype) -> (table_handle: resource); container: string = ""; shared_name: string = ""; use_node_name_sharing: bool = false; key_dtype: type; value_dtype: type; value_shape: shape = []; initial_num_buckets: int = 131072; max_load_factor: float = 0.8',
   MutableHashTable: 'stateful () -> (table_handle: &string); container: string = ""; shared_name: string = ""; use_node_name_sharing: bool = false; key_dtype: type; value_dtype: type',
   MutableHashTableOfTensors: 'stateful () -> (table_handle: &string); container: string = ""; shared_name: string = ""; use_node_name_sharing: bool = false; key_dtype: type; value_dtype: type; value_shape: shape = []',
   MutableHashTableOfTensorsV2: 'stateful () -> (table_handle: resource); container: string = ""; shared_name: string = ""; use_node_name_sharing: bool = false; key_dtype: type; value_dtype: type; value_shape: shape = []',

@@ -1,5 +1,7 @@
 // How a filter fits its input. A filter's axes are the spatial ones, the input channels and the output channels.
+
 import { type Dim, formatDims, invalidArgument } from '@tensorweave/tensor';
+import type { OpAttrs } from '../attrs.generated.js';
 import { mergeDims } from './axes.js';
 import { type SlidingWindow, slidingWindow, type WindowAttrs } from './window.js';
 
@@ -61,4 +63,27 @@ export function backpropInputDims<D extends Dim>(
   if (sizes.length === 4) return sizes;
   if (sizes.length !== 2) throw invalidArgument(`input_sizes must have 4 or 2 items, got ${sizes.length}`);
   return channelsFirst ? [gradient[0], filter[2], ...sizes] : [gradient[0], ...sizes, filter[2]];
+}
+
+/** Conv, as the Conv2D or Conv3D of a batch of images: the dims of that batch, those of an image, and the attrs. */
+export function foldBatchAxes<D extends Dim>(
+  input: readonly D[],
+  filter: readonly D[],
+  { batch_dims, groups, data_format, dilations, ...rest }: OpAttrs['Conv'],
+): { batch: D[]; image: D[]; attrs: WindowAttrs } {
+  const image = input.slice(batch_dims);
+  if (batch_dims < 0 || image.length !== filter.length - 1 || (image.length !== 3 && image.length !== 4)) {
+    throw invalidArgument(
+      `after ${batch_dims} batch axes, ${formatDims(input)} and the filter ${formatDims(filter)} must have 2 or 3 spatial axes`,
+    );
+  }
+  const isFirst = data_format === 'CHANNELS_FIRST';
+  const [channels, perGroup] = [image.at(isFirst ? 0 : -1), filter.at(-2)];
+  if (channels && perGroup)
+    mergeDims(channels / perGroup, groups, 'the groups of channels and the attr groups');
+  return {
+    batch: input.slice(0, batch_dims),
+    image,
+    attrs: { ...rest, data_format: isFirst ? 'NC' : '', ...(dilations.length > 0 && { dilations }) },
+  };
 }

@@ -1,5 +1,11 @@
 // Resizing, cropping, colour, patches, box selection and decoding.
-import { dilationWindow, mergeDims, patchWindow, windowOutputDims } from '@tensorweave/op-defs';
+import {
+  dilationWindow,
+  mergeDims,
+  patchWindow,
+  poolingWindow,
+  windowOutputDims,
+} from '@tensorweave/op-defs';
 import { type Dim, invalidArgument, type TensorShape } from '@tensorweave/tensor';
 import { unchangedShape } from '../common.js';
 import type { InferenceContext } from '../context.js';
@@ -18,9 +24,9 @@ function sizesAt(c: InferenceContext<unknown>, index: number, length: number, wh
   return sizes.map((size) => (size !== null && size < 0 ? null : size));
 }
 
-export function resizedDims(c: InferenceContext<unknown>): Dim[] {
+export function resizedDims(c: InferenceContext<unknown>, sizeInput = 1): Dim[] {
   const [batch, , , channels] = withRank(c.input(0), 4, 'the images');
-  return [batch, ...sizesAt(c, 1, 2, 'size'), channels];
+  return [batch, ...sizesAt(c, sizeInput, 2, 'size'), channels];
 }
 
 const resize: ShapeFunction<unknown> = (c) => [resizedDims(c)];
@@ -65,6 +71,8 @@ const decodeStill: ShapeFunction<{ channels: number }> = (c) => {
   return [[null, null, decodedChannels(c.attrs)]];
 };
 
+const transform: ShapeFunction<unknown> = (c) => [resizedDims(c, 2)];
+
 export const imageShapes: ShapeTable = {
   ResizeArea: resize,
   ResizeBicubic: resize,
@@ -73,6 +81,10 @@ export const imageShapes: ShapeTable = {
   ResizeNearestNeighborGrad: resize,
   ResizeBicubicGrad: resizeGrad,
   ResizeBilinearGrad: resizeGrad,
+  ScaleAndTranslate: resize,
+  ScaleAndTranslateGrad: resizeGrad,
+  ImageProjectiveTransformV2: transform,
+  ImageProjectiveTransformV3: transform,
   CropAndResizeGradImage: shapeFromInput(3, 4),
   CropAndResizeGradBoxes: (c) => [[boxCount(c.input(2), c.input(3), 'box_ind'), 4]],
   RGBToHSV: colorSpace,
@@ -108,6 +120,18 @@ export const imageShapes: ShapeTable = {
   ExtractImagePatches(c) {
     const window = patchWindow(withRank(c.input(0), 4), c.attrs);
     return [windowOutputDims(window, productOfDims([...c.attrs.ksizes, window.channels]))];
+  },
+
+  ExtractVolumePatches(c) {
+    const window = poolingWindow(withRank(c.input(0), 5), { ...c.attrs, ksize: c.attrs.ksizes });
+    return [windowOutputDims(window, productOfDims([...c.attrs.ksizes, window.channels]))];
+  },
+
+  NonMaxSuppressionWithOverlaps(c) {
+    const [count] = withRank(c.input(1), 1, 'scores');
+    c.input(0).merge([count, count]);
+    requireScalars(c.inputs.slice(2), 'max_output_size and each threshold');
+    return [[null]];
   },
 
   CombinedNonMaxSuppression(c) {

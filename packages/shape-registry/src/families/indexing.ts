@@ -107,4 +107,11 @@ export const indexingShapes: ShapeTable = {
   UniqueWithCountsV2: (c) => uniqueAlong(c, c.ints(1)),
 
   UnravelIndex: (c) => [concatDims(withRank(c.input(1), 1, 'dims'), withMaxRank(c.input(0), 1, 'indices'))],
+
+  ToBool: () => [[]],
+
+  HistogramFixedWidth(c) {
+    if (c.int(2) === 0) throw invalidArgument('nbins must be positive');
+    return [[countInput(c, 2, 'nbins')]];
+  },
 };

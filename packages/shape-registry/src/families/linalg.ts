@@ -104,6 +104,17 @@ const matrixDiagPartV2: ShapeFunction<unknown> = (c) => {
 
 const matrixSetDiagV2: ShapeFunction<unknown> = (c) => [matrixSetDiag(c, bandAt(c, 2))];
 
+/** The dims of a batch of matrices, and the shorter of their sides. */
+function rectangles(shape: TensorShape): [batch: Batch, rows: Dim, columns: Dim, shortSide: Dim] {
+  const [batch, rows, columns] = [batchOf(shape), shape.dim(-2), shape.dim(-1)];
+  return [batch, rows, columns, rows === 0 || columns === 0 ? 0 : rows && columns && Math.min(rows, columns)];
+}
+
+const eigen: ShapeFunction<{ compute_v: boolean }> = (c) => {
+  const { batch, side } = squareMatrices(c.input(0));
+  return [concatDims(batch, [side]), c.attrs.compute_v ? concatDims(batch, [side, side]) : [0]];
+};
+
 export const linalgShapes: ShapeTable = {
   Cholesky: squareShape,
   MatrixInverse: squareShape,
@@ -121,11 +132,38 @@ export const linalgShapes: ShapeTable = {
   MatrixSetDiag: (c) => [matrixSetDiag(c, MAIN_DIAGONAL)],
   MatrixSetDiagV2: matrixSetDiagV2,
   MatrixSetDiagV3: matrixSetDiagV2,
+  Eig: eigen,
+  SelfAdjointEigV2: eigen,
+
+  Lu(c) {
+    const { batch, side } = squareMatrices(c.input(0));
+    return [concatDims(batch, [side, side]), concatDims(batch, [side])];
+  },
+
+  Svd(c) {
+    const [batch, rows, columns, shortSide] = rectangles(c.input(0));
+    const { compute_uv, full_matrices } = c.attrs;
+    const vectors = (side: Dim) =>
+      compute_uv ? concatDims(batch, [side, full_matrices ? side : shortSide]) : [0];
+    return [concatDims(batch, [shortSide]), vectors(rows), vectors(columns)];
+  },
+
+  MatrixSolveLs(c) {
+    const [a, b] = c.inputs;
+    withRank(c.input(2), 0, 'l2_regularizer');
+    const { dims } = new TensorShape(batchOf(a)).merge(batchOf(b));
+    mergeDims(a.dim(-2), b.dim(-2), 'the rows of the matrix and rhs');
+    return [concatDims(dims, [a.dim(-1), b.dim(-1)])];
+  },
+
+  Cross(c) {
+    const shape = c.input(0).merge(c.input(1));
+    mergeDims(withMinRank(shape, 1)?.at(-1) ?? null, 3, 'the last dim and the length of a vector');
+    return [shape];
+  },
 
   Qr(c) {
-    const batch = batchOf(c.input(0));
-    const [rows, columns] = [c.input(0).dim(-2), c.input(0).dim(-1)];
-    const shortSide = rows === null || columns === null ? null : Math.min(rows, columns);
+    const [batch, rows, columns, shortSide] = rectangles(c.input(0));
     const width = c.attrs.full_matrices ? rows : shortSide;
     return [concatDims(batch, [rows, width]), concatDims(batch, [width, columns])];
   },

@@ -1,15 +1,19 @@
-// Ops that parse `tf.train.Example` messages. Their outputs are all sparse indices, all sparse values, all
-// sparse shapes and all dense values, and then any ragged values and row splits.
-import type { Dim, TensorShape } from '@tensorweave/tensor';
-import type { InferenceContext } from '../context.js';
+// Ops that parse records. For `tf.train.Example` messages, the outputs are all sparse indices, all sparse values,
+// all sparse shapes and all dense values, and then any ragged values and row splits.
+import { type Dim, invalidArgument, type TensorShape } from '@tensorweave/tensor';
+import { scalarShapes, unknownShapes } from '../common.js';
 import type { InferredOutput, ShapeTable } from '../shape-function.js';
 import { concatDims, sumOfDims, withMaxRank, withRank } from '../vocabulary.js';
+import { sparseOutputs } from './sparse.js';
 
-type Context = InferenceContext<{ sparse_types: readonly string[]; dense_shapes: readonly TensorShape[] }>;
+type Context = { attrs: { sparse_types: readonly string[]; dense_shapes: readonly TensorShape[] } };
+
+/** The first shape once for each feature, then the second, and so on. */
+const eachFor = (features: readonly unknown[], ...shapes: InferredOutput[]): InferredOutput[] =>
+  shapes.flatMap((shape) => features.map(() => shape));
 
 function sparseAndDense({ attrs }: Context, batch: readonly Dim[] | null): InferredOutput[] {
-  const rank = batch && batch.length + 1;
-  const sparse = [[null, rank], [null], [rank]].flatMap((dims) => attrs.sparse_types.map(() => dims));
+  const sparse = sparseOutputs(batch && batch.length + 1, attrs.sparse_types.length);
   return [...sparse, ...attrs.dense_shapes.map((shape) => concatDims(batch, shape.dims))];
 }
 
@@ -25,7 +29,31 @@ export const parsingShapes: ShapeTable = {
     const batch = withMaxRank(c.input(0), 1, 'serialized');
     withMaxRank(c.input(1), 1, 'names');
     const splits = [sumOfDims([batch?.[0] ?? null, 1])];
-    const ragged = [[null], splits].flatMap((dims) => c.attrs.ragged_value_types.map(() => dims));
-    return [...sparseAndDense(c, batch), ...ragged];
+    return [...sparseAndDense(c, batch), ...eachFor(c.attrs.ragged_value_types, [null], splits)];
   },
+
+  ParseSequenceExampleV2(c) {
+    const { attrs } = c;
+    const batch = withMaxRank(c.input(0), 1, 'serialized');
+    const splits = [sumOfDims([batch?.[0] ?? null, 1])];
+    const [sparse_types, lists] = [attrs.context_sparse_types, attrs.feature_list_dense_shapes];
+    return [
+      ...sparseAndDense({ attrs: { sparse_types, dense_shapes: attrs.context_dense_shapes } }, batch),
+      ...eachFor(attrs.context_ragged_value_types, [null], splits),
+      ...sparseOutputs(batch && batch.length + 2, attrs.Nfeature_list_sparse),
+      ...lists.map((shape) => concatDims(batch, [null], shape.dims)),
+      ...eachFor(lists, batch),
+      ...eachFor(attrs.feature_list_ragged_value_types, [null], splits, [null]),
+    ];
+  },
+
+  DecodeCSV: (c) =>
+    c.inputs.slice(1).map((fallback) => {
+      if ((fallback.size ?? 0) > 1)
+        throw invalidArgument(`a default must be one value or none, got shape ${fallback}`);
+      return c.input(0);
+    }),
+
+  ParseTensor: unknownShapes,
+  SerializeTensor: scalarShapes,
 };

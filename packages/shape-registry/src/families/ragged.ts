@@ -60,4 +60,12 @@ export const raggedShapes: ShapeTable = {
     const values = withMinRank(c.input(1), 1, 'values');
     return [values ? denseDims(requested, raggedRank, values, c.input(2).dims) : requested];
   },
+
+  RaggedTensorToVariant(c) {
+    const { RAGGED_RANK, batched_input } = c.attrs;
+    for (const splits of c.inputs.slice(0, -1)) withRank(splits, 1, 'row splits');
+    return [batched_input ? [sumOfDims([c.input(0).dim(0), RAGGED_RANK ? -1 : 0])] : []];
+  },
+  RaggedTensorFromVariant: (c) => [...new Array(c.attrs.output_ragged_rank).fill([null]), null],
+  RaggedTensorToVariantGradient: (c) => [c.inputAsShape(2)],
 };

@@ -1,6 +1,8 @@
-// Ops that move blocks of space into the batch or the channels, and back.
+// Ops that move blocks of space into the batch or the channels, and back, and that translate between layouts.
+
 import { batchToSpaceDims, depthToSpaceDims, spaceToBatchDims, spaceToDepthDims } from '@tensorweave/op-defs';
 import { type Dim, invalidArgument } from '@tensorweave/tensor';
+import { unchangedShape } from '../common.js';
 import type { InferenceContext } from '../context.js';
 import type { ShapeFunction, ShapeTable } from '../shape-function.js';
 import { divideDim, productOfDims, withRank } from '../vocabulary.js';
@@ -52,4 +54,6 @@ export const rearrangeShapes: ShapeTable = {
   BatchToSpaceND: anyBlock(batchToSpaceDims),
   SpaceToDepth: moveDepth(spaceToDepthDims),
   DepthToSpace: moveDepth(depthToSpaceDims),
+  DataFormatDimMap: unchangedShape,
+  DataFormatVecPermute: unchangedShape,
 };

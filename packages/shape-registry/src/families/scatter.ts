@@ -1,6 +1,8 @@
 // Ops that write slices into a tensor by their coordinates.
+
 import { gatherNdDims } from '@tensorweave/op-defs';
 import { invalidArgument, type TensorShape } from '@tensorweave/tensor';
+import { unchangedShape } from '../common.js';
 import type { ShapeFunction, ShapeTable } from '../shape-function.js';
 import { withMinRank } from '../vocabulary.js';
 
@@ -35,4 +37,7 @@ export const scatterShapes: ShapeTable = {
   TensorScatterSub: tensorScatter,
   TensorScatterMin: tensorScatter,
   TensorScatterMax: tensorScatter,
+  InplaceUpdate: unchangedShape,
+  InplaceAdd: unchangedShape,
+  InplaceSub: unchangedShape,
 };

@@ -21,7 +21,7 @@ const sparseGradient: ShapeFunction<unknown> = (c) => {
   return [groupedRows(c, 2, null), [null]];
 };
 
-const unsorted: ShapeFunction<unknown> = (c) => [
+export const unsorted: ShapeFunction<unknown> = (c) => [
   concatDims([countInput(c, 2, 'num_segments')], dimsAfter(c.input(0), c.input(1), 'data')),
 ];
 

@@ -6,7 +6,7 @@ import type { InferredOutput, ShapeFunction, ShapeTable } from '../shape-functio
 import { concatDims, mergeShapes, sumOfDims, withMaxRank, withRank } from '../vocabulary.js';
 
 /** The number of entries in a sparse tensor, and its rank. */
-function sparseSizes(
+export function sparseSizes(
   indices: TensorShape,
   values: TensorShape,
   shape: TensorShape,
@@ -25,7 +25,14 @@ function sparseSizes(
 /** New values for the same indices. */
 const valuesOnly: ShapeFunction<unknown> = (c) => [[withRank(c.input(0), 2, 'indices')[0]]];
 
-const cross: ShapeFunction<unknown> = () => [[null, 2], [null], [2]];
+/** The indices of `count` sparse tensors of one rank, then their values, then their shapes. */
+export const sparseOutputs = (rank: Dim, count = 1): Dim[][] =>
+  [[null, rank], [null], [rank]].flatMap((dims) => new Array(count).fill(dims));
+
+const cross: ShapeFunction<unknown> = () => sparseOutputs(2);
+const anyRank: ShapeFunction<unknown> = () => sparseOutputs(null);
+const union: ShapeFunction<unknown> = (c) =>
+  sparseOutputs(sparseSizes(c.input(0), c.input(1), c.input(2)).rank).slice(0, 2);
 
 const reduction: ShapeFunction<{ keep_dims: boolean }> = (c) => {
   const [{ dims }, axes] = [c.inputAsShape(2), c.ints(3)];
@@ -41,7 +48,7 @@ export const fillEmptyRowsGradient: ShapeFunction<unknown> = (c) => {
 function setsOfRank([a, b]: readonly Dim[]): InferredOutput[] {
   const rank = mergeDims(a, b, 'ranks');
   if (rank !== null && rank < 2) throw invalidArgument(`sets must have rank 2 or more, got ${rank}`);
-  return [[null, rank], [null], [rank]];
+  return sparseOutputs(rank);
 }
 
 export const sparseShapes: ShapeTable = {
@@ -60,7 +67,7 @@ export const sparseShapes: ShapeTable = {
 
   SparseSlice(c) {
     const { rank } = sparseSizes(c.input(0), c.input(1), c.input(2));
-    return [[null, rank], [null], [rank]];
+    return sparseOutputs(rank);
   },
   SparseSliceGrad: (c) => [[withRank(c.input(1), 2, 'input_indices')[0]]],
 
@@ -87,10 +94,19 @@ export const sparseShapes: ShapeTable = {
   SparseDenseCwiseDiv: valuesOnly,
   SparseReduceSum: reduction,
   SparseReduceMax: reduction,
+  SparseReduceSumSparse: anyRank,
+  SparseReduceMaxSparse: anyRank,
+  SparseSparseMaximum: union,
+  SparseSparseMinimum: union,
+  SparseSoftmax: (c) => [[sparseSizes(c.input(0), c.input(1), c.input(2)).count]],
+  SparseSplit: (c) => sparseOutputs(sparseSizes(c.input(1), c.input(2), c.input(3)).rank, c.attrs.num_split),
+  DenseCountSparseOutput: (c) => sparseOutputs(c.input(0).rank),
+  SparseCountSparseOutput: (c) => sparseOutputs(withRank(c.input(0), 2, 'indices')[1]),
+  RaggedCountSparseOutput: cross,
 
   SparseAdd(c) {
     const [rank] = withRank(c.input(2), 1, 'the dense shape');
-    return [[null, rank], [null], [rank]];
+    return sparseOutputs(rank);
   },
   SparseAddGrad: (c) => [1, 2].map((i) => [withRank(c.input(i), 2, 'indices')[0]]),
   SparseTensorDenseAdd: (c) => [c.input(3)],
@@ -101,6 +117,16 @@ export const sparseShapes: ShapeTable = {
 
   SparseCross: cross,
   SparseCrossV2: cross,
+  SparseCrossHashed: cross,
+
+  RaggedCross(c) {
+    const {
+      ragged_values_types: { length: ragged },
+      dense_types: { length: dense },
+    } = c.attrs;
+    return [[null], [ragged ? c.input(ragged).size : dense ? sumOfDims([c.input(-1).dim(0), 1]) : null]];
+  },
+
   SetSize: (c) => [c.inputAsShape(2).dims?.slice(0, -1) ?? null],
   DenseToDenseSetOperation(c) {
     mergeShapes(c.inputs.map(({ dims }) => new TensorShape(dims?.slice(0, -1) ?? null)));

@@ -13,6 +13,7 @@ export const specialShapes: ShapeTable = {
   Ndtri: unchangedShape,
   Lgamma: unchangedShape,
   Digamma: unchangedShape,
+  NextAfter: broadcastShape,
   Polygamma: broadcastShape,
   Zeta: broadcastShape,
   Igamma: broadcastShape,

@@ -1,10 +1,20 @@
 // String ops. How many pieces or characters a string has is never known ahead.
+
 import { formatLiterals } from '@tensorweave/op-defs';
 import { dtypeSize, invalidArgument, TensorShape } from '@tensorweave/tensor';
 import { unchangedShape } from '../common.js';
 import type { ShapeFunction, ShapeTable } from '../shape-function.js';
-import { broadcastShapes, concatDims, divideDim, mergeShapes, sumOfDims, withRank } from '../vocabulary.js';
+import {
+  broadcastShapes,
+  concatDims,
+  divideDim,
+  mergeShapes,
+  sumOfDims,
+  withMinRank,
+  withRank,
+} from '../vocabulary.js';
 import { reduction } from './reduction.js';
+import { unsorted } from './segment.js';
 
 const split: ShapeFunction<unknown> = (c) => {
   withRank(c.input(0), 1);
@@ -26,6 +36,8 @@ export const stringsShapes: ShapeTable = {
   StringToHashBucketStrong: unchangedShape,
   StringToNumber: unchangedShape,
   StringUpper: unchangedShape,
+  UnicodeScript: unchangedShape,
+  UnsortedSegmentJoin: unsorted,
   UnicodeTranscode: unchangedShape,
   ReduceJoin: reduction,
   StringSplit: split,
@@ -37,6 +49,12 @@ export const stringsShapes: ShapeTable = {
   DecodePaddedRaw(c) {
     const length = divideDim(c.int(1) ?? null, dtypeSize(c.attrs.out_type), 'fixed_length');
     return [concatDims(c.input(0).dims, [length])];
+  },
+
+  Fingerprint(c) {
+    if ((c.constant(1)?.array() ?? 'farmhash64') !== 'farmhash64')
+      throw invalidArgument('method must be "farmhash64"');
+    return [[withMinRank(c.input(0), 1)?.[0] ?? null, 8]];
   },
 
   StringJoin(c) {

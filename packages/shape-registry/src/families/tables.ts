@@ -11,7 +11,10 @@ type Context = InferenceContext<unknown>;
 
 const table: ShapeFunction<{ key_dtype: DType; value_dtype: DType; value_shape?: TensorShape }> = (c) => {
   const { key_dtype, value_dtype, value_shape = TensorShape.SCALAR } = c.attrs;
-  return [handleTo({ dtype: key_dtype, shape: [] }, { dtype: value_dtype, shape: value_shape })];
+  // Only a dense table has inputs: keys that mark its free buckets.
+  return [
+    handleTo({ dtype: key_dtype, shape: c.inputs[0] ?? [] }, { dtype: value_dtype, shape: value_shape }),
+  ];
 };
 
 /** The first versions of the ops refer to a table by a container and a name. */
@@ -36,17 +39,19 @@ function valueDims(c: Context, ...dtypes: [key: GraphDType, value: GraphDType]):
       `the table maps ${entries[0].dtype} to ${entries[1].dtype}, not ${dtypes.join(' to ')}`,
     );
   }
-  // Only a dense table has keys that are not scalars.
-  return entries[0].shape.rank === 0 ? entries[1].shape.dims : null;
+  return entries[1].shape.dims;
 }
 
-const find: ShapeFunction<{ Tin: DType; Tout: DType }> = (c) => [
-  concatDims(c.input(1).dims, valueDims(c, c.attrs.Tin, c.attrs.Tout)),
-];
+const find: ShapeFunction<{ Tin: DType; Tout: DType }> = (c) => {
+  const [{ dims }, keyRank] = [c.input(1), c.handleData(0)?.shapeAndType[0]?.shape.rank ?? null];
+  const outer = keyRank === null ? null : dims?.slice(0, dims.length - keyRank);
+  return [concatDims(outer, valueDims(c, c.attrs.Tin, c.attrs.Tout))];
+};
 
 const exportEntries: ShapeFunction<{ Tkeys: DType; Tvalues: DType }> = (c) => {
   const dims = valueDims(c, c.attrs.Tkeys, c.attrs.Tvalues);
-  return c.op === 'LookupTableExport' || dims ? [[null], concatDims([null], dims)] : [null, null];
+  // A dense table, whose handle looks like any other, exports matrices of buckets.
+  return c.op === 'LookupTableExport' ? [[null], concatDims([null], dims)] : [null, null];
 };
 
 const onTable: ShapeFunction<unknown> = (c) => {
@@ -71,6 +76,8 @@ export const tablesShapes: ShapeTable = {
   AnonymousHashTable: table,
   AnonymousMutableHashTable: table,
   AnonymousMutableHashTableOfTensors: table,
+  MutableDenseHashTableV2: table,
+  AnonymousMutableDenseHashTable: table,
   InitializeTableV2: initialize,
   InitializeTableFromTextFileV2: initializeFromFile,
   LookupTableInsertV2: onTable,

@@ -98,6 +98,26 @@ export const imageBoxKernels: KernelTable = {
     return [indices, count];
   },
 
+  NonMaxSuppressionWithOverlaps([overlaps, scores, maxSize, overlapThreshold, scoreThreshold], _, context) {
+    const [count] = requireRank(scores, 1, 'scores');
+    requireDims(overlaps, [count, count], 'overlaps');
+    const options: Suppression = {
+      maxCount: scalarOf(maxSize, 'max_output_size'),
+      similarityThreshold: scalarOf(overlapThreshold, 'overlap_threshold'),
+      scoreThreshold: scalarOf(scoreThreshold, 'score_threshold'),
+    };
+    const selected = suppress(
+      numbersOf(scores),
+      (a, b) => numbersOf(overlaps)[a * count + b],
+      options,
+      context,
+    );
+    return vector(
+      'int32',
+      selected.map(({ index }) => index),
+    );
+  },
+
   CombinedNonMaxSuppression(inputs, { pad_per_class, clip_boxes }, context) {
     const [boxes, scores, maxPerClass, maxTotal, iouThreshold, scoreThreshold] = inputs;
     const [batch, count, classes] = requireRank(scores, 3, 'scores');

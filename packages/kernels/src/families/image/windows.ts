@@ -1,5 +1,12 @@
 // The image ops that slide a window: patches, and grayscale dilation with its gradients.
-import { dilationWindow, type OpAttrs, patchWindow, windowOutputDims } from '@tensorweave/op-defs';
+import {
+  dilationWindow,
+  type OpAttrs,
+  patchWindow,
+  poolingWindow,
+  type SlidingWindow,
+  windowOutputDims,
+} from '@tensorweave/op-defs';
 import { allocate, sizeOf, type Tensor } from '@tensorweave/tensor';
 import { forEachWindow, lowestFinite, sumAt, tapCount } from '../../algorithms/windows.js';
 import type { Kernel, KernelContext, KernelTable } from '../../kernel.js';
@@ -43,6 +50,17 @@ const dilationGradient =
     return sumAt(inputs[2], sources[operand], inputs[operand].dims);
   };
 
+function patchesOf(images: Tensor, window: SlidingWindow, context: KernelContext): Tensor {
+  const { channels } = window;
+  const patchSize = tapCount(window) * channels;
+  const patches = zeros(images.dtype, windowOutputDims(window, patchSize));
+  forEachWindow(window, context, (output, count, pixels, taps) => {
+    for (let i = 0; i < count; i++)
+      copyElements(images, pixels[i] * channels, patches, output * patchSize + taps[i] * channels, channels);
+  });
+  return patches;
+}
+
 export const imageWindowKernels: KernelTable = {
   Dilation2DBackpropInput: dilationGradient(0),
   Dilation2DBackpropFilter: dilationGradient(1),
@@ -52,21 +70,8 @@ export const imageWindowKernels: KernelTable = {
     return arithmeticOf(inputs[0].dtype).toTensor(dims, maxima);
   },
 
-  ExtractImagePatches([images], attrs, context) {
-    const window = patchWindow(requireRank(images, 4, 'the images'), attrs);
-    const { channels } = window;
-    const patchSize = tapCount(window) * channels;
-    const patches = zeros(images.dtype, windowOutputDims(window, patchSize));
-    forEachWindow(window, context, (output, count, pixels, taps) => {
-      for (let i = 0; i < count; i++)
-        copyElements(
-          images,
-          pixels[i] * channels,
-          patches,
-          output * patchSize + taps[i] * channels,
-          channels,
-        );
-    });
-    return patches;
-  },
+  ExtractImagePatches: ([x], attrs, context) =>
+    patchesOf(x, patchWindow(requireRank(x, 4, 'the images'), attrs), context),
+  ExtractVolumePatches: ([x], attrs, context) =>
+    patchesOf(x, poolingWindow(requireRank(x, 5), { ...attrs, ksize: attrs.ksizes }), context),
 };

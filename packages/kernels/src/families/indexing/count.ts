@@ -1,6 +1,7 @@
 // Ops that count elements, or compare them as sets.
 import { normalizeAxis } from '@tensorweave/op-defs';
 import {
+  allocate,
   checkTensorSize,
   type DType,
   invalidArgument,
@@ -12,8 +13,16 @@ import type { Kernel, KernelTable } from '../../kernel.js';
 import { countInBins } from '../../support/bincount.js';
 import { takeAlong } from '../../support/gather.js';
 import { transposed } from '../../support/move.js';
-import { countOf, intVectorOf, requireDims, requireRank, stringsOf } from '../../support/operands.js';
-import { vector } from '../../support/results.js';
+import {
+  countOf,
+  indicesOf,
+  intVectorOf,
+  requireDims,
+  requireRank,
+  scalarOf,
+  stringsOf,
+} from '../../support/operands.js';
+import { scalar, vector } from '../../support/results.js';
 
 /** For each row of `x`, a map key that equal rows share. A row that has a NaN equals no other. */
 function rowKeys(x: Tensor): unknown[] {
@@ -73,5 +82,26 @@ export const indexingCountKernels: KernelTable = {
     if (weights.size > 0) requireDims(weights, x.dims, 'weights');
     const dims = [...x.dims.slice(0, -1), countOf(size, 'size')];
     return countInBins(x, weights, dims, (i) => Math.floor(i / x.dims[1]) || 0, binary_output);
+  },
+
+  /** Values outside the range count in the first or the last bin. */
+  HistogramFixedWidth([x, range, binCount], { dtype }) {
+    requireDims(range, [2], 'value_range');
+    const [[low, high], bins] = [indicesOf(range), scalarOf(binCount, 'nbins')];
+    if (!(low < high && bins > 0)) throw invalidArgument(`cannot divide [${low}, ${high}] into ${bins} bins`);
+    const [counts, width] = [allocate('int32', bins), (high - low) / bins];
+    for (const value of indicesOf(x)) {
+      if (Number.isNaN(value)) throw invalidArgument('the values must not be NaN');
+      counts[Math.min(Math.trunc((Math.max(value, low) - low) / width), bins - 1)]++;
+    }
+    return vector(dtype, counts);
+  },
+
+  /** Python's truth: a scalar that is not zero or "", or any other tensor that has elements. */
+  ToBool([x]) {
+    if (x.rank > 0) return scalar('bool', Number(x.size > 0));
+    const isTrue =
+      x.dtype === 'string' ? stringsOf(x)[0].length > 0 : indicesOf(x).some((part) => part !== 0);
+    return scalar('bool', Number(isTrue));
   },
 };

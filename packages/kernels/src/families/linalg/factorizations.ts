@@ -1,4 +1,5 @@
 // Factorizations and solvers, each over a batch of matrices in the last two axes.
+
 import { broadcastDims, mergeDims } from '@tensorweave/op-defs';
 import { invalidArgument, sizeOf, type Tensor } from '@tensorweave/tensor';
 import {
@@ -6,7 +7,7 @@ import {
   eliminate,
   householderQr,
   identity,
-  Matrix,
+  type Matrix,
   magnitude,
   substitute,
 } from '../../algorithms/factorize.js';
@@ -16,39 +17,17 @@ import { broadcastPositions, broadcastTo } from '../../support/move.js';
 import { requireDims, requireMinRank } from '../../support/operands.js';
 import { fromNumbers, zeros } from '../../support/results.js';
 import { cast } from '../elementwise/cast.js';
+import { decomposeEach, mapMatrices, matrixReader, squareMatrices } from './batches.js';
 
-function squareMatrices(x: Tensor): { batch: number[]; side: number } {
-  const [rows, columns] = requireMinRank(x, 2).slice(-2);
-  return { batch: x.dims.slice(0, -2), side: mergeDims(rows, columns, 'the rows and columns of a matrix') };
-}
-
-/** Gives a copy of any one of the matrices of `x`. */
-function matrixReader(x: Tensor): (index: number) => Matrix {
-  const [rows, columns] = x.dims.slice(-2);
-  const values = arithmeticOf(x.dtype).read(x);
-  return (index) => {
-    const matrix = new Matrix(x.dtype, rows, columns);
-    for (let i = 0; i < rows * columns; i++) matrix.values[i] = values[index * rows * columns + i];
-    return matrix;
-  };
-}
-
-/** A tensor like `x`, with what `compute` makes of a copy of each matrix. */
-function mapMatrices(x: Tensor, compute: (matrix: Matrix, index: number) => Matrix): Tensor {
-  const { filled, toTensor, zero } = arithmeticOf(x.dtype);
-  const [matrixAt, results] = [matrixReader(x), filled(x.size, zero)];
-  for (let index = 0, to = 0; to < x.size; index++) {
-    const { values } = compute(matrixAt(index), index);
-    for (let i = 0; i < values.length; i++) results[to++] = values[i];
+function requireInvertible(triangular: Matrix): void {
+  for (let k = 0; k < triangular.rows; k++) {
+    if (!(magnitude(triangular.get(k, k)) > 0)) throw invalidArgument('the matrix is not invertible');
   }
-  return toTensor(x.dims, results);
 }
 
 function solve(a: Matrix, rhs: Matrix, context: KernelContext): Matrix {
   eliminate(a, rhs, context);
-  for (let k = 0; k < a.rows; k++) {
-    if (!(magnitude(a.get(k, k)) > 0)) throw invalidArgument('the matrix is not invertible');
-  }
+  requireInvertible(a);
   substitute(a, false, rhs, context);
   return rhs;
 }
@@ -62,7 +41,8 @@ function logDeterminants(x: Tensor, context: KernelContext) {
   const matrixAt = matrixReader(x);
   for (let i = 0; side > 0 && i < signs.length; i++) {
     const a = matrixAt(i);
-    if (eliminate(a, undefined, context) % 2 === 1) signs[i] = field.fromNumber(-1);
+    const swaps = eliminate(a, undefined, context).filter((pivot, row) => pivot !== row);
+    if (swaps.length % 2 === 1) signs[i] = field.fromNumber(-1);
     for (let k = 0; k < side; k++) {
       const size = magnitude(a.get(k, k));
       const isOrdinary = size > 0 && Number.isFinite(size);
@@ -113,24 +93,30 @@ export const linalgFactorizationsKernels: KernelTable = {
     });
   },
 
+  Lu([x], { output_idx_type }, context) {
+    const { batch, side } = squareMatrices(x);
+    const orders = new Int32Array(sizeOf(batch) * side).map((_, i) => i % side);
+    const lu = mapMatrices(x, (a, index) => {
+      const order = orders.subarray(index * side);
+      for (const [row, pivot] of eliminate(a, undefined, context).entries())
+        [order[row], order[pivot]] = [order[pivot], order[row]];
+      requireInvertible(a);
+      return a;
+    });
+    return [lu, fromNumbers(output_idx_type, [...batch, side], orders)];
+  },
+
   Qr([x], { full_matrices }, context) {
     const [rows, columns] = requireMinRank(x, 2).slice(-2);
-    const batch = x.dims.slice(0, -2);
     const width = full_matrices ? rows : Math.min(rows, columns);
-    const field = arithmeticOf(x.dtype);
-    const [qDims, rDims] = [
-      [...batch, rows, width],
-      [...batch, width, columns],
-    ];
-    const [qs, rs] = [qDims, rDims].map((dims) => field.filled(sizeOf(dims), field.zero));
-    const matrixAt = matrixReader(x);
-    for (let index = 0, qAt = 0, rAt = 0; qAt < qs.length; index++) {
-      const r = matrixAt(index);
-      const q = householderQr(r, width, context);
-      for (let i = 0; i < rows * width; i++) qs[qAt++] = q.values[i];
-      for (let i = 0; i < width * columns; i++) rs[rAt++] = r.values[i];
-    }
-    return [field.toTensor(qDims, qs), field.toTensor(rDims, rs)];
+    return decomposeEach(
+      x,
+      [
+        [rows, width],
+        [width, columns],
+      ],
+      (r) => [householderQr(r, width, context).values, r.values],
+    );
   },
 
   MatrixDeterminant([x], _, context) {

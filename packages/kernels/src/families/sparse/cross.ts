@@ -8,13 +8,13 @@ import {
   sizeOf,
   Tensor,
 } from '@tensorweave/tensor';
-import { combineFingerprints, fingerprint64 } from '../../algorithms/string-hashes.js';
+import { combineFingerprints, fingerprint64, sipHash64 } from '../../algorithms/string-hashes.js';
 import type { KernelTable } from '../../kernel.js';
 import { indicesBelow, takeAlong } from '../../support/gather.js';
-import { requireDims, requireRank } from '../../support/operands.js';
-import { vector, zeros } from '../../support/results.js';
+import { bigintsOf, countOf, intsOf, requireDims, requireRank, scalarOf } from '../../support/operands.js';
+import { fromNumbers, vector, zeros } from '../../support/results.js';
 import { requireSparse } from '../../support/sparse.js';
-import { joinBytes, scalarString } from '../../support/strings.js';
+import { checkedSplits, joinBytes, scalarString } from '../../support/strings.js';
 
 type Feature = bigint | Uint8Array;
 
@@ -52,14 +52,16 @@ function readColumns(
   return [rows, columns];
 }
 
-/** A sparse matrix of what `combine` makes of each choice of features. The last column varies fastest. */
+/** A sparse matrix of what `combine` makes of each choice of features. The last column in `order` varies fastest. */
 function cross(
   inputs: readonly Tensor[],
   sparseCount: number,
   dtype: DType,
   combine: (features: Feature[]) => Feature,
+  order?: readonly number[],
 ): Tensor[] {
-  const [rows, columns] = readColumns(inputs, sparseCount);
+  const [rows, given] = readColumns(inputs, sparseCount);
+  const columns = order?.map((column) => given[column]) ?? given;
   const choices = [...(columns[0]?.keys() ?? [])]
     .sort((a, b) => a - b)
     .map((row) => {
@@ -95,22 +97,83 @@ const joinWith =
       separator,
     );
 
+const inBucket = (hash: bigint, buckets: number | bigint): bigint =>
+  BigInt.asUintN(64, hash) % (BigInt(buckets) || 2n ** 63n - 1n);
+
+const fingerprintOf = (feature: Feature): bigint =>
+  typeof feature === 'bigint' ? feature : fingerprint64(feature);
+
+/** How SparseCross and RaggedCross combine features, into values of `dtype`. */
+function combinerOf(
+  {
+    hashed_output,
+    num_buckets,
+    hash_key,
+  }: { hashed_output: boolean; num_buckets: number; hash_key: number | bigint },
+  dtype: DType,
+): (features: Feature[]) => Feature {
+  if (dtype !== (hashed_output ? 'int64' : 'string'))
+    throw invalidArgument(
+      `the output must be int64 if hashed_output is set and otherwise string, got ${dtype}`,
+    );
+  if (!hashed_output) return joinWith(encodeUtf8('_X_'));
+  return (features) =>
+    inBucket(features.map(fingerprintOf).reduce(combineFingerprints, BigInt(hash_key)), num_buckets);
+}
+
+/** The indices and dense shape of a ragged matrix, but for the columns, which a cross does not read. */
+function raggedAsSparse(values: Tensor, rowSplits: Tensor): [indices: Tensor, shape: Tensor] {
+  const splits = checkedSplits(rowSplits, requireRank(values, 1, 'ragged_values')[0]);
+  const indices = allocate('float64', 2 * values.size);
+  for (let row = 1; row < splits.length; row++) indices.fill(row - 1, 2 * splits[row - 1], 2 * splits[row]);
+  return [fromNumbers('int64', [values.size, 2], indices), vector('int64', [splits.length - 1, 0])];
+}
+
 export const sparseCrossKernels: KernelTable = {
-  SparseCross(inputs, { N, hashed_output, num_buckets, hash_key, out_type }) {
-    if (out_type !== (hashed_output ? 'int64' : 'string'))
-      throw invalidArgument(
-        `out_type must be int64 if hashed_output is set and otherwise string, got ${out_type}`,
-      );
-    if (!hashed_output) return cross(inputs, N, out_type, joinWith(encodeUtf8('_X_')));
-    const buckets = BigInt(num_buckets) || 2n ** 63n - 1n;
-    return cross(inputs, N, out_type, (features) => {
-      const hashes = features.map((feature) =>
-        typeof feature === 'bigint' ? feature : fingerprint64(feature),
-      );
-      return hashes.reduce(combineFingerprints, BigInt(hash_key)) % buckets;
-    });
-  },
+  SparseCross: (inputs, attrs) => cross(inputs, attrs.N, attrs.out_type, combinerOf(attrs, attrs.out_type)),
 
   SparseCrossV2: (inputs, { N }) =>
     cross(inputs.slice(0, -1), N, 'string', joinWith(scalarString(inputs[inputs.length - 1], 'sep'))),
+
+  SparseCrossHashed(inputs, { N }) {
+    const [bucketCount, strong, salt] = inputs.slice(-3);
+    const [buckets, isStrong] = [countOf(bucketCount, 'num_buckets'), scalarOf(strong, 'strong_hash')];
+    requireDims(salt, [2], 'salt');
+    const [key0, key1] = bigintsOf(salt);
+    // TensorFlow hashes the four low bytes of a sparse integer, and takes a dense one for a fingerprint.
+    const hashOf = (feature: Feature, column: number): bigint => {
+      if (typeof feature === 'bigint' && column >= N && !isStrong) return feature;
+      const bytes =
+        typeof feature === 'bigint' ? new Uint8Array(BigInt64Array.of(feature).buffer, 0, 4) : feature;
+      return isStrong ? sipHash64(bytes, key0, key1) : fingerprint64(bytes);
+    };
+    return cross(inputs.slice(0, -3), N, 'int64', (features) =>
+      inBucket(features.map(hashOf).reduce(combineFingerprints), buckets),
+    );
+  },
+
+  RaggedCross(inputs, attrs) {
+    const { Nsparse, input_order, out_values_type } = attrs;
+    const [rest, count] = [[...inputs], attrs.ragged_values_types.length];
+    const [ragged, splits, indices, values, shapes] = [count, count, Nsparse, Nsparse, Nsparse].map((n) =>
+      rest.splice(0, n),
+    );
+    const kinds = [...'S'.repeat(Nsparse), ...'R'.repeat(count), ...'D'.repeat(rest.length)];
+    if ([...input_order].sort().join() !== kinds.toSorted().join())
+      throw invalidArgument(`input_order must be "${kinds.join('')}" in some order, got "${input_order}"`);
+    const next: Record<string, number> = { S: 0, R: Nsparse, D: Nsparse + count };
+    for (const [i, x] of ragged.entries())
+      [indices[Nsparse + i], shapes[Nsparse + i]] = raggedAsSparse(x, splits[i]);
+    const [places, crossed, shape] = cross(
+      [...indices, ...values, ...ragged, ...shapes, ...rest],
+      shapes.length,
+      out_values_type,
+      combinerOf(attrs, out_values_type),
+      [...input_order].map((kind) => next[kind]++),
+    );
+    const ends = allocate('int32', intsOf(shape)[0] + 1);
+    for (const row of intsOf(takeAlong(places, 1, [0]))) ends[row + 1]++;
+    for (let row = 1; row < ends.length; row++) ends[row] += ends[row - 1];
+    return [crossed, vector(attrs.out_row_splits_type, ends)];
+  },
 };

@@ -1,10 +1,12 @@
 // Ops that rearrange sparse tensors: a matrix of indices, a vector of values and a dense shape.
+
 import { concatenatedDims, normalizeAxis } from '@tensorweave/op-defs';
 import { allocate, invalidArgument, Tensor } from '@tensorweave/tensor';
 import type { KernelTable } from '../../kernel.js';
-import { slicePositions, takeAlong } from '../../support/gather.js';
+import { indicesBelow, slicePositions, takeAlong } from '../../support/gather.js';
 import { filled, takeBlocks } from '../../support/move.js';
-import { bigintsOf, dimsFrom, intsOf, requireDims, requireRank } from '../../support/operands.js';
+import { bigintsOf, dimsFrom, intsOf, requireDims, requireRank, scalarOf } from '../../support/operands.js';
+import { vector } from '../../support/results.js';
 import { combineBlocks } from '../../support/scatter.js';
 import { concatenated } from '../../support/slice.js';
 import {
@@ -121,6 +123,30 @@ export const sparseLayoutKernels: KernelTable = {
     });
     if (next < dy.size) throw invalidArgument(`output_indices[${next}] is not among input_indices`);
     return takeBlocks(dy, [count], sources);
+  },
+
+  /** The first parts are one longer, if the axis does not divide evenly. */
+  SparseSplit([splitDim, indices, values, shape], { num_split }) {
+    const [, rank] = requireSparse(indices, values, shape);
+    const axis = normalizeAxis(scalarOf(splitDim, 'split_dim'), rank, 'split_dim');
+    const [dims, size] = [intsOf(shape), intsOf(shape)[axis]];
+    if (num_split > size) throw invalidArgument(`cannot split an axis of ${size} into ${num_split} parts`);
+    const along = indicesBelow(takeAlong(indices, 1, [axis]), size);
+    const startOf = (part: number): number =>
+      part * Math.floor(size / num_split) + Math.min(part, size % num_split);
+    const parts = Array.from({ length: num_split }, (_, part) => {
+      const [start, end] = [startOf(part), startOf(part + 1)];
+      const kept = Int32Array.from(along, (_, entry) => entry).filter(
+        (entry) => along[entry] >= start && along[entry] < end,
+      );
+      const origin = new BigInt64Array(rank).with(axis, BigInt(-start));
+      return [
+        shifted(takeAlong(indices, 0, kept), origin),
+        takeAlong(values, 0, kept),
+        vector('int64', dims.with(axis, end - start)),
+      ];
+    });
+    return [0, 1, 2].flatMap((output) => parts.map((part) => part[output]));
   },
 
   SparseConcat(inputs, { N, concat_dim }) {
