@@ -1,4 +1,5 @@
 // Numbers, types, lists and tables as people read them.
+import type { SymbolicShape } from '@tensorweave/graph-core';
 import type { TensorShape } from '@tensorweave/tensor';
 import { inert, type Span, styled } from './terminal.js';
 
@@ -15,7 +16,7 @@ export function formatMilliseconds(milliseconds: number): string {
 export type Dims = TensorShape['dims'];
 
 /** `[?,8]`, or `[...]` for an unknown rank. */
-export function formatShape(dims: Dims): string {
+export function formatShape(dims: SymbolicShape): string {
   return `[${dims?.map((dim) => dim ?? '?').join(',') ?? '...'}]`;
 }
 

@@ -60,6 +60,19 @@ describe('show', () => {
     expect(await flops()).toMatchObject({ total: 0, uncountedOps: 1 });
   });
 
+  test('gives flops in named dims', async () => {
+    expect((await tensorweave('show', DIGITS, '--input', 'image=n,8,8,1')).stdout).toMatch(
+      /flops +626748\*n$/m,
+    );
+  });
+
+  test('names the ops that it has no rule for', async () => {
+    const model = frozen([placeholder('x', [3, 3]), node('y', 'Cholesky', ['x'])]);
+    expect((await tensorweave('show', model)).stdout).toContain(
+      'at least 0, without 1 op left uncounted (1 Cholesky)',
+    );
+  });
+
   test('says that the flops of a loop are left out', async () => {
     expect((await tensorweave('show', fixture('loop'))).stdout).toMatch(/flops +at least .* without 1 op/);
   });
@@ -84,6 +97,25 @@ describe('show', () => {
 });
 
 describe('shapes', () => {
+  test('carries names through functions', async () => {
+    const model = frozen([placeholder('x', [-1, -1]), call('y', 'square', 'x')], SQUARE);
+    const { stdout } = await tensorweave('shapes', model, '--input', 'x=max_len,max_len');
+    expect(stdout).toMatch(/mm:0 +MatMul +float32 +\[max_len,max_len\]/);
+    const { tensors } = await jsonFrom(
+      'shapes',
+      DIGITS,
+      '--signature',
+      'serving_default',
+      '--input',
+      'batch,8x8,1',
+    );
+    expect(tensors.at(-1).shape).toEqual(['batch', 10]);
+    expect((await tensorweave('view', DIGITS, '--input', 'batch,8,8,1', '-o', '-')).stdout).toContain(
+      'batch×4×4×32',
+    );
+    expect((await tensorweave('check', DIGITS, '--input', 'batch,8,8,1')).status).not.toBe(0);
+  });
+
   test("lists every tensor's dtype, shape and handle data, in functions too", async () => {
     const { stdout } = await tensorweave('shapes', DIGITS);
     expect(stdout).toMatch(/conv1\/kernel:0 +VarHandleOp +resource +\[\] +handle to \{float32\[3,3,1,16\]\}/);
@@ -116,7 +148,7 @@ describe('shapes', () => {
   test.each([
     ['image=1,9,9,1', 1, 'input "image" has shape [?,8,8,1], so it cannot be [1,9,9,1]'],
     ['picture=1,8,8,1', 1, 'no input or tensor "picture"; its inputs are "image"'],
-    ['image=one', 2, 'such as x=1,224,224,3'],
+    ['image=1.5', 2, 'such as x=1,224,224,3'],
   ])('refuses the pin %s', async (pin, status, message) => {
     expect(await tensorweave('shapes', DIGITS, '--input', pin)).toEqual({
       status,

@@ -13,4 +13,18 @@ export { defineOps, type OpSet } from './op-sets/define-ops.js';
 export type { AttrSpec, AttrsOf, KnownOutput, OpEntry } from './op-sets/entry.js';
 export { Operation, type StandardOperation } from './operation.js';
 export { dependenciesFirst, isBackEdge, topologicalOrder } from './order.js';
-export { type OpStat, OpStats, type StatContext, type StatTotal } from './stats/op-stats.js';
+export {
+  type OpStat,
+  OpStats,
+  type StatContext,
+  type StatTotal,
+  type SymbolicStatTotal,
+} from './stats/op-stats.js';
+export {
+  type DimConflict,
+  type DimSizes,
+  inferSymbolic,
+  type SymbolicDim,
+  type SymbolicShape,
+  type SymbolicShapes,
+} from './symbolic/symbolic-shapes.js';

@@ -1,4 +1,4 @@
-// Surveys a signature or a whole model, and draws conclusions: its shape errors and its flops.
+// Surveys a signature or a whole model, and finds its shape errors.
 import { functionsCalledBy, type Graph, type GraphFunction } from '@tensorweave/graph-core';
 import type { SignatureSpec } from '@tensorweave/model-io';
 import { unlessInvalid } from '../errors.js';
@@ -56,22 +56,4 @@ export function shapeErrorsIn(roots: readonly Body[]): ShapeError[] {
 
 export function describeShapeError({ node, op, function: fn, message }: ShapeError): string {
   return `${op} "${node}"${fn === undefined ? '' : ` in function "${fn}"`}: ${message}`;
-}
-
-export interface Flops {
-  readonly total: number;
-  /** The loops, branches and ops of unknown shape that the total leaves out. */
-  readonly uncountedOps: number;
-}
-
-export function flopsOf({ nodes }: Body): Flops {
-  let [total, uncountedOps] = [0, 0];
-  for (const { flops, isCall, callees } of nodes) {
-    const part = isCall
-      ? flopsOf(callees[0].body)
-      : { total: flops ?? 0, uncountedOps: flops === null ? 1 : 0 };
-    total += part.total;
-    uncountedOps += part.uncountedOps;
-  }
-  return { total, uncountedOps };
 }

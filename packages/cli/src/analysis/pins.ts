@@ -12,19 +12,43 @@ export interface Pin {
   /** An input of a signature, or any tensor. It may be left out when there is one input. */
   readonly name: string | undefined;
   readonly shape: TensorShape;
+  /** The name of each dim, or null. */
+  readonly dimNames: readonly (string | null)[];
 }
 
-export function parsePin(text: string): Pin {
+const OPEN_SIZE = /^(\?|-1|None|null)$/;
+const SIZE = /^\d{1,15}$/;
+const DIM_NAME = /^[\p{L}_][\p{L}\d_]*$/u;
+
+function readPin(text: string, takesNames: boolean): Pin {
   const split = text.lastIndexOf('=');
   const list = text.slice(split + 1).replace(/^\s*[[(]|,?\s*[\])]\s*$/g, '');
-  const dims = (list.trim() === '' ? [] : list.split(/[,x]/)).map((dim) => {
-    if (/^\s*(\?|-1|None|null)\s*$/.test(dim)) return null;
-    if (/^\s*\d{1,15}\s*$/.test(dim)) return Number(dim);
-    throw new InvalidArgumentError(
-      'Expected a name and a shape, such as x=1,224,224,3 (? for an unknown size).',
-    );
+  const isSize = (word: string): boolean => SIZE.test(word) || OPEN_SIZE.test(word);
+  // An x parts sizes, as in 224x224, and is a letter in a name.
+  const words = (list.trim() === '' ? [] : list.split(',')).flatMap((word) => {
+    const parts = word.split('x').map((part) => part.trim());
+    return parts.every(isSize) ? parts : word.trim();
   });
-  return { name: split < 0 ? undefined : text.slice(0, split), shape: new TensorShape(dims) };
+  if (!words.every((word) => isSize(word) || (takesNames && DIM_NAME.test(word)))) {
+    throw new InvalidArgumentError(
+      `Expected a name and a shape, such as x=1,224,224,3${takesNames ? ' or ids=batch,seq' : ''} (? for an unknown size).`,
+    );
+  }
+  return {
+    name: split < 0 ? undefined : text.slice(0, split),
+    shape: new TensorShape(words.map((word) => (SIZE.test(word) ? Number(word) : null))),
+    dimNames: words.map((word) => (isSize(word) ? null : word)),
+  };
+}
+
+export const parsePin = (text: string): Pin => readPin(text, false);
+
+export function namedPinOption(): Option {
+  return repeatable(
+    '-i, --input <name=shape>',
+    'pin the shape of an input or name its dims, as in x=1,224,224,3 or ids=batch,seq',
+    (text) => readPin(text, true),
+  );
 }
 
 export function pinOption(flags = '-i, --input <name=shape>'): Option {
@@ -61,14 +85,14 @@ export function resolvePins(graph: Graph, specs: readonly SignatureSpec[], given
   }
 
   return new Map(
-    given.flatMap(({ name = names.length === 1 ? names[0] : undefined, shape }) => {
+    given.flatMap(({ name = names.length === 1 ? names[0] : undefined, shape, dimNames }) => {
       if (name === undefined)
         throw invalidArgument(`say which input has the shape ${shape}, as NAME=SHAPE: ${listNames(names)}`);
       const candidates = candidatesFor(name);
       const fitting = candidates.filter(([, known]) => known.isCompatibleWith(shape));
       if (fitting.length > 0) return fitting.map(([tensor, known]) => [tensor, known.merge(shape)] as const);
       throw invalidArgument(
-        `input "${name}" has shape ${formatShape(candidates[0][1].dims)}, so it cannot be ${shape}`,
+        `input "${name}" has shape ${formatShape(candidates[0][1].dims)}, so it cannot be ${formatShape(dimNames.map((dim, axis) => dim ?? shape.dim(axis)))}`,
       );
     }),
   );

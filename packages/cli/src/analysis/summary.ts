@@ -1,13 +1,13 @@
 // What `show` says of one graph of a model, as data.
-import type { Graph, GraphTensor } from '@tensorweave/graph-core';
+import { type Graph, inferSymbolic, standardFlops } from '@tensorweave/graph-core';
 import type { Model, ModelDescription, SignatureSpec, ValueSpec } from '@tensorweave/model-io';
 import { type DType, isFloating, isTensor, TensorShape } from '@tensorweave/tensor';
 import { unlessInvalid } from '../errors.js';
 import type { Dims } from '../format.js';
-import { type Flops, flopsOf, plainFunctions, surveySignature } from './findings.js';
-import { inputPins } from './pins.js';
-import type { Pins } from './survey.js';
-import { isVariable } from './walk.js';
+import { plainFunctions } from './findings.js';
+import { namedShapes } from './names.js';
+import type { Pin } from './pins.js';
+import { isVariable, opsOf } from './walk.js';
 
 export interface ValueSummary {
   readonly dtype: string;
@@ -17,12 +17,21 @@ export interface ValueSummary {
   readonly optional: boolean;
 }
 
+export interface Flops {
+  /** An expression if it depends on named dims. */
+  readonly total: number | string;
+  readonly assumesBatchOfOne: boolean;
+  /** How many ops the total leaves out, and if any, how many of each type. */
+  readonly uncountedOps: number;
+  readonly uncountedByType: Readonly<Record<string, number>> | undefined;
+}
+
 export interface SignatureSummary {
   readonly method: string;
   readonly inputs: Readonly<Record<string, ValueSummary>>;
   readonly outputs: Readonly<Record<string, ValueSummary>>;
   /** Null if the signature names a tensor that the graph lacks. */
-  readonly flops: (Flops & { readonly assumesBatchOfOne: boolean }) | null;
+  readonly flops: Flops | null;
 }
 
 export interface VariableSummary {
@@ -53,14 +62,34 @@ function summarizeValues(values: SignatureSpec['inputs']): Record<string, ValueS
   );
 }
 
-function countFlops(graph: Graph, spec: SignatureSpec, pins: Pins): SignatureSummary['flops'] {
-  const batched = new Map<GraphTensor, TensorShape>();
-  for (const [tensor, declared] of inputPins(graph, spec)) {
-    const { dims } = pins.get(tensor) ?? declared;
-    if (dims?.[0] === null) batched.set(tensor, new TensorShape(dims.with(0, 1)));
-  }
-  const flops = flopsOf(surveySignature(graph, spec, new Map([...pins, ...batched])));
-  return { ...flops, assumesBatchOfOne: batched.size > 0 };
+/** The most frequent first. */
+function countByType(ops: Iterable<{ readonly type: string }>): Record<string, number> {
+  const counts = new Map<string, number>();
+  for (const { type } of ops) counts.set(type, (counts.get(type) ?? 0) + 1);
+  return Object.fromEntries([...counts].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1)));
+}
+
+function countFlops(
+  graph: Graph,
+  specs: readonly SignatureSpec[],
+  spec: SignatureSpec,
+  pins: readonly Pin[],
+): Flops {
+  const shapes = namedShapes(graph, specs, pins, spec);
+  const unbatched = Object.keys(namedShapes(graph, specs, [], spec)).filter(
+    (name) => shapes[name]?.[0] === null,
+  );
+  for (const name of unbatched) shapes[name] = shapes[name]?.with(0, 1) ?? null;
+  const { total, uncounted } = standardFlops.symbolicTotal(
+    inferSymbolic(graph, shapes),
+    opsOf(graph, spec.outputs),
+  );
+  return {
+    total,
+    assumesBatchOfOne: unbatched.length > 0,
+    uncountedOps: uncounted.size,
+    uncountedByType: uncounted.size > 0 ? countByType(uncounted) : undefined,
+  };
 }
 
 function variablesOf(graph: Graph, loaded: Model | undefined): VariableSummary[] {
@@ -86,15 +115,12 @@ export function summarize(
   { graph, tags }: ModelDescription,
   loaded: Model | undefined,
   specs: readonly SignatureSpec[],
-  pins: Pins,
+  pins: readonly Pin[],
 ): GraphSummary {
   const ops = [graph, ...plainFunctions(graph).map((fn) => fn.graph)].flatMap((one) =>
     // A function's parameters are no ops of the file.
     one === graph ? one.operations : one.operations.filter((op) => op.type !== 'Placeholder'),
   );
-  const counts = new Map<string, number>();
-  for (const { type } of ops) counts.set(type, (counts.get(type) ?? 0) + 1);
-
   const variables = variablesOf(graph, loaded);
   const constants = ops
     .map(({ type, attrs }) => (type === 'Const' ? attrs.value : undefined))
@@ -110,7 +136,7 @@ export function summarize(
       method: spec.methodName,
       inputs: summarizeValues(spec.inputs),
       outputs: summarizeValues(spec.outputs),
-      flops: unlessInvalid(() => countFlops(graph, spec, pins)) ?? null,
+      flops: unlessInvalid(() => countFlops(graph, specs, spec, pins)) ?? null,
     },
   ]);
   return {
@@ -119,6 +145,6 @@ export function summarize(
     variables,
     parameters: sizes.reduce((sum, size) => sum + size, 0),
     functions: graph.functionNames.length,
-    ops: Object.fromEntries([...counts].sort(([a, m], [b, n]) => n - m || (a < b ? -1 : 1))),
+    ops: countByType(ops),
   };
 }

@@ -10,7 +10,7 @@ import {
   type GraphFunction,
   type GraphTensor,
   type Operation,
-  standardFlops,
+  type SymbolicShape,
   topologicalOrder,
 } from '@tensorweave/graph-core';
 import type { HandleData } from '@tensorweave/handle-data';
@@ -24,15 +24,17 @@ import { isPlaceholder, neededFor } from './walk.js';
 export interface TensorFacts {
   readonly shape: TensorShape;
   readonly handleData: HandleData | undefined;
+  /** The dims with expressions among them, if the inputs' dims were given names. */
+  readonly namedDims?: SymbolicShape;
 }
+
+export const dimsOf = ({ shape, namedDims }: TensorFacts): SymbolicShape => namedDims ?? shape.dims;
 
 export interface SurveyedNode {
   readonly op: Operation;
   readonly outputs: readonly TensorFacts[];
   /** Why the op's inputs are invalid. */
   readonly problem: string | undefined;
-  /** Null if they depend on the data, as a loop's do, or on a shape that is not known. */
-  readonly flops: number | null;
   readonly isCall: boolean;
   readonly callees: readonly { readonly role: string; readonly body: Body }[];
 }
@@ -53,7 +55,7 @@ type Copied = Omit<SurveyedNode, 'op' | 'outputs'> & { readonly outputs: readonl
 const MAX_CALL_DEPTH = 50;
 const MAX_EXPANDED_OPS = 250_000;
 
-const PLAIN = { problem: undefined, flops: 0, isCall: false, callees: [] } as const;
+const PLAIN = { problem: undefined, isCall: false, callees: [] } as const;
 
 /** Each body under this one, itself first, with the names of the ops that call their way to it. */
 export function* bodiesIn(body: Body, callers: readonly string[] = []): Generator<[Body, readonly string[]]> {
@@ -113,9 +115,7 @@ export class Survey {
         return { ...PLAIN, outputs: op.outputs.map((output) => this.#standIn(output.dtype, output)) };
       const callees = functionsCalledBy(op);
       if (callees.length > 0) return this.#copyCaller(op, inputs, callees);
-      const copy = this.#create(op.type, inputs, op.attrs);
-      const flops = standardFlops.of(copy);
-      return { ...PLAIN, outputs: copy.outputs, flops: flops === undefined ? 0 : flops };
+      return { ...PLAIN, outputs: this.#create(op.type, inputs, op.attrs).outputs };
     } catch (error) {
       return refused(error, inputs);
     }
@@ -135,7 +135,7 @@ export class Survey {
     let copied: Copied;
     try {
       for (const { fn } of callees) this.#scratch.addFunction(fn);
-      copied = { ...PLAIN, outputs: this.#create(op.type, inputs, op.attrs).outputs, flops: null };
+      copied = { ...PLAIN, outputs: this.#create(op.type, inputs, op.attrs).outputs };
     } catch (error) {
       copied = refused(error, inputs);
     }
@@ -213,7 +213,6 @@ function refused(error: unknown, inputs: readonly GraphTensor[]): Copied {
   return {
     ...PLAIN,
     outputs: [],
-    flops: null,
     problem: shapes ? `${reason} (input shapes: ${shapes})` : reason,
   };
 }

@@ -1,8 +1,9 @@
 // `tensorweave shapes`: the inferred dtype, shape and handle data of every tensor.
 import { formatHandleData } from '@tensorweave/handle-data';
 import { describeShapeError, shapeErrorsIn, surveyModel, surveySignature } from '../analysis/findings.js';
-import { type Pin, pinOption, resolvePins } from '../analysis/pins.js';
-import { type Body, bodiesIn } from '../analysis/survey.js';
+import { namedShapes, withNames } from '../analysis/names.js';
+import { namedPinOption, type Pin, resolvePins } from '../analysis/pins.js';
+import { type Body, bodiesIn, dimsOf } from '../analysis/survey.js';
 import { EXIT } from '../errors.js';
 import { formatShape, heading, table } from '../format.js';
 import { chooseGraph, inspect, signaturesOf } from '../models.js';
@@ -13,12 +14,13 @@ const factsIn = ({ nodes }: Body) =>
   nodes.flatMap(({ op, outputs }) => outputs.map((facts, index) => ({ tensor: op.outputs[index], facts })));
 
 function listTensors(body: Body) {
-  return factsIn(body).map(({ tensor, facts: { shape, handleData } }) => ({
+  return factsIn(body).map(({ tensor, facts }) => ({
     name: tensor.name,
     op: tensor.op.type,
     dtype: tensor.dtype,
-    shape: shape.dims,
-    handleData: handleData?.shapeAndType.map(({ dtype, shape }) => ({ dtype, shape: shape.dims })) ?? null,
+    shape: dimsOf(facts),
+    handleData:
+      facts.handleData?.shapeAndType.map(({ dtype, shape }) => ({ dtype, shape: shape.dims })) ?? null,
   }));
 }
 
@@ -33,12 +35,12 @@ function distinctFunctions(roots: readonly Body[]): [Body, callers: readonly str
 }
 
 function describeBody(body: Body, callers: readonly string[]): Line[] {
-  const rows = factsIn(body).map(({ tensor, facts: { shape, handleData } }) => [
+  const rows = factsIn(body).map(({ tensor, facts }) => [
     tensor.name,
     styled('dim', tensor.op.type),
     tensor.dtype,
-    styled('cyan', formatShape(shape.dims)),
-    handleData ? `handle to ${formatHandleData(handleData)}` : '',
+    styled('cyan', formatShape(dimsOf(facts))),
+    facts.handleData ? `handle to ${formatHandleData(facts.handleData)}` : '',
   ]);
   if (!body.fn) return [heading('Graph'), ...table(rows)];
   const origin = callers.length > 0 ? `  called by ${callers.join(' > ')}` : '';
@@ -51,17 +53,22 @@ export const shapes: Subcommand<CommonOptions & { readonly input?: readonly Pin[
   description:
     "Lists every tensor's inferred dtype, shape and handle data, in the graph and in its functions. " +
     'With --signature, lists only what that signature runs.',
-  examples: ['shapes model/', 'shapes model/ --input x=1,224,224,3', 'shapes frozen.pb --json'],
-  options: () => [pinOption()],
+  examples: [
+    'shapes model/',
+    'shapes model/ --input x=1,224,224,3',
+    'shapes model/ --input ids=batch,seq',
+    'shapes frozen.pb --json',
+  ],
+  options: () => [namedPinOption()],
 
   async action(source, options, terminal) {
     const model = chooseGraph(await inspect(source, terminal), options.tag_set);
     const specs = signaturesOf(model, options.signature_def);
     const pins = resolvePins(model.graph, specs, options.input);
-    const roots =
-      options.signature_def === undefined
-        ? surveyModel(model.graph, pins)
-        : [surveySignature(model.graph, specs[0], pins)];
+    const spec = options.signature_def === undefined ? undefined : specs[0];
+    const named = namedShapes(model.graph, specs, options.input, spec);
+    const surveyed = spec ? [surveySignature(model.graph, spec, pins)] : surveyModel(model.graph, pins);
+    const roots = surveyed.map((body) => withNames(body, model.graph, named));
     const functions = distinctFunctions(roots);
     const errors = shapeErrorsIn(roots);
 

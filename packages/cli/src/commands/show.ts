@@ -2,7 +2,7 @@
 import type { Model, ModelDescription, ModelFormat } from '@tensorweave/model-io';
 import { isTensorweaveError } from '@tensorweave/tensor';
 import { Option } from 'commander';
-import { type Pin, pinOption, resolvePins } from '../analysis/pins.js';
+import { namedPinOption, type Pin, resolvePins } from '../analysis/pins.js';
 import {
   type GraphSummary,
   type SignatureSummary,
@@ -40,9 +40,12 @@ function valueRows(role: string, values: Readonly<Record<string, ValueSummary>>)
 
 function describeFlops({ flops }: SignatureSummary): string {
   if (!flops) return 'unknown; "tensorweave check" says why';
-  const count = formatCount(flops.total) + (flops.assumesBatchOfOne ? ' for a batch of 1' : '');
-  if (flops.uncountedOps === 0) return count;
-  return `at least ${count}, without ${plural(flops.uncountedOps, 'op')} (loops, branches, or shapes that --input can pin)`;
+  const { total, assumesBatchOfOne, uncountedOps, uncountedByType } = flops;
+  const count =
+    (typeof total === 'number' ? formatCount(total) : total) + (assumesBatchOfOne ? ' for a batch of 1' : '');
+  if (!uncountedByType) return count;
+  const types = Object.entries(uncountedByType).map(([type, ops]) => `${formatCount(ops)} ${type}`);
+  return `at least ${count}, without ${plural(uncountedOps, 'op')} left uncounted (${types.join(', ')})`;
 }
 
 function describeSignature([name, signature]: [string, SignatureSummary]): Line[] {
@@ -121,12 +124,13 @@ export const show: Subcommand<ShowOptions> = {
   examples: [
     'show model/',
     'show frozen.pb --input x=1,224,224,3',
+    'show model/ --input ids=batch,seq',
     'show model/ --json',
     'show --dir model/ --all',
   ],
   options: () => [
     new Option('--all', 'leave nothing out'),
-    pinOption(),
+    namedPinOption(),
     new Option('--list_ops', 'with --dir and --tag_set, list the types of op'),
   ],
 
@@ -139,8 +143,11 @@ export const show: Subcommand<ShowOptions> = {
     const graphs: GraphSummary[] = [];
     for (const model of isNarrowed === undefined ? all : [chooseGraph(all, options.tag_set)]) {
       const specs = signaturesOf(model, options.signature_def);
-      const pins = resolvePins(model.graph, specs, options.input);
-      graphs.push(summarize(model, await loadVariables(source, model, options, terminal), specs, pins));
+      // This refuses a pin that fits no input.
+      resolvePins(model.graph, specs, options.input);
+      graphs.push(
+        summarize(model, await loadVariables(source, model, options, terminal), specs, options.input ?? []),
+      );
     }
 
     const [{ format, tensorflowVersion = null }] = all;

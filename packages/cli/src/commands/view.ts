@@ -3,7 +3,8 @@ import { basename, dirname, resolve } from 'node:path';
 import { redactUrls } from '@tensorweave/tensor';
 import { Option } from 'commander';
 import { surveyModel, surveySignature } from '../analysis/findings.js';
-import { type Pin, pinOption, resolvePins } from '../analysis/pins.js';
+import { namedShapes, withNames } from '../analysis/names.js';
+import { namedPinOption, type Pin, resolvePins } from '../analysis/pins.js';
 import { unlessInvalid } from '../errors.js';
 import { chooseGraph, inspect, signaturesOf } from '../models.js';
 import type { CommonOptions, Subcommand } from '../options.js';
@@ -33,7 +34,7 @@ export const view: Subcommand<ViewOptions> = {
   examples: ['view model/ -o graph.html', 'view frozen.pb --input x=1,224,224,3 -o graph.html'],
   options: () => [
     new Option('-o, --output <file>', 'where to write the page; - is stdout').default('graph.html'),
-    pinOption(),
+    namedPinOption(),
   ],
 
   async action(source, options, terminal) {
@@ -45,11 +46,14 @@ export const view: Subcommand<ViewOptions> = {
     const page = new PageBuilder();
     // A frozen graph is its signature. A SavedModel also holds savers and initializers, which a signature leaves out.
     for (const spec of model.format === 'saved-model' ? specs : []) {
-      const body = unlessInvalid(() => surveySignature(graph, spec, pins));
+      const body = unlessInvalid(() =>
+        withNames(surveySignature(graph, spec, pins), graph, namedShapes(graph, specs, options.input, spec)),
+      );
       if (body) page.addSignature(graph, spec, body);
     }
+    const named = namedShapes(graph, specs, options.input);
     for (const body of surveyModel(graph, pins))
-      page.add(body.fn ? `Function ${body.fn.name}` : 'Whole graph', body);
+      page.add(body.fn ? `Function ${body.fn.name}` : 'Whole graph', withNames(body, graph, named));
     const html = renderPage(page.finish(titleOf(source)));
 
     if (options.output === '-') return void terminal.write(html);

@@ -1,10 +1,10 @@
 // Turns surveys of a model into the data of its page.
-import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
+import type { Graph, GraphTensor, Operation, SymbolicShape } from '@tensorweave/graph-core';
 import { findTensor } from '@tensorweave/graph-core';
 import type { SignatureSpec } from '@tensorweave/model-io';
 import type { AttrValue } from '@tensorweave/op-defs';
 import { isTensor, TensorShape } from '@tensorweave/tensor';
-import type { Body, SurveyedNode, TensorFacts } from '../analysis/survey.js';
+import { type Body, dimsOf, type SurveyedNode, type TensorFacts } from '../analysis/survey.js';
 import { isVariable } from '../analysis/walk.js';
 import { unlessInvalid } from '../errors.js';
 import { formatShape, formatType } from '../format.js';
@@ -16,17 +16,18 @@ const MAX_ATTR_LENGTH = 300;
 /** Larger constants are weights, which stay out of the page. */
 const MAX_ELEMENTS_SHOWN = 16;
 
-function shapeLabel({ dims }: TensorShape): string {
+function shapeLabel(dims: SymbolicShape): string {
   if (!dims) return 'unknown';
-  return dims.length === 0 ? 'scalar' : dims.map((dim) => dim ?? '?').join('×');
+  const labels = dims.map((dim) => (/ [-+] /.test(String(dim)) ? `(${dim})` : (dim ?? '?')));
+  return dims.length === 0 ? 'scalar' : labels.join('×');
 }
 
-function describeTensor(dtype: string, { shape, handleData }: TensorFacts): PageTensor {
-  const target = handleData?.shapeAndType[0];
+function describeTensor(dtype: string, facts: TensorFacts): PageTensor {
+  const target = facts.handleData?.shapeAndType[0];
   return {
     dtype,
-    shape: shapeLabel(shape),
-    target: target && { dtype: target.dtype, shape: shapeLabel(target.shape) },
+    shape: shapeLabel(dimsOf(facts)),
+    target: target && { dtype: target.dtype, shape: shapeLabel(target.shape.dims) },
   };
 }
 

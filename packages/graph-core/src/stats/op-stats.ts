@@ -1,14 +1,20 @@
 // A statistic, such as flops, that is worked out for each op from its shapes and added up over a graph.
 
-import { type Attrs, type FunctionRef, type RegisterOptions, Registry } from '@tensorweave/op-defs';
+import { type Attrs, type RegisterOptions, Registry } from '@tensorweave/op-defs';
 import { errorAt, invalidArgument, type TensorShape } from '@tensorweave/tensor';
 import type { BareGraph } from '../bare-graph.js';
-import { functionalKindOf, functionRefsOf } from '../callees.js';
-import type { GraphFunction } from '../function-library.js';
 import type { GraphTensor } from '../graph-tensor.js';
-import { CallScope, factsKey } from '../inference/calls.js';
-import type { ShapeScope } from '../inference/scope.js';
 import { checkOperation, type Operation } from '../operation.js';
+import { add, type Expr } from '../symbolic/expression.js';
+import {
+  checkSizes,
+  type DimSizes,
+  inferSymbolic,
+  publicDim,
+  type SymbolicShapes,
+  valueAt,
+} from '../symbolic/symbolic-shapes.js';
+import { Summation } from './summation.js';
 
 export interface StatContext {
   readonly attrs: Attrs;
@@ -19,25 +25,33 @@ export interface StatContext {
 /** An op's count; null if it needs a shape that is not known. */
 export type OpStat = (c: StatContext) => number | null;
 
-export interface StatTotal {
-  readonly total: number;
-  readonly byType: ReadonlyMap<string, number>;
-  /** Ops that `total` leaves out: those whose shapes are not known well enough, and branches, loops and recursion. */
+export interface StatTotal<Count = number> {
+  readonly total: Count;
+  readonly byType: ReadonlyMap<string, Count>;
+  /**
+   * Ops that `total` leaves out: those that have no rule and are not known to be free, those whose shapes are not
+   * known well enough, and the branches and loops that data decides.
+   */
   readonly uncounted: ReadonlySet<Operation>;
 }
 
-/** Bounds on following calls, which a damaged file could nest or multiply without end. */
-const MAX_CALL_DEPTH = 100;
-const MAX_DISTINCT_CALLS = 10_000;
+/** Counts that are numbers or expressions in named dims, such as `'64*batch*seq'`. */
+export interface SymbolicStatTotal extends StatTotal<number | string> {
+  /** The total when the names have these sizes; null if one that it needs is left out. */
+  evaluate(sizes: DimSizes): number | null;
+}
 
 /** The functions that give one statistic, by op type. */
 export class OpStats extends Registry<OpStat> {
+  readonly #base: OpStats | undefined;
+
   constructor(
     readonly statistic: string,
     functions: Readonly<Record<string, OpStat>> = {},
     base?: OpStats,
   ) {
     super(`${statistic} statistic`, functions, base);
+    this.#base = base;
   }
 
   register(op: string, stat: OpStat, options?: RegisterOptions): this {
@@ -51,78 +65,53 @@ export class OpStats extends Registry<OpStat> {
     return new OpStats(this.statistic, {}, this);
   }
 
+  /** @internal Whether an op that has no function counts as nothing. */
+  isFree(op: Operation): boolean {
+    return this.#base?.isFree(op) ?? true;
+  }
+
   /** One op's count: undefined if its type has none, and null if its shapes are not known well enough. */
   of(op: Operation): number | null | undefined {
-    return count(this, checkOperation(op), op.graph.inference);
-  }
-
-  /** Adds up the ops of a graph, and those of a function once for each call, with that call's shapes. */
-  total(graph: BareGraph): StatTotal {
-    if (!graph?.inference) throw invalidArgument(`expected a Graph, got ${String(graph)}`);
-    const summation = new Summation(this, graph);
-    const byType = summation.sum(graph, graph.inference);
-    return {
-      total: [...byType.values()].reduce((sum, part) => sum + part, 0),
-      byType,
-      uncounted: summation.uncounted,
+    const { attrs, inputs, tensors } = checkOperation(op);
+    const stat = this.entryFor(op);
+    if (!stat) return undefined;
+    const context = {
+      attrs,
+      inputs: inputs.map(({ shape }) => shape),
+      outputs: tensors.map(({ shape }) => shape),
     };
-  }
-}
-
-function count(stats: OpStats, op: Operation, scope: ShapeScope): number | null | undefined {
-  const stat = stats.get(op.type);
-  if (!stat) return undefined;
-  const shapeOf = (tensor: GraphTensor): TensorShape => scope.factsOf(tensor.op)[tensor.index].shape;
-  const context = { attrs: op.attrs, inputs: op.inputs.map(shapeOf), outputs: op.tensors.map(shapeOf) };
-  try {
-    return stat(context);
-  } catch (cause) {
-    throw errorAt(`${stats.statistic} of ${op}`, cause, { fallback: 'INVALID_ARGUMENT' });
-  }
-}
-
-type Counts = ReadonlyMap<string, number>;
-
-class Summation {
-  readonly uncounted = new Set<Operation>();
-  readonly #calls = new Map<string, Counts>();
-  readonly #active = new Set<GraphFunction>();
-
-  constructor(
-    private readonly stats: OpStats,
-    private readonly root: BareGraph,
-  ) {}
-
-  sum(graph: BareGraph, scope: ShapeScope): Counts {
-    const sums = new Map<string, number>();
-    for (const op of graph.operations) {
-      const counts = this.#countsOf(op, scope);
-      if (!counts) this.uncounted.add(op);
-      for (const [type, part] of counts ?? []) sums.set(type, (sums.get(type) ?? 0) + part);
+    try {
+      return stat(context);
+    } catch (cause) {
+      throw errorAt(`${this.statistic} of ${op}`, cause, { fallback: 'INVALID_ARGUMENT' });
     }
-    return sums;
   }
 
-  #countsOf(op: Operation, scope: ShapeScope): Iterable<readonly [string, number]> | undefined {
-    const own = count(this.stats, op, scope);
-    if (own !== undefined) return own === null ? undefined : [[op.type, own]];
-    if (functionalKindOf(op) === 'call') return this.#sumCall(op, functionRefsOf(op)[0].ref, scope);
-    return op.def?.attrs.some((attr) => attr.kind === 'func') ? undefined : [];
+  /** Adds up the ops of a graph: those of a function once for each call, and those of a loop once for each iteration. */
+  total(graph: BareGraph): StatTotal {
+    const { total, byType, uncounted } = this.symbolicTotal(inferSymbolic(graph));
+    return { total, byType, uncounted } as StatTotal;
   }
 
-  #sumCall(op: Operation, ref: FunctionRef, scope: ShapeScope): Counts | undefined {
-    // This refuses a call that does not fit its function.
-    scope.factsOf(op);
-    const { calls } = this.root.inference;
-    const fn = calls.find(op.graph, ref);
-    if (!fn || this.#active.has(fn) || this.#active.size >= MAX_CALL_DEPTH) return undefined;
-    const args = op.inputs.map((input) => scope.factsOf(input.op)[input.index]);
-    const key = `${fn.name} ${op.inputs.map(({ dtype }) => dtype)} ${factsKey(args)}`;
-    if (!this.#calls.has(key) && this.#calls.size < MAX_DISTINCT_CALLS) {
-      this.#active.add(fn);
-      this.#calls.set(key, this.sum(fn.graph, new CallScope(this.root, calls, fn, args)));
-      this.#active.delete(fn);
-    }
-    return this.#calls.get(key);
+  /**
+   * The total in the named dims of `inferSymbolic`. With `fetches`, only the ops that they need count. A function that
+   * was registered sees a named dim as unknown.
+   */
+  symbolicTotal(shapes: SymbolicShapes, fetches?: readonly (GraphTensor | Operation)[]): SymbolicStatTotal {
+    if (!shapes?.activation)
+      throw invalidArgument(`expected the result of inferSymbolic, got ${String(shapes)}`);
+    if (fetches !== undefined && !Array.isArray(fetches))
+      throw invalidArgument(`the fetches must be a list of tensors and ops, got ${String(fetches)}`);
+    const roots = fetches?.map((fetch) => shapes.activation.graph.ownOperation(fetch));
+    const summation = new Summation(this);
+    const counts = summation.sum(shapes.activation, roots);
+    const total = add(...counts.values());
+    const toCount = (count: Expr): number | string => publicDim(count) as number | string;
+    return {
+      total: toCount(total),
+      byType: new Map([...counts].map(([type, count]) => [type, toCount(count)])),
+      uncounted: summation.uncounted,
+      evaluate: (sizes) => valueAt(total, checkSizes(sizes)),
+    };
   }
 }
