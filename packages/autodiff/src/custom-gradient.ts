@@ -33,7 +33,7 @@ function closedOver(
     for (const x of inputs) if (carriesGradient(x)) needed.add(x);
   }
   for (const x of xs) needed.delete(x);
-  return [...needed].filter((x) => !isGraphTensor(x) || x.op.type !== 'Const');
+  return [...needed].filter((x) => !isGraphTensor(x) || !x.op.is('Const'));
 }
 
 function checkedGradients(

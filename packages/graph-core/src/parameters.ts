@@ -12,17 +12,18 @@ import type { BareGraph } from './bare-graph.js';
 import type { GraphTensor } from './graph-tensor.js';
 import { NO_OPERATIONS, Operation } from './operation.js';
 
-/** TensorFlow's Placeholder, for a set that has no such op, under a name that none of its ops has. */
-const FALLBACK: OpDef = /* @__PURE__ */ withMeaningOf('Placeholder', {
-  name: 'tf::Placeholder',
-  inputs: [],
-  outputs: [{ name: 'output', typeAttr: 'dtype', isRef: false }],
-  attrs: [
-    { name: 'dtype', kind: 'type', isList: false },
-    { name: 'shape', kind: 'shape', isList: false },
-  ],
-  isStateful: false,
-});
+/** TensorFlow's Placeholder, for a set that has no such op. */
+const fallbackFor = (ops: OpRegistry): OpDef =>
+  withMeaningOf('Placeholder', {
+    name: ops.has('Placeholder') ? 'tf::Placeholder' : 'Placeholder',
+    inputs: [],
+    outputs: [{ name: 'output', typeAttr: 'dtype', isRef: false }],
+    attrs: [
+      { name: 'dtype', kind: 'type', isList: false },
+      { name: 'shape', kind: 'shape', isList: false },
+    ],
+    isStateful: false,
+  });
 
 /** Adds a Placeholder, or an op with the role of one, whose name must be free. */
 export function addParameter(
@@ -34,7 +35,7 @@ export function addParameter(
   const [def, attrs] = parameterOp(graph.ops, { dtype: baseDType(dtype), shape });
   const op = new Operation(graph, name, def.name, def, Object.freeze(attrs), [], NO_OPERATIONS, '');
   // Another op's shape function, if it has one, may not read the attr.
-  if (def === FALLBACK || def.rules) op.tensors[0].declared = { shape };
+  if (def.rules || !graph.ops.has(def.name)) op.tensors[0].declared = { shape };
   graph.attach(op);
   return op.tensors[0];
 }
@@ -52,5 +53,5 @@ function parameterOp(ops: OpRegistry, attrs: Attrs): [OpDef, Attrs] {
       if (!isTensorweaveError(error)) throw error;
     }
   }
-  return [FALLBACK, attrs];
+  return [fallbackFor(ops), attrs];
 }

@@ -102,7 +102,7 @@ function makeBackward(fn: GraphFunction, { wanted, dyTypes, registry }: Request)
 
   const roots = [...draft.outputs.map(({ op }) => op), ...draft.graph.operations.filter(hasState)];
   const pruned = Draft.copyOf({ ...draft, name: fn.name }, 'backward', roots);
-  if (pruned.graph.operations.filter(({ type }) => type === 'Placeholder').length > pruned.inputs.length) {
+  if (pruned.graph.operations.filter((op) => op.is('Placeholder')).length > pruned.inputs.length) {
     throw new TensorweaveError(
       'UNIMPLEMENTED',
       `the gradient of function "${fn.name}" needs a variable that the function chooses or creates; pass it as an argument`,

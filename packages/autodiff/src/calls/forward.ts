@@ -124,7 +124,7 @@ function extendBranch(op: Operation, branches: readonly GraphFunction[]): void {
 
 function isPassedOn(input: GraphTensor, output: GraphTensor): boolean {
   let origin = output;
-  while (origin.op.type === 'Identity') origin = origin.op.inputs[0];
+  while (origin.op.is('Identity')) origin = origin.op.inputs[0];
   // TensorFlow requires each resource handle to be loop-invariant.
   return origin === input || input.dtype === 'resource';
 }

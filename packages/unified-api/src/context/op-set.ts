@@ -1,6 +1,7 @@
 // Tracing with an op set of one's own, which may lack the ops that give a trace its structure, or use their names.
 import { Graph, type GraphOptions } from '@tensorweave/graph-core';
 import { type OpDef, type OpRegistry, standardOps, withMeaningOf } from '@tensorweave/op-defs';
+import { invalidArgument } from '@tensorweave/tensor';
 
 const STRUCTURAL_OPS = [
   'Placeholder',
@@ -43,6 +44,7 @@ export function forTracing(options: GraphOptions | undefined): GraphOptions {
 }
 
 function withAliases(given: OpRegistry, options: GraphOptions): GraphOptions {
+  if (typeof given.extend !== 'function') throw invalidArgument('"ops" must be an OpRegistry');
   const missing = STRUCTURAL_OPS.filter((type) => !given.has(structuralOp(given, type)));
   if (missing.length === 0) return options;
   const ops = given.extend();
