@@ -215,6 +215,7 @@ test('a session feeds, calls and folds by roles, with kernels for the rest', () 
   const fetches = tw.withGraph(graph, () => [inc(x), ...tw.executeOp('Inc', [10])]);
   const session = new tw.Session(graph, { kernels: kernelsOf({ Inc: plusOne }) });
   expect(session.run(fetches, { feeds: { [x.name]: 1 } }).map((y) => y.item())).toEqual([2, 11]);
+  expect(() => session.run(fetches)).toThrow(refusal('Input "Input" must be fed'));
   expect(graph.operations.map(({ type }) => type)).toContain('Literal');
 });
 

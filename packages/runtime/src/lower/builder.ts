@@ -132,6 +132,7 @@ export class ProgramBuilder {
     const mayBeDead = guards.length > 0 || inputs.some((input) => this.maybeDead.has(input));
     if (type === 'NoOp' || type === 'ControlTrigger') return NO_VALUES;
     if (type === 'Const' && !mayBeDead) return [constantValue(constantOf(op))];
+    if (type === 'Placeholder' && !isStandardOp(op)) throw invalidArgument(`${op} must be fed a value`);
     // With several inputs, one that is dead makes every output dead.
     if (
       type !== undefined &&
