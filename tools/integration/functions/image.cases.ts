@@ -56,4 +56,17 @@ export default [
     [unit([2, 2]), 2],
     [unit([2, 2, 1]), [1, 2]],
   ]),
+  twin('image.resizeAntialiased', 'lambda x, size, method="bilinear": tf.image.resize(x, size, method, antialias=True)', [
+    ...['bilinear', 'bicubic', 'lanczos3', 'lanczos5', 'gaussian', 'mitchellcubic'].map((method) => [unit([1, 5, 2, 1]), [2, 3], method]),
+    [pixels([4, 4, 2]), fed([3, 1], 'int32')],
+    [unit([4, 4, 1]), [0, 1]],
+    [unit([4, 4, 1]), [2, 2], 'sinc'],
+  ]),
+  twin('image.transform', `batched(4, lambda x, t, how="nearest", fill="constant", value=0.0, size=None: tf.raw_ops.ImageProjectiveTransformV3(
+    images=x, transforms=t, output_shape=size or x.shape[1:3], fill_value=value, interpolation=how.upper(), fill_mode=fill.upper()))`, [
+    [unit([2, 3, 3, 1]), [[0, 1, 0, -1, 0, 2, 0, 0]]],
+    [pixels([2, 3, 1]), [[1, 0, 0.5, 0, 1, -1, 0, 0]], 'bilinear', 'constant', 9, [3, 4]],
+    [unit([2, 3, 1]), [[2, 0, 0.25, 0, 1, -1, 0, 0]], 'bilinear', 'reflect'],
+    [unit([2, 3, 1]), [[1, 0, 0]]],
+  ]),
 ];

@@ -55,4 +55,5 @@ export default [
     [fed([1, 1, 0, 5], 'int32'), [], 3], [[1, 1, 0], f32([3]), 3], [fed([], 'int32'), [], 2], [[1, -1], [], 3], [[1, 0], f32([3]), 3],
   ]),
   twin('unsortedSegmentSum', 'tf.math.unsorted_segment_sum', [[f32([3, 2]), [1, -1, 1], 3], [f32([2]), [0, 2], 2]]),
+  twin('histogramFixedWidth', 'tf.histogram_fixed_width', [[f32([3, 4]), [-1, 2], 3], [f32([2]), [-3, 3]], [f32([2]), [1, 0]]]),
 ];

@@ -1,4 +1,5 @@
-import { any, f32, fed } from '../../oracle/cases.js';
+import { abs, linalg } from '@tensorweave/unified-api';
+import { any, constant, f32, fed } from '../../oracle/cases.js';
 import { twin } from '../../oracle/twins.js';
 import { DTYPES } from './inputs.js';
 
@@ -6,6 +7,7 @@ const square = fed([
   [4, 1],
   [1, 3],
 ]);
+const f64 = (dims) => any('float64', dims);
 const complex = (dims) => any('complex64', dims);
 
 // biome-ignore format: one case a line
@@ -49,4 +51,12 @@ export default [
   twin('linalg.solve', 'tf.linalg.solve', [[square, f32([2, 1])], [fed([[1, 1], [1, 1]]), f32([2, 1])], [square, f32([2])]]),
   twin('linalg.triangularSolve', 'tf.linalg.triangular_solve', [[square, f32([2, 1])], [square, f32([2, 2, 1]), false], [square, f32([3, 1])]]),
   twin('linalg.qr', 'tf.linalg.qr', [[f32([3, 2])], [f32([3, 2]), true], [f32([2])]]),
+  // Vectors have an arbitrary sign, so their magnitudes are compared.
+  twin('linalg.svd', 'lambda x, full=False: [tf.abs(y) for y in tf.linalg.svd(x, full)]', [[f64([2, 3, 2])], [f64([2, 3]), true], [any('complex128', [2, 2])], [f32([2])]],
+    (x, full) => linalg.svd(x, full).map((y) => abs(y))),
+  twin('linalg.eigh', 'lambda x: [tf.abs(y) for y in tf.linalg.eigh(x)]', [[f64([2, 3, 3])], [f32([2, 3])]], (x) => linalg.eigh(x).map((y) => abs(y))),
+  twin('linalg.lu', 'lambda x: list(tf.linalg.lu(x))', [[f32([2, 3, 3])], [f32([2, 3])]]),
+  twin('linalg.lstsq', 'tf.linalg.lstsq', [[f64([3, 2]), f64([3, 1])], [f64([2, 2, 3]), f64([2, 2, 1]), 0.5], [f64([3, 2]), f64([3, 1]), 0, false], [f32([3, 2]), f32([2, 1])]]),
+  twin('linalg.pinv', 'tf.linalg.pinv', [[f64([2, 3, 2])], [f64([2, 4]), 0.9], [constant([[1, 2], [2, 4]], 'float32')], [f32([2])]]),
+  twin('linalg.cross', 'tf.linalg.cross', [[f32([2, 3]), f32([2, 3])], [f32([2]), f32([2])]]),
 ];

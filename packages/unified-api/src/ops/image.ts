@@ -2,11 +2,13 @@
 import { integerRange, isFloating, isInteger, type Tensor } from '@tensorweave/tensor';
 import { convertToTensor, op } from '../execute.js';
 import { dtypeOf, type TensorLike } from '../values.js';
-import { asserting } from './checks.js';
+import { asserting, choice } from './checks.js';
 import { clipByValue, mul } from './elementwise-binary.js';
 import { cast } from './elementwise-cast.js';
 import { sum } from './reduction.js';
 import { argumentError, asBatch, dimOf } from './support.js';
+
+const sizeOfImages = (batch: Tensor): Tensor => op('Slice', [op('Shape', [batch]), [1], [2]]);
 
 function resize(
   type: string,
@@ -47,6 +49,58 @@ export function resizeNearestNeighbor(
   halfPixelCenters = false,
 ): Tensor {
   return resize('ResizeNearestNeighbor', images, size, alignCorners, halfPixelCenters);
+}
+
+const RESIZE_FILTERS = {
+  bilinear: 'triangle',
+  bicubic: 'keyscubic',
+  lanczos3: 'lanczos3',
+  lanczos5: 'lanczos5',
+  gaussian: 'gaussian',
+  mitchellcubic: 'mitchellcubic',
+};
+
+/** Resizes to `[height, width]`, as float32, with a filter that widens as an image shrinks: `tf.image.resize` with `antialias`. */
+export function resizeAntialiased(
+  images: TensorLike,
+  size: TensorLike,
+  method: 'bilinear' | 'bicubic' | 'lanczos3' | 'lanczos5' | 'gaussian' | 'mitchellcubic' = 'bilinear',
+): Tensor {
+  const kernel_type =
+    RESIZE_FILTERS[choice(method, 'method', Object.keys(RESIZE_FILTERS) as (typeof method)[])];
+  const wanted = convertToTensor(size, 'int32');
+  return asBatch(convertToTensor(images), 4, (batch) => {
+    const scale = op(
+      'RealDiv',
+      [wanted, sizeOfImages(batch)].map((sides) => cast(sides, 'float32')),
+    );
+    return op('ScaleAndTranslate', [batch, wanted, scale, [0, 0]], { kernel_type });
+  });
+}
+
+/**
+ * Warps each image by its row `[a0, a1, a2, b0, b1, b2, c0, c1]` of `transforms`, or all by one row. Output pixel (x, y)
+ * reads ((a0 x + a1 y + a2) / k, (b0 x + b1 y + b2) / k), where k = c0 x + c1 y + 1.
+ */
+export function transform(
+  images: TensorLike,
+  transforms: TensorLike,
+  interpolation: 'nearest' | 'bilinear' = 'nearest',
+  fillMode: 'constant' | 'reflect' | 'wrap' | 'nearest' = 'constant',
+  fillValue: TensorLike = 0,
+  outputSize?: TensorLike,
+): Tensor {
+  const attrs = {
+    interpolation: choice(interpolation, 'interpolation', ['nearest', 'bilinear']).toUpperCase(),
+    fill_mode: choice(fillMode, 'fillMode', ['constant', 'reflect', 'wrap', 'nearest']).toUpperCase(),
+  };
+  return asBatch(convertToTensor(images), 4, (batch) =>
+    op(
+      'ImageProjectiveTransformV3',
+      [batch, transforms, outputSize ?? sizeOfImages(batch), fillValue],
+      attrs,
+    ),
+  );
 }
 
 /** Cuts boxes, each `[top, left, bottom, right]` as fractions, out of the images at `imageIndices`, and resizes them. */

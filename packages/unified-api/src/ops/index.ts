@@ -4,6 +4,7 @@ export * from './array-layout.js';
 export * from './array-slice.js';
 export * from './convolution.js';
 export * from './creation.js';
+export * from './ctc.js';
 export * from './elementwise-binary.js';
 export * from './elementwise-cast.js';
 export * from './elementwise-logic.js';

@@ -107,3 +107,8 @@ export function bincount(x: TensorLike, weights: TensorLike, size: TensorLike): 
 export function unsortedSegmentSum(x: TensorLike, segmentIds: TensorLike, segmentCount: TensorLike): Tensor {
   return op('UnsortedSegmentSum', [x, segmentIds, segmentCount]);
 }
+
+/** How many elements fall in each of `bins` equal parts of `[low, high]`. Those outside count in the first or the last. */
+export function histogramFixedWidth(x: TensorLike, range: TensorLike, bins: TensorLike = 100): Tensor {
+  return op('HistogramFixedWidth', [x, range, bins]);
+}
