@@ -161,14 +161,19 @@ describe.each([
     }
   });
 
-  test('has no value, shape or gradient but its own', () => {
+  test('has no value, shape, flops or gradient but its own', () => {
     const { ops } = tw.defineOps({
       Literal: { role: 'constant', attrs: { value: 'tensor' } },
       [name]: { inputs: ['x'] },
     });
     const graph = new tw.Graph({ ops });
     const y = apply(graph, name, [apply(graph, 'Literal', [], { value: ints })]);
-    expect([tw.tryEvaluateConstant(y), y.shape.dims, y.op.is(name)]).toEqual([undefined, null, false]);
+    expect([tw.tryEvaluateConstant(y), y.shape.dims, tw.standardFlops.of(y.op), y.op.is(name)]).toEqual([
+      undefined,
+      null,
+      undefined,
+      false,
+    ]);
 
     const context = new tw.ImmediateContext({ ...SETS.alone(), kernels: kernelsOf({ [name]: plusOne }) });
     const x = tw.tensor(1);
@@ -186,6 +191,21 @@ test('an edge from an own NextIteration to an own Merge is like any other', () =
   ]);
   expect(tw.topologicalOrder([y.op])).toEqual(graph.operations);
   expect(tw.importGraphDef(tw.exportGraphDef(graph), opSet).getTensor('Merge:0').shape.dims).toEqual([2]);
+});
+
+test('named dims follow roles and value rules, and not names', () => {
+  const graph = new tw.Graph(
+    tw.defineOps({
+      Input: input,
+      Alias: { role: 'identity', inputs: ['x'] },
+      Size: { inputs: ['x'], dtype: 'int32', shape: () => [[]], value: (c) => [c.input(0).dim(1)] },
+      Zeros: { inputs: ['n'], shape: (c) => [[c.int(0) ?? null]] },
+    }),
+  );
+  const x = apply(graph, 'Alias', [apply(graph, 'Input', [], { shape: null })]);
+  const y = apply(graph, 'Zeros', [apply(graph, 'Size', [x])]);
+  const shapes = tw.inferSymbolic(graph, { 'Input:0': ['batch', 3] });
+  expect([x, y].map((tensor) => shapes.shapeOf(tensor))).toEqual([['batch', 3], [3]]);
 });
 
 test('a function takes any source op of its set as a parameter, and keeps its shape through a file', () => {

@@ -2,7 +2,7 @@
 import { type GraphTensor, type Operation, topologicalOrder } from '@tensorweave/graph-core';
 import { traitsOf } from '@tensorweave/op-defs';
 
-export const roleOf = ({ type }: Operation) => traitsOf(type).controlFlow;
+export const roleOf = (op: Operation) => traitsOf(op).controlFlow;
 export const isBackEdge = ({ op }: GraphTensor): boolean => roleOf(op) === 'NextIteration';
 export const isLoopSwitch = (op: Operation): boolean =>
   roleOf(op) === 'Switch' && roleOf(op.inputs[1].op) === 'LoopCond';

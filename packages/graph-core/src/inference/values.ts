@@ -30,7 +30,7 @@ export interface OwnRules extends OpRules {
   evaluate?(node: InferenceNode, outputs: readonly { dtype: GraphDType; shape: TensorShape }[]): KnownValue[];
 }
 
-const ownRuleOf = ({ def }: Operation): OwnRules['evaluate'] =>
+export const ownRuleOf = ({ def }: Operation): OwnRules['evaluate'] =>
   (def?.rules as OwnRules | undefined)?.evaluate;
 /** The key of TensorFlow's value rules, under which an op of one's own finds none. */
 const meaningOf = (op: Operation): string => standardTypeOf(op) ?? '';

@@ -2,6 +2,7 @@
 import { isTensorweaveError, type TensorShape } from '@tensorweave/tensor';
 import type { BareGraph } from '../bare-graph.js';
 import { type Callee, functionalKindOf, functionRefsOf } from '../callees.js';
+import { parameterShape } from '../declared.js';
 import type { GraphFunction } from '../function-library.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
@@ -127,9 +128,7 @@ export class Activation {
   }
 
   #infer(op: Operation): readonly Facts[] {
-    const inputs = op.inputs.map((input) =>
-      isBackEdge(input.op.type, op.type) ? NO_FACTS : this.factsOf(input),
-    );
+    const inputs = op.inputs.map((input) => (isBackEdge(input.op, op) ? NO_FACTS : this.factsOf(input)));
     if (controlFlowOf(op) === 'Merge')
       return [inputs.reduce((a, b) => joinFacts(a, b, joinOrForget)), { dims: [] }];
     const kind = functionalKindOf(op);
@@ -210,9 +209,7 @@ export class Activation {
   #runLoop(frame: Frame): void {
     const ops = frame.steps.filter((step): step is Operation => !(step instanceof Frame));
     const edges = (op: Operation, isBack: boolean): Facts[] =>
-      op.inputs
-        .filter((input) => isBackEdge(input.op.type, op.type) === isBack)
-        .map((input) => this.factsOf(input));
+      op.inputs.filter((input) => isBackEdge(input.op, op) === isBack).map((input) => this.factsOf(input));
     const heads = ops.filter((op) => edges(op, true).length > 0);
     const stateAt = (isBack: boolean): Facts[] =>
       heads.map((head) => {
@@ -292,8 +289,8 @@ function choicesOf(op: Operation, { dims, items }: Facts, count: number): Expr[]
 
 /** The shapes declared in a body are for the arguments that it was traced with, and TensorFlow allows others. */
 export function activate(analysis: Analysis, fn: GraphFunction, args: readonly Facts[]): Activation {
-  const declared = fn.inputs.map(({ op, original }) => ({
-    shape: op.attrs.shape as TensorShape | undefined,
+  const declared = fn.inputs.map(({ original }) => ({
+    shape: parameterShape(original),
     ...original.declared,
   }));
   const isAsTraced = args.every((facts, i) => {

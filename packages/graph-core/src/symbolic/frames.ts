@@ -18,7 +18,7 @@ export const controlFlowOf = (op: Operation): string | undefined => traitsOf(op)
 
 /** The ops that must run first in the same iteration. */
 export const sourcesOf = (op: Operation): Operation[] => [
-  ...op.inputs.map((input) => input.op).filter((source) => !isBackEdge(source.type, op.type)),
+  ...op.inputs.map((input) => input.op).filter((source) => !isBackEdge(source, op)),
   ...op.controlInputs,
 ];
 

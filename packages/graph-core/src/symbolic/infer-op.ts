@@ -2,6 +2,7 @@
 import { isStandardOp, traitsOf } from '@tensorweave/op-defs';
 import {
   broadcastShape,
+  type InferenceNode,
   type InputFacts,
   inferOutputs,
   type ShapeFunction,
@@ -12,6 +13,7 @@ import {
 import { isTensorweaveError, sizeOf, type Tensor } from '@tensorweave/tensor';
 import type { BareGraph } from '../bare-graph.js';
 import { evaluatorOf } from '../inference/evaluator.js';
+import { ownRuleOf } from '../inference/values.js';
 import type { Operation } from '../operation.js';
 import type { Expr } from './expression.js';
 import {
@@ -59,13 +61,23 @@ export function inferOp(
   assumeNotEmpty: (size: Expr) => void,
 ): Facts[] {
   const type = meaningOf(op);
-  if (type === 'Const') return [factsOfConstant(op.attrs.value as Tensor)];
+  const role = op.def?.standardType;
+  if (role === 'Const') return [factsOfConstant(op.attrs.value as Tensor)];
+  if (role === 'Identity') return [...inputs];
   const shapeFunction = root.shapes.entryFor(op) ?? root.shapes.defaultFunction ?? unknownShapes;
-  const plain = inferPlainly(shapeFunction, op, inputs);
+  const node = plainNode(op, inputs);
+  const plain = inferOutputs(shapeFunction, node);
+  const known = ownRuleOf(op)?.(
+    node,
+    op.tensors.map(({ dtype }, i) => ({ dtype, shape: plain[i].shape })),
+  );
   const c = new RuleContext(op, inputs, assumeNotEmpty);
   const rule = rules().dims.get(type) ?? sharedRuleOf(shapeFunction);
   const refined = attempt(() => rule?.(c));
-  const outputs = op.tensors.map((_, i) => withItems(c, i, combine(plain[i], refined?.[i])));
+  const outputs = op.tensors.map((_, i) => {
+    const value = known?.[i].value;
+    return value ? factsOfConstant(value) : withItems(c, i, combine(plain[i], refined?.[i]));
+  });
   return fold(root, op, inputs, outputs) ?? outputs;
 }
 
@@ -78,7 +90,7 @@ function sharedRuleOf(shapeFunction: ShapeFunction): Rule | undefined {
       : undefined;
 }
 
-function inferPlainly(shapeFunction: ShapeFunction, op: Operation, inputs: readonly Facts[]): TensorFacts[] {
+function plainNode(op: Operation, inputs: readonly Facts[]): InferenceNode {
   const plainInputs = inputs.map((facts, i): InputFacts => {
     const { dtype } = op.inputs[i];
     return {
@@ -90,13 +102,13 @@ function inferPlainly(shapeFunction: ShapeFunction, op: Operation, inputs: reado
     };
   });
   const outputCount = op.def && op.tensors.length;
-  return inferOutputs(shapeFunction, {
+  return {
     op: op.type,
     attrs: op.attrs,
     inputs: plainInputs,
     outputCount,
     certain: true,
-  });
+  };
 }
 
 function combine(plain: TensorFacts | undefined, refined: RuleOutput | undefined): Facts {
