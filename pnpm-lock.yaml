@@ -282,6 +282,9 @@ importers:
       '@tensorweave/tensor':
         specifier: workspace:*
         version: link:../tensor
+      '@tensorweave/trace-type':
+        specifier: workspace:*
+        version: link:../trace-type
       '@tensorweave/unified-api':
         specifier: workspace:*
         version: link:../unified-api

@@ -246,7 +246,7 @@ def numpy_files():
 def main(folder):
     os.makedirs(folder, exist_ok=True)
     os.chdir(folder)
-    for name in set(os.listdir()) - {"images"}:
+    for name in set(os.listdir()) - {"images", "objects"}:
         (shutil.rmtree if os.path.isdir(name) else os.remove)(name)
     with open(WORDS_FILE, "w", encoding="utf-8") as file:
         file.write("red\ngreen\nblue\n")

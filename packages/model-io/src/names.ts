@@ -12,4 +12,6 @@ export const ASSETS_COLLECTION = 'saved_model_assets';
 export const ASSETS_FOLDER = 'assets';
 export const VARIABLES_PREFIX = 'variables/variables';
 export const OBJECT_GRAPH_KEY = '_CHECKPOINTABLE_OBJECT_GRAPH';
+/** In a checkpoint's key, between an object's path and the name of one of its tensors. */
+export const ATTRIBUTES = '/.ATTRIBUTES/';
 export const VARIABLE_VALUE = 'VARIABLE_VALUE';

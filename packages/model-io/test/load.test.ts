@@ -34,7 +34,9 @@ describe('a SavedModel', () => {
   });
 
   test("finds its assets in Python's text format, which expands an Any", async () => {
-    expect(Buffer.from(bytesAt('legacy/text/saved_model.pbtxt')).toString()).toContain('/tensorflow.AssetFileDef]');
+    expect(Buffer.from(bytesAt('legacy/text/saved_model.pbtxt')).toString()).toContain(
+      '/tensorflow.AssetFileDef]',
+    );
     const { lookup } = (await loadModel(fixture('legacy/text'))).signatures;
     expect(lookup(['blue', 'mauve']).ids.array()).toEqual([2n, -1n]);
   });

@@ -44,9 +44,11 @@ describe('saveModel of a loaded model', () => {
     ]);
   });
 
-  test('cannot drop the weights of a model that has no saver, since it does not load', async () => {
-    await expectError(loadModel(fixture('no-saver')), 'UNIMPLEMENTED', 'experimental_skip_saver');
-    expect((await loadCheckpoint(fixture('no-saver'))).has('gain/.ATTRIBUTES/VARIABLE_VALUE')).toBe(true);
+  test('keeps the weights of a model that has no saver', async () => {
+    const model = await loadModel(fixture('no-saver'));
+    expect(model.signatures.serving_default(3).y.item()).toBe(6);
+    model.getVariable('gain').assign(5);
+    expect((await loadModel(encodeModel(model))).signatures.serving_default(3).y.item()).toBe(15);
   });
 
   test('updates both copies of a Keras 3 weight', async () => {

@@ -2,6 +2,7 @@ import {
   type CallableSpec,
   findMissingKernels,
   type RunOptions,
+  type RuntimeOptions,
   type Session,
   type TargetRef,
   type TensorRef,
@@ -18,6 +19,7 @@ import {
 import { activeRecorders, isTracing, type PreparedCall, type TensorLike } from '@tensorweave/unified-api';
 import { unimplemented } from '../errors.js';
 import type { LoadContext } from '../formats/context.js';
+import type { PlannedFunction } from '../objects/function.js';
 import type { LiftedCalls } from '../tracing/lifted-calls.js';
 import type { Description } from './description.js';
 import type { ModelStore } from './file-kernels.js';
@@ -38,7 +40,7 @@ export interface ModelRunOptions extends RunOptions {
 const DEFAULT_SETUP_TIMEOUT_MS = 60_000;
 
 /** Whether a trace or a tape must see the call, which the model's own session would hide from it. */
-const isObserved = (): boolean => isTracing() || activeRecorders().length > 0;
+export const isObserved = (): boolean => isTracing() || activeRecorders().length > 0;
 
 function areTensors(feeds: ModelRunOptions['feeds']): feeds is Record<string, Tensor> | undefined {
   if (feeds instanceof Map) return false;
@@ -48,12 +50,15 @@ function areTensors(feeds: ModelRunOptions['feeds']): feeds is Record<string, Te
 
 export class Instance {
   readonly session: Session;
+  readonly runtimeOptions: RuntimeOptions;
   readonly frontend: Frontend;
   readonly store: ModelStore;
   /** The paths of the assets, for the tensors that name them. */
   readonly assetFeeds: ReadonlyMap<string, Tensor>;
   readonly variables: ModelVariables;
   readonly initializers: Initializers;
+  /** What plans the functions of `model.object`, by their names. */
+  readonly runners = new Map<string, PlannedFunction>();
   #isDisposed = false;
   #lifted: LiftedCalls | undefined;
 
@@ -63,7 +68,8 @@ export class Instance {
   ) {
     const { backend, threads, compile, timeoutMs = DEFAULT_SETUP_TIMEOUT_MS } = options;
     const { graph, kernels, imported } = description;
-    this.session = toolkit.createSession(graph, { backend, threads, compile, kernels });
+    this.runtimeOptions = { backend, threads, compile, kernels };
+    this.session = toolkit.createSession(graph, this.runtimeOptions);
     this.frontend = toolkit.frontend;
     this.store = store;
     this.assetFeeds = imported.assetFeeds ?? new Map();
@@ -74,13 +80,13 @@ export class Instance {
 
   run(fetches: readonly TensorRef[], options: ModelRunOptions = {}): Tensor[] {
     const { feeds: given, targets = [], timeoutMs } = options;
-    if (isObserved()) return this.#liftedCalls().run(this.prepareCall(fetches, options));
+    if (isObserved()) return this.liftedCalls().run(this.prepareCall(fetches, options));
     const feeds = this.#isDirect() && areTensors(given) ? given : this.#checkedFeeds(fetches, options);
     return this.session.run(fetches, { feeds, targets, timeoutMs });
   }
 
   prepareCall(fetches: readonly TensorRef[], options: ModelRunOptions = {}): PreparedCall<Tensor[]> {
-    return this.#liftedCalls().prepare(this.#checkedFeeds(fetches, options), fetches, options.targets ?? []);
+    return this.liftedCalls().prepare(this.#checkedFeeds(fetches, options), fetches, options.targets ?? []);
   }
 
   /** Looks the names of a signature up once. */
@@ -109,6 +115,7 @@ export class Instance {
     this.session.dispose();
     this.variables.release();
     this.store.assets.clear();
+    this.runners.clear();
     this.#lifted = undefined;
   }
 
@@ -123,7 +130,7 @@ export class Instance {
     );
   }
 
-  #liftedCalls(): LiftedCalls {
+  liftedCalls(): LiftedCalls {
     this.checkNotSlim();
     this.#lifted ??= this.frontend.createLiftedCalls?.(this);
     return this.#lifted as LiftedCalls;
@@ -142,7 +149,7 @@ export class Instance {
       throw invalidArgument('fetches and targets must be arrays of names');
     this.checkAlive();
     const feeds = this.#allFeeds(given);
-    this.#checkReady({ feeds: [...feeds.keys()], fetches, targets });
+    this.checkReady({ feeds: [...feeds.keys()], fetches, targets });
     return feeds;
   }
 
@@ -163,7 +170,7 @@ export class Instance {
     return feeds;
   }
 
-  #checkReady(request: CallableSpec): void {
+  checkReady(request: CallableSpec): void {
     if (this.initializers.waiting.length > 0) this.initializers.resume();
     if (this.#missingInitializers(request).length === 0) return;
     throw unimplemented(

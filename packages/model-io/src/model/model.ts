@@ -5,6 +5,7 @@ import type { Tensor } from '@tensorweave/tensor';
 import type { PreparedCall, Variable } from '@tensorweave/unified-api';
 import { listNames, notFound } from '../errors.js';
 import type { ModelFormat } from '../formats/format.js';
+import type { LoadedObject } from '../objects/types.js';
 import { type ResolveName, withGraphNames } from './aliases.js';
 import type { ModelDescription } from './description.js';
 import type { Instance, ModelRunOptions } from './instance.js';
@@ -29,6 +30,7 @@ export class Model implements ModelDescription {
   readonly #instance: Instance;
   readonly #resolveName: ResolveName | undefined;
   #signatures: Readonly<Record<string, Signature>> | undefined;
+  #object: LoadedObject | undefined;
 
   /** @internal */
   constructor(instance: Instance) {
@@ -64,6 +66,18 @@ export class Model implements ModelDescription {
   }
 
   /**
+   * What `tf.saved_model.load` gives: the saved module, with its functions, variables, tables and other members. It can
+   * be called if it has `__call__`. For a model with no object graph, it has only the signatures and the variables.
+   *
+   * @example const features = model.object.encoder(x, kwargs({ training: true }));
+   */
+  get object(): LoadedObject {
+    this.#instance.checkNotSlim();
+    this.#object ??= this.#instance.frontend.createObject?.(this.#instance, this);
+    return this.#object as LoadedObject;
+  }
+
+  /**
    * Runs any part of the graph, as `Session.run` does. A TensorFlow.js model also takes the names of its signature.
    *
    * @example const [y] = model.run(['y:0'], { feeds: { 'x:0': x }, timeoutMs: 1000 });
@@ -91,9 +105,9 @@ export class Model implements ModelDescription {
     return this.variables.filter(({ trainable }) => trainable);
   }
 
-  /** Throws `NOT_FOUND` if no variable has this name. */
+  /** By its name, or by its path from `object`, such as `blocks/1/w`. Throws `NOT_FOUND` if there is none. */
   getVariable(name: string): Variable {
-    const variable = this.variables.find((candidate) => candidate.name === name);
+    const variable = this.#instance.variables.find(name);
     if (variable) return variable;
     throw notFound(
       `the model has no variable "${name}"; it has ${listNames(this.variables.map((other) => other.name))}`,

@@ -4,6 +4,7 @@ import { handleTo, standardKernels } from '@tensorweave/kernels';
 import { foldWithKernels, Session } from '@tensorweave/runtime';
 import type { Tensor } from '@tensorweave/tensor';
 import { convertToTensor, RaggedTensor, Variable } from '@tensorweave/unified-api';
+import { createObject } from '../objects/load.js';
 import type { ReadOptions } from '../sources/files.js';
 import type { Source } from '../sources/locate.js';
 import { LiftedCalls } from '../tracing/lifted-calls.js';
@@ -22,6 +23,7 @@ const standardToolkit: Toolkit = {
       RaggedTensor.fromRowSplits(values as Tensor | RaggedTensor, rowSplits),
     createVariable: (resource, info) => Variable.fromHandle(handleTo(resource), info),
     createLiftedCalls: (instance) => new LiftedCalls(instance),
+    createObject,
   },
   prepareOps: async () => ({}),
   createGraph: (options) => foldWithKernels(new Graph(options)),

@@ -4,8 +4,10 @@ import type { KernelRegistry, KernelTable, VariableResource } from '@tensorweave
 import type { RuntimeOptions, Session } from '@tensorweave/runtime';
 import type { DType, Tensor, TensorShape } from '@tensorweave/tensor';
 import type { TensorLike, Variable } from '@tensorweave/unified-api';
+import type { LoadedObject } from '../objects/types.js';
 import type { LiftedCalls } from '../tracing/lifted-calls.js';
 import type { Instance } from './instance.js';
+import type { Model } from './model.js';
 
 export interface Toolkit {
   /** The default of the option `kernels`. */
@@ -32,4 +34,5 @@ export interface Frontend {
   createVariable(resource: VariableResource, info: VariableInfo): Variable;
   /** Absent where a model can only be run. */
   createLiftedCalls?(instance: Instance): LiftedCalls;
+  createObject?(instance: Instance, model: Model): LoadedObject;
 }

@@ -18,11 +18,9 @@ export interface NamedResource {
   readonly resource: VariableResource;
   readonly name: string;
   readonly trainable: boolean;
-  /** In the object graph, if there is one. */
-  readonly id?: number;
 }
 
-/** What a format knows of its variables. It holds a resource only by its op, so that clearing `Resources` frees it. */
+/** What a format knows of its variables. */
 export interface VariableBinding {
   /** Gives the variables their values. It is called once. */
   restore(): Unrestored;
@@ -30,6 +28,12 @@ export interface VariableBinding {
   list(): NamedResource[];
   /** What a checkpoint must hold for the graph's own saver to restore the present state. */
   save?(): BundleItem[];
+  /** The variable at a path through the model's objects. */
+  findByPath?(path: string): VariableResource | undefined;
+  /** The op of the variable or table that has this id in the object graph. */
+  opOf?(id: number): Operation | undefined;
+  /** Lets go of the resources that it holds other than by their ops. */
+  release?(): void;
 }
 
 export type BindVariables = (resources: Resources, setup: Setup) => VariableBinding;
@@ -46,8 +50,8 @@ function resourceOf(op: Operation, session: Session): VariableResource {
 export class ModelVariables {
   readonly resources = new Map<Operation, VariableResource>();
   unrestored: Unrestored = new Map();
+  readonly binding: VariableBinding;
   readonly #frontend: Frontend;
-  readonly #binding: VariableBinding;
   readonly #wrappers = new Map<VariableResource, Variable>();
   #listed: readonly Variable[] | undefined;
 
@@ -56,22 +60,22 @@ export class ModelVariables {
     for (const op of session.graph.operations)
       if (isVariableOp(op)) this.resources.set(op, resourceOf(op, session));
     this.#frontend = setup.toolkit.frontend;
-    this.#binding = bind(this.resources, setup);
+    this.binding = bind(this.resources, setup);
   }
 
   restore(): void {
-    this.unrestored = this.#binding.restore();
+    this.unrestored = this.binding.restore();
   }
 
   save(): BundleItem[] {
-    return this.#binding.save?.() ?? [];
+    return this.binding.save?.() ?? [];
   }
 
   /** The model's own variables, in the order of their creation. Those that only serve its saver are left out. */
   list(): readonly Variable[] {
     if (this.#listed) return this.#listed;
     const names = new Set<string>();
-    for (const { resource, name: wanted, trainable } of this.#binding.list()) {
+    for (const { resource, name: wanted, trainable } of this.binding.list()) {
       if (this.#wrappers.has(resource) || !resource.value) continue;
       let name = wanted;
       for (let suffix = 1; names.has(name); suffix++) name = `${wanted}_${suffix}`;
@@ -93,15 +97,17 @@ export class ModelVariables {
     return variable;
   }
 
-  /** The op of the variable that has this id in the object graph. */
-  opOfObject(id: number): Operation | undefined {
-    const wanted = this.#binding.list().find((variable) => variable.id === id)?.resource;
-    return [...this.resources].find(([, resource]) => resource === wanted)?.[0];
+  /** By its name, or else by its path. */
+  find(name: string): Variable | undefined {
+    const named = this.list().find((variable) => variable.name === name);
+    const resource = named ? undefined : this.binding.findByPath?.(String(name));
+    return resource ? this.variableOf(resource) : named;
   }
 
   /** Lets go of the variables. Those that the user or a traced function holds keep their values. */
   release(): void {
     this.resources.clear();
+    this.binding.release?.();
     this.#wrappers.clear();
     this.#listed = [];
   }

@@ -3,7 +3,7 @@ import type { MetaGraphDef, SavedObjectGraph } from '@tensorweave/protos';
 import { dtypeKind, Tensor } from '@tensorweave/tensor';
 import { openBundle, openPrefix } from '../checkpoint/open.js';
 import { INDEX_SUFFIX, type StoredTensor } from '../checkpoint/store.js';
-import { notFound, unimplemented } from '../errors.js';
+import { notFound } from '../errors.js';
 import { isVariableOp } from '../model/walk.js';
 import type { Files } from '../sources/files.js';
 import { saverOf } from './saver.js';
@@ -23,16 +23,11 @@ export async function readCheckpoint(
 ): Promise<Map<string, Tensor> | undefined> {
   const hasVariables = def.graphDef?.node.some(({ op }) => isVariableOp({ type: op }));
   const hasSaver = saverOf(def) !== undefined;
-  if (def.objectGraphDef && !def.saverDef && hasStateToRestore(def.objectGraphDef)) {
-    throw unimplemented(
-      `${files.nameOf(path)} was saved with experimental_skip_saver, so it has no ops that restore its weights; ` +
-        'save it without that option. loadCheckpoint() reads its values, and loadGraph() its graph',
-    );
-  }
-  if (!hasVariables && !hasSaver) return undefined;
+  const hasState = def.objectGraphDef ? hasStateToRestore(def.objectGraphDef) : false;
+  if (!hasVariables && !hasSaver && !hasState) return undefined;
   // A checkpoint of the first format is named as its prefix, which the graph's own file then cannot be.
   const store = await (prefix === path ? openBundle(files, prefix) : openPrefix(files, prefix));
-  if (!store && hasVariables && hasSaver) {
+  if (!store && (hasState || (hasVariables && hasSaver))) {
     throw notFound(
       `${files.nameOf(path)} has variables, and their checkpoint ${files.nameOf(prefix + INDEX_SUFFIX)} is missing; ` +
         "load the model's whole folder, or only its graph with loadGraph()",

@@ -23,6 +23,8 @@ export interface MetaGraphSource {
   readonly isFrozen?: boolean;
   /** Not called for a description. */
   readonly readCheckpoint?: () => Promise<Map<string, Tensor> | undefined>;
+  /** Default: as TensorFlow 1 does. */
+  readonly variables?: typeof metaGraphVariables;
 }
 
 /** The ops to run once the variables are restored, from the first place in which the model names any. */
@@ -71,7 +73,7 @@ function modelOf(
 }
 
 export async function importMetaGraph(source: MetaGraphSource, context: LoadContext): Promise<StandardModel> {
-  const { def, fileName, readCheckpoint } = source;
+  const { def, fileName, readCheckpoint, variables = metaGraphVariables } = source;
   alignConstants(def.graphDef);
   const assets = context.needsVariables ? assetsOf(def, fileName) : [];
   const model = modelOf(source, assets, context);
@@ -83,5 +85,5 @@ export async function importMetaGraph(source: MetaGraphSource, context: LoadCont
     readAssets(assets, context).then(() => readCheckpoint?.()),
     prepareOps().then(() => parsing(fileName, () => model.graph, 'INVALID_ARGUMENT')),
   ]);
-  return Object.assign(model, { bindVariables: metaGraphVariables(def, context.store, checkpoint) });
+  return Object.assign(model, { bindVariables: variables(def, context.store, checkpoint) });
 }

@@ -27,7 +27,10 @@ function withoutSaving(nodes: readonly NodeDef[], saveTensor: string): Set<NodeD
 }
 
 /** Those that can run in a loaded model: all but the ops that only save it, and those of functions that nothing calls. */
-export function runnableOps({ graphDef, saverDef }: MetaGraphDef): Iterable<string> {
+export function runnableOps({ graphDef, saverDef, objectGraphDef }: MetaGraphDef): Iterable<string> {
+  // Restoring such an object runs functions that the graph does not call.
+  if (objectGraphDef?.nodes.some(({ saveableObjects }) => Object.keys(saveableObjects).length > 0))
+    return declaredOps(graphDef);
   return {
     *[Symbol.iterator]() {
       const bodies = new Map(graphDef?.library?.function.map((fn) => [fn.signature?.name, fn.nodeDef]));

@@ -8,12 +8,15 @@ import { VARIABLES_PREFIX } from '../names.js';
 import { readCheckpoint } from './checkpoint.js';
 import { decodeFile } from './decode.js';
 import { importMetaGraph } from './meta-graph.js';
+import { nameAnonymousTables } from './object-ops.js';
+import { objectVariables } from './object-state.js';
 
 export async function readSavedModel(file: ModelFile, context: LoadContext): Promise<StandardModel[]> {
   const { path, name: fileName } = file;
   const { metaGraphs } = await decodeFile(SavedModel, 'SavedModel', file);
   if (metaGraphs.length === 0) throw dataLoss(`${fileName} is truncated, or is not a model: it has no graph`);
   const selected = context.selectByTags(metaGraphs, (def) => def.metaInfoDef?.tags ?? [], fileName);
+  for (const def of selected) if (def.objectGraphDef && context.needsVariables) nameAnonymousTables(def);
   return Promise.all(
     selected.map((def) =>
       importMetaGraph(
@@ -21,6 +24,7 @@ export async function readSavedModel(file: ModelFile, context: LoadContext): Pro
           def,
           fileName,
           isSavedModel: true,
+          variables: def.objectGraphDef ? objectVariables : undefined,
           readCheckpoint: () => readCheckpoint(def, context.files, path, VARIABLES_PREFIX),
         },
         context,

@@ -25,6 +25,8 @@ export interface OuterTensor {
   /** As a node of the owner names it among its inputs. */
   readonly name: string;
   readonly arg: OpDef.ArgDef;
+  /** Its id in the object graph. */
+  readonly objectId: number;
 }
 
 export const dataInputsOf = ({ input }: NodeDef): string[] => input.filter((name) => name[0] !== '^');
@@ -92,6 +94,11 @@ export class CallGraph {
       node,
       this.#withInputs({ scope, node: new NodeDef({ ...node, attr: { ...node.attr, ...attr } }) }, inputs),
     );
+  }
+
+  /** What a function has gained parameters for, in their order. */
+  addedTo(name: string): OuterTensor[] {
+    return [...(this.#added.get(name) ?? [])];
   }
 
   /** The nodes and the library, with all edits. */

@@ -18,10 +18,11 @@ import { unimplemented } from '../errors.js';
 import type { Description } from '../model/description.js';
 import { ancestorsOf, isResourceOp, isVariableOp } from '../model/walk.js';
 import { unfuse } from '../tfjs/unfuse.js';
+import { withAssetReader } from './asset-reader.js';
 import { dataInputsOf } from './call-graph.js';
 import { type Node, RenamedLibrary } from './library.js';
 import { readNode, typeAttr, withHandles } from './references.js';
-import { type VariableFinder, withSavedGradients } from './saved-gradients.js';
+import { type BoundGraph, type VariableFinder, withSavedGradients } from './saved-gradients.js';
 
 export interface Lifted {
   /** It takes the feeds, and then a handle for each of `resources`. */
@@ -60,18 +61,29 @@ export class Lifter {
   readonly #nodes: ReadonlyMap<string, NodeDef>;
   readonly #versions: VersionDef | null | undefined;
   readonly #renamed: RenamedLibrary;
+  readonly #capturesOfFunction: BoundGraph['capturesOf'];
+  #functions: BareGraph | undefined;
   #count = 0;
 
   constructor(
     private readonly description: Description,
     findVariable: VariableFinder,
+    assets: ReadonlyMap<string, Uint8Array>,
   ) {
     const graphDef = description.graphDef ?? toGraphDef(description.graph);
     this.version = description.graph.version;
     const bound = withSavedGradients(graphDef, description, findVariable);
     this.#nodes = new Map(bound.node.map((node) => [node.name, node]));
     this.#versions = graphDef.versions;
-    this.#renamed = new RenamedLibrary(bound.library);
+    this.#renamed = new RenamedLibrary(withAssetReader(bound, assets));
+    this.#capturesOfFunction = bound.capturesOf;
+  }
+
+  /** A function of the model's library, and the objects that it takes after its bound inputs, for custom gradients. */
+  liftFunction(name: string): { fn: GraphFunction | undefined; captures: readonly number[] } {
+    this.#functions ??= this.#import([]);
+    const fn = this.#functions.getFunction(name + this.#renamed.suffix);
+    return { fn, captures: this.#capturesOfFunction?.(name) ?? [] };
   }
 
   lift({ feeds, fetches, targets }: GraphRequest): Lifted {
@@ -119,14 +131,7 @@ export class Lifter {
       ...resources.map(({ name }) => placeholder(name, 'resource', TensorShape.UNKNOWN)),
     ];
 
-    const { ops: registry, shapes, evaluator } = this.description.graph;
-    const node = [...inputs, ...body, ...results];
-    // Plain ops have gradients, and TensorFlow runs them if the function is saved. The runtime fuses them again.
-    const graphDef = unfuse({ node, library: this.#renamed.library, versions: this.#versions });
-    const graph = importGraphDefInto(
-      foldWithKernels(new BareGraph({ ops: registry, shapes, evaluator })),
-      graphDef,
-    );
+    const graph = this.#import([...inputs, ...body, ...results]);
     const tensorOf = ({ name }: Node): GraphTensor => graph.getTensor(name as string);
     for (const [i, feed] of feeds.entries()) tensorOf(inputs[i]).setShape(feed.shape);
     for (const { name, attrs } of resources.filter(isVariableOp)) {
@@ -145,6 +150,13 @@ export class Lifter {
       ],
     });
     return { fn, resources };
+  }
+
+  #import(node: readonly Node[]): BareGraph {
+    const { ops, shapes, evaluator } = this.description.graph;
+    // Plain ops have gradients, and TensorFlow runs them if the function is saved. The runtime fuses them again.
+    const graphDef = unfuse({ node, library: this.#renamed.library, versions: this.#versions });
+    return importGraphDefInto(foldWithKernels(new BareGraph({ ops, shapes, evaluator })), graphDef);
   }
 
   /** The inputs that a call has gained for the custom gradients inside it. */

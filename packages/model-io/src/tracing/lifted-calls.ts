@@ -35,16 +35,21 @@ export class LiftedCalls {
     return callFunction(graphFunction, inputs);
   }
 
+  /** For the graph as it is now. */
+  get lifter(): Lifter {
+    const { description, variables, store } = this.instance;
+    if (this.#lifter?.version === description.graph.version) return this.#lifter;
+    this.#lifted.clear();
+    this.#lifter = new Lifter(description, (id) => variables.binding.opOf?.(id), store.assets);
+    return this.#lifter;
+  }
+
   #lift(request: GraphRequest): Lifted {
-    const { description, variables } = this.instance;
-    if (this.#lifter?.version !== description.graph.version) {
-      this.#lifter = new Lifter(description, (id) => variables.opOfObject(id));
-      this.#lifted.clear();
-    }
+    const { lifter } = this;
     const key = JSON.stringify(
       [request.feeds, request.fetches, request.targets].map((refs) => refs.map(nameOf)),
     );
-    const lifted = this.#lifted.get(key) ?? this.#lifter.lift(request);
+    const lifted = this.#lifted.get(key) ?? lifter.lift(request);
     this.#lifted.set(key, lifted);
     return lifted;
   }

@@ -17,7 +17,7 @@ import { decodeUtf8 } from '@tensorweave/tensor';
 import type { Description } from '../model/description.js';
 import { CallGraph, dataInputsOf, listAttr, type OuterTensor, type Site, TOP_LEVEL } from './call-graph.js';
 
-/** Gives the op of the variable that has an id in the object graph. */
+/** Gives the op of the variable or table that has an id in the object graph. */
 export type VariableFinder = (objectId: number) => Operation | undefined;
 
 function registeredNameOf({ attr }: NodeDef): string | undefined {
@@ -88,6 +88,7 @@ class GradientBinder {
     const tensor = this.#tensors.get(key) ?? {
       owner,
       name,
+      objectId: id,
       arg: new OpDef.ArgDef({ ...parameter, name: `gradient_capture_${this.#tensors.size}` }),
     };
     this.#tensors.set(key, tensor);
@@ -117,12 +118,17 @@ class GradientBinder {
   }
 }
 
+export interface BoundGraph extends Pick<GraphDef, 'node' | 'library'> {
+  /** The objects that a function now takes after its bound inputs. */
+  capturesOf?(functionName: string): number[];
+}
+
 /** The nodes and library of a model's graph, with each saved gradient bound to its nodes. */
 export function withSavedGradients(
   graphDef: GraphDef,
   description: Description,
   findVariable: VariableFinder,
-): Pick<GraphDef, 'node' | 'library'> {
+): BoundGraph {
   const objects = description.imported.metaGraphDef?.objectGraphDef;
   const saved = graphDef.library?.registeredGradients ?? [];
   if (!objects || saved.length === 0) return graphDef;
@@ -137,5 +143,6 @@ export function withSavedGradients(
     const name = functions.get(registeredNameOf(site.node));
     if (name && binder.calls.calleesOf(site.node).length === 0) binder.bind(site, name);
   }
-  return binder.calls.finish();
+  const { calls } = binder;
+  return { ...calls.finish(), capturesOf: (name) => calls.addedTo(name).map(({ objectId }) => objectId) };
 }
