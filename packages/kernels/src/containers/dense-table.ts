@@ -1,5 +1,5 @@
 // A hash table with open addressing. Checkpoints hold its buckets as they lie, so it hashes and probes as TensorFlow's does.
-import { invalidArgument, sizeOf, type Tensor } from '@tensorweave/tensor';
+import { invalidArgument, sizeOf, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import { murmurHash64 } from '../algorithms/string-hashes.js';
 import { takeAlong } from '../support/gather.js';
 import { broadcastTo, copyElements, copyOf } from '../support/move.js';
@@ -101,11 +101,17 @@ export class DenseTable extends LookupTable {
       this.#rehash(2 ** Math.max(2, Math.ceil(Math.log2((count + 1) / this.#options.maxLoadFactor))));
   }
 
+  /** The entries, for a copy that is an ordinary table. */
   override export(): [keys: Tensor, values: Tensor] {
+    if (this.#options.emptyKey.rank > 0)
+      throw new TensorweaveError(
+        'UNIMPLEMENTED',
+        `table "${this.name}" has vectors for keys, so it cannot be copied`,
+      );
     const taken = this.#taken(this.#keys);
     const entries = (buckets: Tensor, dims: readonly number[]) =>
       reshaped(takeAlong(buckets, 0, taken), [taken.length, ...dims]);
-    return [entries(this.#keys, this.#options.emptyKey.dims), entries(this.#values, this.valueDims)];
+    return [entries(this.#keys, []), entries(this.#values, this.valueDims)];
   }
 
   /** The key and the value in each bucket, free or not. */
