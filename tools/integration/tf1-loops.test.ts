@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { gradients, valueAndGrad } from '@tensorweave/autodiff';
 import { loadModel } from '@tensorweave/model-io';
 import { tensor } from '@tensorweave/tensor';
-import { function as traced } from '@tensorweave/unified-api';
+import { mul, function as traced } from '@tensorweave/unified-api';
 import { assertClose } from '@tensorweave/unified-api-testutil';
 import { describe, test } from 'vitest';
 
@@ -35,4 +35,11 @@ describe.each(Object.keys(answers.signatures))('the %s loop', (name) => {
     for (let call = 0; call < 2; call++)
       check(own.run([output, ...gradients(own.graph.getTensor(output), xs)], { feeds: { 'x:0': x } }));
   });
+});
+
+test('a loop that draws random numbers runs once for its result and its gradient', async () => {
+  const own = await loadModel(folder);
+  const [y, input] = [answers.dropped, 'x:0'].map((name) => own.graph.getTensor(name));
+  const [dropped, mask] = own.run([y, ...gradients(y, input)], { feeds: { 'x:0': x } });
+  assertClose(dropped, mul(x, mask));
 });

@@ -15,7 +15,10 @@ random = np.random.RandomState(0)
 def recurrent(x, w, r):
     cell = tf.nn.rnn_cell.LSTMCell(2, initializer=tf.random_uniform_initializer(-1, 1, seed=1))
     outputs, state = tf.nn.dynamic_rnn(cell, x, sequence_length=[3, 2], dtype=tf.float32)
-    return tf.reduce_sum(outputs * outputs) + tf.reduce_sum(state.c)
+    loss = tf.reduce_sum(outputs * outputs) + tf.reduce_sum(state.c)
+    # A model that was trained has TensorFlow's own gradient in its graph.
+    tf.gradients(loss, x)
+    return loss
 
 
 def nested(x, w, r):
@@ -55,6 +58,19 @@ def growing(x, w, r):
     return tf.reduce_sum(tf.square(array.concat())) + tf.reduce_sum(rows)
 
 
+def chained(x, w, r):
+    def step(i, y):
+        cases = [(tf.equal(i, 0), lambda: y * r), (tf.equal(i, 1), lambda: y * tf.gather(w, i))]
+        return i + 1, tf.case(cases, lambda: tf.sin(y), exclusive=True)
+
+    first = tf.while_loop(lambda i, _: i < 3, step, [0, x])[1]
+    return tf.while_loop(lambda i, _: i < 2, step, [0, first])[1]
+
+
+def dropping(x, w, r):
+    return tf.map_fn(lambda rows: tf.nn.dropout(rows, rate=0.5), x)
+
+
 def idle(x, w, r):
     return tf.while_loop(lambda y: tf.size(y) < 0, lambda y: y * r, [x * x])
 
@@ -64,7 +80,8 @@ shutil.rmtree(folder, ignore_errors=True)
 x = tf.placeholder(tf.float32, [None, 3, 2], name="x")
 w = tf.Variable(random.randn(2, 2).astype("f"), name="w")
 r = tf.Variable(random.randn(2).astype("f"), name="r", use_resource=True)
-ys = {f.__name__: f(x, w, r) for f in [recurrent, nested, branching, guarded, mapped, growing, idle]}
+ys = {f.__name__: f(x, w, r) for f in [recurrent, nested, branching, guarded, mapped, growing, chained, idle]}
+dropped = dropping(x, w, r)
 given = random.randn(2, 3, 2).astype("f")
 with tf.Session() as session:
     session.run(tf.global_variables_initializer())
@@ -79,4 +96,4 @@ with tf.Session() as session:
         fetches = {"y": y, "gradients": {key: tf.convert_to_tensor(dx) for key, dx in dxs.items() if dx is not None}}
         answers[name] = {"output": y.name, **session.run(fetches, {x: given})}
 with open(f"{folder}/answers.json", "w") as file:
-    json.dump({"x": given, "signatures": answers}, file, default=lambda value: value.tolist())
+    json.dump({"x": given, "dropped": dropped.name, "signatures": answers}, file, default=lambda value: value.tolist())

@@ -9,7 +9,7 @@ import {
   Variable,
   withGraph,
 } from '@tensorweave/unified-api';
-import { backpropagate, type Seed, stepOf } from './backpropagate.js';
+import { backpropagate, stepOf } from './backpropagate.js';
 import { type GradientOptions, registryOf, seedsOf } from './seeds.js';
 import { run } from './support/ops.js';
 import { replaceLoops } from './tf1/functionalize.js';
@@ -58,11 +58,10 @@ export function gradients(
         const isCaptured = context.name !== undefined && typeof x?.dtype === 'string';
         return context.capture(isCaptured && !isGraphTensor(x) ? x : graphTensor(x, `xs[${i}]`));
       });
-      const given = seedsOf(Array.isArray(ys) ? targets : targets[0], options);
-      const current = replaceLoops(graph, targets);
-      const seeds = given.map(([y, dy]): Seed => [current(y as GraphTensor), dy]);
-      const steps = topologicalOrder(targets.map((y) => current(y).op)).map(stepOf);
-      const dxs = backpropagate(steps, seeds, sources.map(current), registry);
+      const seeds = seedsOf(Array.isArray(ys) ? targets : targets[0], options);
+      replaceLoops(graph, targets);
+      const steps = topologicalOrder(targets.map(({ op }) => op)).map(stepOf);
+      const dxs = backpropagate(steps, seeds, sources, registry);
       return dxs.map((dx, i) => dx && context.capture(withShapeOf(sources[i], dx)));
     }),
   );

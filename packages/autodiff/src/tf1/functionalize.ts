@@ -1,5 +1,11 @@
 // TensorFlow 1's control flow is differentiated as the While and If ops that it amounts to.
-import { type Graph, type GraphFunction, type GraphTensor, topologicalOrder } from '@tensorweave/graph-core';
+import {
+  type Graph,
+  type GraphFunction,
+  type GraphTensor,
+  type Operation,
+  topologicalOrder,
+} from '@tensorweave/graph-core';
 import { Draft } from '../calls/draft.js';
 import { arrayOf } from './arrays.js';
 import { findRegions, roleOf } from './regions.js';
@@ -20,27 +26,16 @@ export function functionalized(fn: GraphFunction): GraphFunction {
   return draft.addOutputs(() => fn.outputs.map((y) => rewriter.copyOf(y))).finish();
 }
 
-/**
- * Adds a While for each TensorFlow 1 loop that `targets` need, and has the loop's readers read that instead, so that
- * it still runs once. Gives what now stands for a tensor.
- */
-export function replaceLoops(graph: Graph, targets: readonly GraphTensor[]): (x: GraphTensor) => GraphTensor {
+/** Adds a While for each TensorFlow 1 loop that `targets` need. The loop's results keep their names, and now pass on the While's. */
+export function replaceLoops(graph: Graph, targets: readonly GraphTensor[]): void {
   const roots = targets.map(({ op }) => op);
-  if (!topologicalOrder(roots).some((op) => roleOf(op) === 'Exit')) return (x) => x;
-  const rewriter = new Rewriter(graph, findRegions(graph.operations), true);
-  graph.controlDependencies(null, () => rewriter.copy(roots));
-  const moved = new Map<GraphTensor, GraphTensor>();
-  for (const [old, copy] of rewriter.tensors) {
-    if (old === copy || old.dtype !== copy.dtype) continue;
-    if (old.op.type === 'Exit') {
-      old.op.updateInput(0, copy);
-      old.op.extend('Identity', [], {});
-      continue;
-    }
-    moved.set(old, copy);
-  }
-  for (const op of graph.operations)
-    for (const [i, x] of op.inputs.entries())
-      if (moved.has(x)) op.updateInput(i, moved.get(x) as GraphTensor);
-  return (x) => moved.get(x) ?? x;
+  const isExit = (op: Operation): boolean => roleOf(op) === 'Exit';
+  if (!topologicalOrder(roots).some(isExit)) return;
+  // A loop's other results come along, so that it runs once; but not what TensorFlow added for a gradient of its own.
+  const exits = graph.operations.filter(
+    (op) => isExit(op) && !topologicalOrder([op]).some(({ type }) => type === 'StackPushV2'),
+  );
+  graph.controlDependencies(null, () =>
+    new Rewriter(graph, findRegions([...roots, ...exits]), true).copy(roots),
+  );
 }

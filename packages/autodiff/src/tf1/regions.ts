@@ -81,7 +81,8 @@ export function findRegions(operations: readonly Operation[]): Map<Operation, Re
     owners[depth] ??= new Map();
     for (const pending = sourcesOf(closer); pending.length > 0; ) {
       const op = pending.pop() as Operation;
-      if (depthOf(op) < depth) continue;
+      // A closer runs in its own region, but is outside the next.
+      if (depthOf(op) - Number(closers.has(op)) < depth) continue;
       const other = regions.get(owners[depth].get(op) as Operation);
       if (!other) {
         owners[depth].set(op, closer);

@@ -42,7 +42,7 @@ function boundaryOf({ closers, members }: Region) {
 
 export class Rewriter {
   /** What stands for each tensor that is given or done, and what an op that waited for another now waits for. */
-  readonly tensors = new Map<GraphTensor, GraphTensor>();
+  readonly #tensors = new Map<GraphTensor, GraphTensor>();
   readonly #ops = new Map<Operation, readonly Operation[]>();
 
   constructor(
@@ -54,12 +54,12 @@ export class Rewriter {
 
   /** The copy of `x` is `copy`, and its op is not to be copied or waited for. */
   give(x: GraphTensor, copy: GraphTensor): void {
-    this.tensors.set(x, copy);
+    this.#tensors.set(x, copy);
     this.#ops.set(x.op, []);
   }
 
   copyOf(x: GraphTensor): GraphTensor {
-    return this.tensors.get(x) ?? x;
+    return this.#tensors.get(x) ?? x;
   }
 
   copiesOf(ops: readonly Operation[]): Operation[] {
@@ -86,10 +86,18 @@ export class Rewriter {
   }
 
   #record(op: Operation, outputs: readonly GraphTensor[], done: readonly Operation[]): void {
+    const isReplaced = this.isInPlace && !done.includes(op);
+    if (isReplaced && op.outputs.every(({ dtype }, i) => dtype === outputs[i].dtype)) {
+      for (const [i, y] of op.outputs.entries()) outputs[i].setShape(y.shape);
+      op.rewire([], []);
+      op.extend('IdentityN', outputs, {});
+      this.#ops.set(op, [op]);
+      return;
+    }
     this.#ops.set(op, done);
     for (const [i, y] of op.outputs.entries()) {
       if (outputs[i].dtype === y.dtype && outputs[i] !== y) outputs[i].setShape(y.shape);
-      this.tensors.set(y, outputs[i]);
+      this.#tensors.set(y, outputs[i]);
     }
   }
 
