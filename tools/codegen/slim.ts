@@ -16,25 +16,42 @@ function moduleOf({ prefix }: Family): string[] {
   ];
 }
 
+/** Hundreds of names would double the index, so of a family by name it has those with kernels. The rest come with `other`. */
+function namesOf({ prefix, ops, isByName }: Family): readonly string[] {
+  const kernels: Record<string, object | undefined> = kernelTables;
+  return isByName ? Object.keys(kernels[`${prefix}Kernels`] ?? {}) : ops;
+}
+
 const pathOf = (name: string): string => `families/${name}.generated`;
 const loaderOf = (name: string): string => `() => import('./${pathOf(name)}.js')`;
 
 /** The text of each file, by its path in `SLIM_FOLDER`. */
 export function slimSources(): Map<string, string> {
+  const indexed = FAMILIES.filter((family) => namesOf(family).length > 0);
+  const rare = FAMILIES.filter(({ isByName }) => isByName);
+  const tablesOf = (suffix: string): string[] => rare.map(({ prefix }) => prefix + suffix);
+  const joined = (tables: string[]): string => `/* @__PURE__ */ Object.assign({}, ${tables.join(', ')})`;
+  const other = [
+    `import { ${[...tablesOf('Ops'), 'otherOps', 'type OpTable'].join(', ')} } from '@tensorweave/op-defs';`,
+    `import { ${[...tablesOf('Shapes'), 'type ShapeTable'].join(', ')} } from '@tensorweave/shape-registry';`,
+    '',
+    `export const signatures: OpTable = ${joined([...tablesOf('Ops'), 'otherOps'])};`,
+    `export const shapes: ShapeTable = ${joined(tablesOf('Shapes'))};`,
+  ];
   const index = [
     "import type { OpTables } from './families.js';",
     '',
     "/** The names of each family's ops, and how to fetch it. */",
     'export const FAMILIES: readonly (readonly [ops: string, load: () => Promise<OpTables>])[] = [',
-    ...FAMILIES.map(({ name, ops }) => `  ['${ops.join(' ')}', ${loaderOf(name)}],`),
+    ...indexed.map((family) => `  ['${namesOf(family).join(' ')}', ${loaderOf(family.name)}],`),
     '];',
     '',
     `export const loadOtherOps = (): Promise<OpTables> => import('./${pathOf('other')}.js');`,
   ];
   const files: [string, string[]][] = [
     ['index.generated', index],
-    ...FAMILIES.map((family): [string, string[]] => [pathOf(family.name), moduleOf(family)]),
-    [pathOf('other'), ["export { otherOps as signatures } from '@tensorweave/op-defs';"]],
+    ...indexed.map((family): [string, string[]] => [pathOf(family.name), moduleOf(family)]),
+    [pathOf('other'), other],
   ];
   return new Map(files.map(([path, lines]) => [`${path}.ts`, [HEADER, ...lines, ''].join('\n')]));
 }

@@ -9,6 +9,7 @@ import { expect, test } from 'vitest';
 import { loweredOps, whereItRuns } from '../../codegen/op-support.js';
 import { buildCase } from '../../oracle/cases.js';
 import { FAMILIES, loadCases } from '../../oracle/recorded.js';
+import { SHAPE_ONLY_OPS } from '../shape-only/cases.js';
 import { answersOf, modelOf, needsGraph } from './support.js';
 
 /** Whether an op's name matches one of some patterns, which are separated by white space. */
@@ -51,7 +52,9 @@ test('every op with a kernel has a shape function', () => {
 
 test('every op with a shape function or a gradient has a kernel', () => {
   const ops = [...standardShapes.list(), ...standardGradients.list()];
-  expect(ops.filter((op) => !whereItRuns(op) && !hasOnlyShapes(op))).toEqual([]);
+  expect(ops.filter((op) => !whereItRuns(op) && !hasOnlyShapes(op) && !SHAPE_ONLY_OPS.includes(op))).toEqual(
+    [],
+  );
 });
 
 test('every op with a kernel has a case that TensorFlow runs', async () => {

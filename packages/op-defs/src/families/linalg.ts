@@ -3,6 +3,7 @@ import type { OpTable } from '../signature.js';
 
 export const linalgOps: OpTable = {
   Cholesky: '(input: T) -> (output: T); T: type in complex|float16|float32|float64',
+  CholeskyGrad: '(l: T, grad: T) -> (output: T); T: type in float16|float32|float64',
   Cross: '(a: T, b: T) -> (product: T); T: type in floating|integer',
   Diag: '(diagonal: T) -> (output: T); T: type in floating|complex|int32|int64',
   DiagPart: '(input: T) -> (diagonal: T); T: type in floating|complex|int32|int64',
@@ -17,14 +18,19 @@ export const linalgOps: OpTable = {
   MatrixDiagPartV3: '(input: T, k: int32, padding_value: T) -> (diagonal: T); T: type; align: string in LEFT_RIGHT|RIGHT_LEFT|LEFT_LEFT|RIGHT_RIGHT = "RIGHT_LEFT"',
   MatrixDiagV2: '(diagonal: T, k: int32, num_rows: int32, num_cols: int32, padding_value: T) -> (output: T); T: type',
   MatrixDiagV3: '(diagonal: T, k: int32, num_rows: int32, num_cols: int32, padding_value: T) -> (output: T); T: type; align: string in LEFT_RIGHT|RIGHT_LEFT|LEFT_LEFT|RIGHT_RIGHT = "RIGHT_LEFT"',
+  MatrixExponential: '(input: T) -> (output: T); T: type in complex|float16|float32|float64',
   MatrixInverse: '(input: T) -> (output: T); adjoint: bool = false; T: type in complex|float16|float32|float64',
+  MatrixLogarithm: '(input: T) -> (output: T); T: type in complex',
   MatrixSetDiag: '(input: T, diagonal: T) -> (output: T); T: type',
   MatrixSetDiagV2: '(input: T, diagonal: T, k: int32) -> (output: T); T: type',
   MatrixSetDiagV3: '(input: T, diagonal: T, k: int32) -> (output: T); T: type; align: string in LEFT_RIGHT|RIGHT_LEFT|LEFT_LEFT|RIGHT_RIGHT = "RIGHT_LEFT"',
   MatrixSolve: '(matrix: T, rhs: T) -> (output: T); adjoint: bool = false; T: type in complex|float16|float32|float64',
   MatrixSolveLs: '(matrix: T, rhs: T, l2_regularizer: float64) -> (output: T); T: type in complex|float16|float32|float64; fast: bool = true',
+  MatrixSquareRoot: '(input: T) -> (output: T); T: type in complex|float16|float32|float64',
   MatrixTriangularSolve: '(matrix: T, rhs: T) -> (output: T); lower: bool = true; adjoint: bool = false; T: type in floating|complex',
   Qr: '(input: T) -> (q: T, r: T); full_matrices: bool = false; T: type in complex|float16|float32|float64',
   SelfAdjointEigV2: '(input: T) -> (e: T, v: T); compute_v: bool = true; T: type in complex|float16|float32|float64',
   Svd: '(input: T) -> (s: T, u: T, v: T); compute_uv: bool = true; full_matrices: bool = false; T: type in complex|float16|float32|float64',
+  TridiagonalMatMul: '(superdiag: T, maindiag: T, subdiag: T, rhs: T) -> (output: T); T: type in complex|float32|float64',
+  TridiagonalSolve: '(diagonals: T, rhs: T) -> (output: T); partial_pivoting: bool = true; perturb_singular: bool = false; T: type in complex|float32|float64',
 };

@@ -16,7 +16,11 @@ import type { InferenceContext } from '../context.js';
 import type { InferredOutput, ShapeTable } from '../shape-function.js';
 import { divideDim, mergeShapes, sumOfDims, withMinRank, withRank } from '../vocabulary.js';
 
-function concatShape(c: InferenceContext<unknown>, axisIndex: number, parts: TensorShape[]): TensorShape {
+export function concatShape(
+  c: InferenceContext<unknown>,
+  axisIndex: number,
+  parts: TensorShape[],
+): TensorShape {
   withRank(c.input(axisIndex), 0, 'the axis');
   const [axis, rank] = [c.int(axisIndex), parts.find((part) => part.rank !== null)?.rank ?? null];
   if (rank === null) return TensorShape.UNKNOWN;

@@ -118,6 +118,12 @@ const eigen: ShapeFunction<{ compute_v: boolean }> = (c) => {
 export const linalgShapes: ShapeTable = {
   Cholesky: squareShape,
   MatrixInverse: squareShape,
+  CholeskyGrad: squareShape,
+  MatrixSquareRoot: squareShape,
+  MatrixLogarithm: squareShape,
+  MatrixExponential: squareShape,
+  TridiagonalSolve: (c) => [c.input(1)],
+  TridiagonalMatMul: (c) => [c.input(3)],
   MatrixDeterminant: (c) => [squareMatrices(c.input(0)).batch],
   LogMatrixDeterminant: (c) => new Array<Batch>(2).fill(squareMatrices(c.input(0)).batch),
   MatrixSolve: solve((a, b) => new TensorShape(a).merge(b).dims),

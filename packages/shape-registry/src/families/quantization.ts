@@ -24,7 +24,7 @@ function perChannel(x: TensorShape, min: TensorShape, max: TensorShape): (readon
 }
 
 /** The shape of the min and max that follow input `index`: scalars, or vectors as long as its `axis`. */
-function rangeShape(c: InferenceContext<{ axis: number }>, index: number): TensorShape {
+export function rangeShape(c: InferenceContext<{ axis: number }>, index: number): TensorShape {
   return mergeShapes([
     new TensorShape(rangeDims(c.input(index).dims, c.attrs.axis)),
     c.input(index + 1),

@@ -13,7 +13,7 @@ export interface OpTables {
 /** The planner itself makes constants and identities. */
 const ALWAYS_NEEDED = 'Const';
 
-/** The families' tables, joined. An op of no family has at most a signature, which says what it gives. */
+/** The families' tables, joined. An op that the index lacks has no kernel, and at most a signature and a shape function. */
 export async function loadFamiliesOf(ops: Iterable<string>): Promise<Required<OpTables>> {
   const loaders = new Set(
     [...new Set([ALWAYS_NEEDED, ...ops])].map(
