@@ -32,7 +32,7 @@ await build({
   tsconfig: join(root, 'tsconfig.base.json'),
   silent: true,
 });
-copyFileSync(inPackages('kernels/re2js-on-demand.cjs'), join(outDir, 're2js-on-demand.cjs'));
+copyFileSync(inPackages('kernels/re2js-on-demand.js'), join(outDir, 're2js-on-demand.js'));
 
 const typesOf = (name: string): string | undefined =>
   inlined.has(name) ? `${inlined.get(name)}/dist/index.d.ts` : undefined;

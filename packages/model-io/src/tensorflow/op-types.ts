@@ -34,9 +34,11 @@ export function runnableOps({ graphDef, saverDef, objectGraphDef }: MetaGraphDef
   return {
     *[Symbol.iterator]() {
       const bodies = new Map(graphDef?.library?.function.map((fn) => [fn.signature?.name, fn.nodeDef]));
-      const nodes = withoutSaving(graphDef?.node ?? [], saverDef?.saveTensorName ?? '');
+      const all = graphDef?.node ?? [];
+      const nodes = saverDef ? withoutSaving(all, saverDef.saveTensorName) : new Set(all);
       for (const { op, attr } of nodes) {
         yield op;
+        if (bodies.size === 0) continue;
         const references = Object.values(attr).flatMap(({ func, list }) => func ?? list?.func ?? []);
         for (const callee of [op, ...references.map(({ name }) => name)]) {
           for (const node of bodies.get(callee) ?? []) nodes.add(node);

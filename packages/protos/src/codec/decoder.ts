@@ -12,13 +12,16 @@ import {
 
 type PackedReader = `${Exclude<ScalarType, 'string' | 'bytes'>}s`;
 
+/** It may come from another copy of protobufjs. */
+const isReader = (source: protobuf.Reader | Uint8Array): source is protobuf.Reader => 'skipType' in Object(source);
+
 export class Decoder {
   readonly #reader: protobuf.Reader;
   readonly #maxDepth: number;
 
   constructor(source: protobuf.Reader | Uint8Array, maxDepth: number) {
     this.#maxDepth = maxDepth;
-    this.#reader = source instanceof protobuf.Reader ? source : protobuf.Reader.create(source);
+    this.#reader = isReader(source) ? source : protobuf.Reader.create(source);
   }
 
   /** Reads `length` bytes, or all that are left. A message that occurs twice is merged, so `earlier` is added to. */
