@@ -1,6 +1,7 @@
 // How every package is built. tools/build/types.ts writes the types of all of them at once.
 import type { Options } from 'tsup';
 import { splitMainEntry, withDirectImports } from './tools/build/barrels.js';
+import { coreEntry, withCoreImports } from './tools/build/cores.js';
 
 /**
  * In a joined file, esbuild calls a class that names itself `_Tensor` or `Tensor2`, which would show in messages and in
@@ -34,7 +35,7 @@ export const JOINED: Options = {
   entry: ['src/index.ts'],
   format: ['esm', 'cjs'],
   target: 'es2022',
-  clean: ['!**/*.d.{ts,cts}', '!modules/**'],
+  clean: true,
   plugins: [{ name: 'keep-class-names', renderChunk: (code) => ({ code: keepClassNames(code) }) }],
   esbuildOptions(options) {
     // Jest's CommonJS loader has no `import()`, so it becomes a late `require`.
@@ -44,5 +45,15 @@ export const JOINED: Options = {
 
 /** `joined` overrides the options of the joined build. */
 export function packageBuild(joined: Options = {}): Options[] {
-  return [{ ...JOINED, ...joined }, SEPARATE_MODULES];
+  const esm: Options = {
+    ...JOINED,
+    entry: { index: 'src/index.ts', ...coreEntry() },
+    format: 'esm',
+    clean: ['!**/*.{d.ts,d.cts,cjs}', '!modules/**'],
+    plugins: [
+      ...(JOINED.plugins ?? []),
+      { name: 'cores', renderChunk: (code) => ({ code: withCoreImports(code) }) },
+    ],
+  };
+  return [{ ...esm, ...joined }, { ...JOINED, format: 'cjs', clean: false, ...joined }, SEPARATE_MODULES];
 }

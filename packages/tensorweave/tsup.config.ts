@@ -1,4 +1,11 @@
+import { CORE_FAMILIES, fewerChunks } from '../../tools/build/cores.js';
 import { packageBuild } from '../../tsup.base.js';
 
-// The entries share no code. In Node the op families are joined in their packages, so slim's chunks would be only more files.
-export default packageBuild({ entry: ['src/index.ts', 'src/slim.ts', 'src/bin.ts'], splitting: false });
+const isInCores = (specifier: string): boolean =>
+  specifier === './engine.js' ||
+  CORE_FAMILIES.some((name) => specifier === `./families/${name}.generated.js`);
+
+export default packageBuild({
+  entry: ['src/index.ts', 'src/slim.ts', 'src/bin.ts'],
+  esbuildPlugins: [fewerChunks((specifier) => !isInCores(specifier))],
+});

@@ -5,7 +5,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 
-const IMPORT = /^import \{([^}]*)\} from "([^"]+)";$/gm;
+export const IMPORT = /^import \{([^}]*)\} from "([^"]+)";$/gm;
 const EXPORT = /^export \{([^}]*)\};$/m;
 const EXPORT_ALL = /^export \* from "([^"]+)";$/gm;
 const SIBLING = /^@tensorweave\/([\w-]+)(?:\/(.+))?$/;
@@ -17,7 +17,7 @@ interface Binding {
 }
 
 /** `a, b as c` gives [[a, a], [b, c]]. */
-const pairsIn = (list: string): [from: string, to: string][] =>
+export const pairsIn = (list: string): [from: string, to: string][] =>
   [...list.matchAll(/([\w$]+)(?: as ([\w$]+))?/g)].map(([, from, to = from]) => [from, to]);
 
 const spelled = ([from, to]: [string, string]): string => (from === to ? from : `${from} as ${to}`);
@@ -30,7 +30,7 @@ function pathOf(specifier: string, importer = ''): string | undefined {
 }
 
 /** Follows re-exports. Undefined if the module does not export the name. */
-function definitionOf({ path, name }: Binding): Binding | undefined {
+export function definitionOf({ path, name }: Binding): Binding | undefined {
   const code = readFileSync(`../${path}`, 'utf8');
   const local = pairsIn(EXPORT.exec(code)?.[1] ?? '').find(([, exported]) => exported === name)?.[0];
   if (local === undefined) {

@@ -7,7 +7,7 @@ import { readManifest } from './workspace.js';
 export function subpathsOf(folder: string): string[] {
   const keys = Object.keys(readManifest(folder).exports ?? {});
   return keys
-    .filter((key) => !['.', './package.json', './dist/modules/*'].includes(key))
+    .filter((key) => key !== '.' && key !== './package.json' && !key.startsWith('./dist/'))
     .map((key) => key.slice('./'.length))
     .flatMap((name) => {
       if (!name.endsWith('/*')) return [name];
