@@ -31,8 +31,10 @@ import {
 import { attempt, type Rule, RuleContext, type RuleOutput } from './rule.js';
 import { arrayRules } from './rules/array.js';
 import { type ItemRule, itemRules } from './rules/items.js';
+import { linalgRules } from './rules/linalg.js';
 import { listRules } from './rules/lists.js';
 import { broadcasting, mathRules, sameAsFirst } from './rules/math.js';
+import { recordRules } from './rules/records.js';
 import { sliceRules } from './rules/slices.js';
 import { windowRules } from './rules/windows.js';
 
@@ -42,7 +44,7 @@ const MAX_FOLDED_ELEMENTS = 1024;
 let tables: { dims: ReadonlyMap<string, Rule>; items: ReadonlyMap<string, ItemRule> } | undefined;
 
 function rules(): NonNullable<typeof tables> {
-  const families = [arrayRules, sliceRules, mathRules, windowRules, listRules];
+  const families = [arrayRules, sliceRules, mathRules, windowRules, listRules, linalgRules, recordRules];
   tables ??= {
     dims: new Map(families.flatMap((family) => Object.entries(family() as Record<string, Rule>))),
     items: new Map(Object.entries(itemRules())),

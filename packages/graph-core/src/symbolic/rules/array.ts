@@ -100,7 +100,7 @@ export const arrayRules = (): RuleTable => ({
 
   ...each<Rule>(
     `ZerosLike Conj Reverse ReverseV2 ReverseSequence Roll InvertPermutation TensorStridedSliceUpdate
-     StatelessShuffle`,
+     StatelessShuffle InplaceAdd InplaceSub InplaceUpdate`,
     (c) => [c.dims(0)],
   ),
   ...each(
@@ -112,7 +112,10 @@ export const arrayRules = (): RuleTable => ({
     shapeIn(0),
   ),
   ...each('Conv2DBackpropFilter DepthwiseConv2dNativeBackpropFilter Conv3DBackpropFilterV2', shapeIn(1)),
-  ScatterNd: shapeIn(2),
+  ...each(
+    'ScatterNd StatefulStandardNormalV2 StatefulTruncatedNormal StatefulUniform StatefulUniformFullInt StatefulUniformInt',
+    shapeIn(2),
+  ),
   CropAndResizeGradImage: shapeIn(3),
   ...each<Rule>('Multinomial StatelessMultinomial', (c) => [[c.dims(0)[0], c.item(1)]]),
   ...each<Rule>('RandomGamma RandomPoisson RandomPoissonV2', (c) => [[...c.items(0), ...c.dims(1)]]),

@@ -271,6 +271,7 @@ export const itemRules = (): Readonly<Record<string, ItemRule>> => ({
   // Operands that do not broadcast may give a scalar, which this would misread.
   NotEqual: (c, output) => elementwise(differs)(need(fitsOutput(c, output) && c), output),
   Equal: (c, output) => elementwise((a, b) => not(differs(a, b)))(need(fitsOutput(c, output) && c), output),
+  ToBool: (c, output) => elementwise((x) => differs(x, 0))(need(c.dims(0).length === 0 && c), output),
   LogicalNot: elementwise(not),
   LogicalAnd: elementwise(all),
   LogicalOr: elementwise(any),

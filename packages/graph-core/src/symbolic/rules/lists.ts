@@ -70,6 +70,7 @@ export const listRules = (): RuleTable => ({
   TensorListGetItem: (c) => [elementDims(listIn(c), shapeIn(c, 2))],
   TensorListGather: (c) => stacked(c.dims(1)[0], elementDims(listIn(c), shapeIn(c, 2))),
   TensorListStack: (c) => stacked(listIn(c).length, elementDims(listIn(c), shapeIn(c, 1))),
+  TensorListConcatV2: (c) => [undefined, [listIn(c).length]],
   TensorListPopBack(c) {
     const list = listIn(c);
     return [
@@ -98,6 +99,7 @@ export const listRules = (): RuleTable => ({
   ],
   TensorArraySizeV3: (c) => [{ dims: [], items: [arrayIn(c).length] }],
   TensorArrayReadV3: (c) => [elementDims(arrayIn(c), null)],
+  TensorArrayConcatV3: (c) => [undefined, [arrayIn(c).length]],
   TensorArrayGatherV3(c) {
     const given = c.attrs.element_shape.dims?.map((size) => toExpr(size ?? -1)) ?? null;
     return stacked(c.dims(1)[0], elementDims(arrayIn(c), given));

@@ -1,9 +1,8 @@
 // Elementwise ops, reductions, products of matrices, transforms, and the layers of a network that keep their input's size.
 import { isChannelsFirst, resolveEinsum } from '@tensorweave/op-defs';
-import type { TensorShape } from '@tensorweave/tensor';
-import { floorDivide, minimum, select } from '../arithmetic.js';
+import { floorDivide, select } from '../arithmetic.js';
 import { add, type Expr, same, toExpr } from '../expression.js';
-import { type Dims, toDim, valuesOf } from '../facts.js';
+import { type Dims, valuesOf } from '../facts.js';
 import {
   broadcastDims,
   each,
@@ -82,20 +81,6 @@ const realTransform: Rule = (c) => {
 
 const lossAndGradient = (dims: Dims) => [dims.slice(0, 1), dims];
 
-/** The diagonal that input `index` names must be the main one. */
-const needMainDiagonal = (c: RuleContext, index: number): boolean =>
-  need(c.inputs.length <= index || c.ints(index).every((k) => k === 0));
-
-/** The outputs of a parser of examples, of which the dense ones have the batch's dims. */
-const parsed: Rule = (c) => {
-  const sparse = 3 * (c.attrs.sparse_types as readonly string[]).length;
-  const dense = (c.attrs.dense_shapes as readonly TensorShape[]).map(({ dims }) => [
-    ...c.dims(0),
-    ...need(dims),
-  ]);
-  return [...new Array<undefined>(sparse).fill(undefined), ...dense];
-};
-
 export const mathRules = (): RuleTable => ({
   ...each(
     `Softmax LogSoftmax LRN RGBToHSV HSVToRGB AdjustHue AdjustSaturation AdjustContrastv2 FFT FFT2D FFT3D IFFT IFFT2D
@@ -106,19 +91,17 @@ export const mathRules = (): RuleTable => ({
     sameAsFirst,
   ),
   ...each<Rule>(
-    `AddN ApproximateEqual EluGrad LeakyReluGrad ReluGrad Relu6Grad SeluGrad SoftplusGrad SoftsignGrad LRNGrad
+    `AddN ApproximateEqual EluGrad LeakyReluGrad ReluGrad Relu6Grad SeluGrad SoftplusGrad SoftsignGrad LRNGrad Cross
      FakeQuantWithMinMaxArgsGradient`,
     (c) => [sharedDims(c)],
   ),
   ...each('SelectV2 Betainc', broadcasting),
   ...each('Equal NotEqual', equality),
   Select: (c) => [sharedDims(c, 1)],
-  StringJoin: (c) => [need(c.allDims().find(({ length }) => length > 0))],
 
-  ...each<Rule>('Sum Prod Mean Max Min All Any EuclideanNorm ArgMax ArgMin', (c) => [
+  ...each<Rule>('Sum Prod Mean Max Min All Any EuclideanNorm ReduceJoin ArgMax ArgMin', (c) => [
     reduced(c.dims(0), c.ints(1), c.attrs.keep_dims),
   ]),
-  ...each('ParseExample ParseExampleV2', parsed),
 
   MatMul: (c) => [matrixProduct(c.dims(0), c.attrs.transpose_a, c.dims(1), c.attrs.transpose_b)],
   ...each<Rule>('BatchMatMul BatchMatMulV2 BatchMatMulV3', (c) => [
@@ -141,23 +124,14 @@ export const mathRules = (): RuleTable => ({
     lossAndGradient(c.dims(0).with(0, equal('the batch sizes', c.dims(0)[0], c.dims(1)[0]))),
   ...each<Rule>('InTopK InTopKV2', (c) => [c.dims(0).slice(0, 1)]),
 
-  ...each('RFFT RFFT2D RFFT3D IRFFT IRFFT2D IRFFT3D', realTransform),
-
-  ...each<Rule>('MatrixDeterminant LogMatrixDeterminant', (c) =>
-    c.op.tensors.map(() => c.dims(0).slice(0, -2)),
-  ),
-  ...each<Rule>('MatrixSolve MatrixTriangularSolve', (c) => [
-    matrixProduct(c.dims(0), false, c.dims(1), false),
+  ...each<Rule>('CTCLoss CTCLossV2', (c) => [[c.dims(0)[1]], c.dims(0)]),
+  ...each<Rule>('BlockLSTM BlockLSTMV2', (c) => c.op.tensors.map(() => [c.dims(1)[0], ...c.dims(2)])),
+  ...each<Rule>('LSTMBlockCell GRUBlockCell', (c) => c.op.tensors.map(() => [c.dims(0)[0], c.dims(1)[1]])),
+  ...each<Rule>('CudnnRNN CudnnRNNV2 CudnnRNNV3', (c) => [
+    [...c.dims(0).slice(0, 2), null],
+    c.dims(1),
+    c.dims(2),
   ]),
-  Diag: (c) => [[...c.dims(0), ...c.dims(0)]],
-  DiagPart: (c) => [c.dims(0).slice(0, c.dims(0).length / 2)],
-  ...each<Rule>('MatrixDiag MatrixDiagV2 MatrixDiagV3', (c) => {
-    needMainDiagonal(c, 1);
-    need(c.inputs.length === 1 || (c.int(2) === -1 && c.int(3) === -1));
-    return [[...c.dims(0), toDim(c.dims(0).at(-1) ?? null)]];
-  }),
-  ...each<Rule>('MatrixDiagPart MatrixDiagPartV2 MatrixDiagPartV3', (c) => {
-    needMainDiagonal(c, 1);
-    return [[...c.dims(0).slice(0, -2), minimum(...c.dims(0).slice(-2))]];
-  }),
+
+  ...each('RFFT RFFT2D RFFT3D IRFFT IRFFT2D IRFFT3D', realTransform),
 });

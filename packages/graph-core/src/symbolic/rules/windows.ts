@@ -1,8 +1,8 @@
 // Ops that slide a window over images or sound, resize them, or move their blocks.
-import { isChannelsFirst, type WindowAttrs } from '@tensorweave/op-defs';
+import { foldBatchAxes, isChannelsFirst, type WindowAttrs } from '@tensorweave/op-defs';
 import { ceilDivide, floorDivide, maximum } from '../arithmetic.js';
 import { add, type Expr, multiply, type Operand, subtract, toExpr } from '../expression.js';
-import type { Dims } from '../facts.js';
+import { type Dims, valuesOf } from '../facts.js';
 import { broadcastDims, each, equal, need, type Rule, type RuleContext, type RuleTable } from '../rule.js';
 import { matrixProduct } from './math.js';
 
@@ -65,6 +65,13 @@ const moveDepth =
 export const windowRules = (): RuleTable => ({
   Conv2D: (c) => [convolution(c)],
   Conv3D: (c) => [convolution(c)],
+  Conv(c) {
+    const [input, filter] = c.allDims();
+    const { batch, attrs } = foldBatchAxes(valuesOf(input), valuesOf(filter), c.attrs);
+    const image = [toExpr(1), ...input.slice(batch.length)];
+    const [, ...rest] = convolved(image, filter.slice(0, -2), need(filter.at(-1)), attrs);
+    return [[...input.slice(0, batch.length), ...rest]];
+  },
   DepthwiseConv2dNative: (c) => [depthwise(c)],
   _FusedConv2D: fused<WindowAttrs>(convolution),
   ...each('FusedDepthwiseConv2dNative _FusedDepthwiseConv2dNative', fused(depthwise)),
@@ -81,6 +88,9 @@ export const windowRules = (): RuleTable => ({
   Dilation2D: (c) => [
     convolved(c.dims(0), c.dims(1).slice(0, 2), c.dims(1)[2], { ...c.attrs, dilations: c.attrs.rates }),
   ],
+  ExtractVolumePatches: (c) => [
+    slide(c.dims(0), c.attrs.ksizes, c.attrs).with(4, multiply(c.dims(0)[4], ...c.attrs.ksizes)),
+  ],
   ExtractImagePatches(c) {
     const { ksizes, rates } = c.attrs;
     return [
@@ -89,10 +99,13 @@ export const windowRules = (): RuleTable => ({
   },
 
   ...each<Rule>(
-    'ResizeArea ResizeBicubic ResizeBilinear ResizeNearestNeighbor ResizeNearestNeighborGrad',
+    'ResizeArea ResizeBicubic ResizeBilinear ResizeNearestNeighbor ResizeNearestNeighborGrad ScaleAndTranslate',
     (c) => [[c.dims(0)[0], ...c.items(1), c.dims(0)[3]]],
   ),
-  ...each<Rule>('ResizeBicubicGrad ResizeBilinearGrad', (c) => [c.dims(1)]),
+  ...each<Rule>('ImageProjectiveTransformV2 ImageProjectiveTransformV3', (c) => [
+    [c.dims(0)[0], ...c.items(2), c.dims(0)[3]],
+  ]),
+  ...each<Rule>('ResizeBicubicGrad ResizeBilinearGrad ScaleAndTranslateGrad', (c) => [c.dims(1)]),
   CropAndResize: (c) => [[c.dims(1)[0], ...c.items(3), c.dims(0)[3]]],
   NonMaxSuppressionV4: (c) => [[c.attrs.pad_to_max_output_size ? c.item(2) : null]],
   NonMaxSuppressionV5: (c) => [0, 1].map(() => [c.attrs.pad_to_max_output_size ? c.item(2) : null]),
