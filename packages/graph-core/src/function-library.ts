@@ -6,6 +6,7 @@ import type { BareGraph } from './bare-graph.js';
 import type { GraphTensor } from './graph-tensor.js';
 import type { Operation } from './operation.js';
 import type { ProtobufPlugin } from './plugins.js';
+import { sameBuiltFunction } from './same-function.js';
 
 /** A graph that is called like an op. */
 export interface GraphFunction {
@@ -147,8 +148,8 @@ export class FunctionLibrary {
   }
 
   /**
-   * The entries that are new, by name. Throws if one clashes with an op or with a different function. Without
-   * `protobuf`, functions are compared by identity.
+   * The entries that are new, by name. Throws if one clashes with an op or with a different function. `protobuf`
+   * is there whenever one was imported.
    */
   newAmong(
     entries: Iterable<LibraryEntry>,
@@ -161,7 +162,7 @@ export class FunctionLibrary {
       const existing = this.#entries.get(name) ?? added.get(name);
       if (ops.has(name)) throw invalidArgument(`function "${name}" has the name of an op`);
       if (!existing) added.set(name, entry);
-      else if (existing !== entry && !protobuf?.sameFunction(existing, entry)) {
+      else if (existing !== entry && !(protobuf?.sameFunction ?? sameBuiltFunction)(existing, entry)) {
         throw invalidArgument(`the library already has a different function named "${name}"`);
       }
     }

@@ -145,8 +145,8 @@ export class GraphTensor {
   }
 
   private decodeHandleData(bytes: Uint8Array): HandleData {
-    const { protobuf } = this.graph.plugins;
-    if (protobuf) return protobuf.decodeHandleData(bytes);
+    const { protobuf, decodeHandleData = protobuf?.decodeHandleData } = this.graph.plugins;
+    if (decodeHandleData) return decodeHandleData(bytes);
     throw invalidArgument(
       `cannot set the handle data of "${this.name}" from bytes, since a BareGraph has no protobuf: pass decodeHandleData(bytes)`,
     );

@@ -1,10 +1,10 @@
 // The graph that knows TensorFlow's ops. No other module of this package imports the standard registries.
 
+import { decodeHandleData } from '@tensorweave/handle-data';
 import { standardOps } from '@tensorweave/op-defs';
 import { standardShapes } from '@tensorweave/shape-registry';
 import { checkNotNull } from '@tensorweave/tensor';
 import { BareGraph, type BareGraphOptions } from './bare-graph.js';
-import { protobufPlugin } from './proto/plugin.js';
 
 /** `ops` defaults to `standardOps`, and `shapes` to `standardShapes`. */
 export interface GraphOptions extends Partial<BareGraphOptions> {}
@@ -22,7 +22,7 @@ export class Graph extends BareGraph {
       evaluator,
     } = checkNotNull(options);
     super({ ops, shapes, requireShapeInferenceFns, evaluator });
-    this.plugins.protobuf = protobufPlugin;
+    this.plugins.decodeHandleData = decodeHandleData;
   }
 
   /** @internal Function bodies, for one, are made as BareGraphs. A subclass keeps the ordinary test. */

@@ -14,7 +14,9 @@ export interface ProtobufPlugin {
 
 /** A graph shares these with the bodies of the functions that were imported into it. */
 export interface Plugins {
-  /** Set by `Graph` and by an import. It goes along with an op or a function that is copied to another graph. */
+  /** Set by `Graph`, which has no more of protobuf than this. */
+  decodeHandleData?: ProtobufPlugin['decodeHandleData'] | undefined;
+  /** Set by an import. It goes along with an op or a function that is copied to another graph. */
   protobuf?: ProtobufPlugin | undefined;
   /** The runtime's kernels. The `evaluator` option and `setConstantEvaluator` take precedence. */
   evaluator?: ConstantEvaluator | undefined;

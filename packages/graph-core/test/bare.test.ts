@@ -3,6 +3,7 @@ import { BareGraph, createFunction } from '@tensorweave/graph-core/bare';
 import { encodeHandleData } from '@tensorweave/handle-data';
 import { OpRegistry } from '@tensorweave/op-defs';
 import { ShapeRegistry } from '@tensorweave/shape-registry';
+import { tensor } from '@tensorweave/tensor';
 import { describe, expect, test } from 'vitest';
 import { apply, define, expectError, FLOAT, node, placeholder } from './support.js';
 
@@ -48,12 +49,21 @@ describe('a BareGraph', () => {
     expect(outputs[0].op.inputs).toEqual(inputs);
   });
 
-  test('compares functions by identity, where a Graph compares their definitions', () => {
-    const [bare, full, fn] = [ownGraph(), new Graph(), twice()];
-    for (const graph of [bare, bare, full]) graph.addFunction(fn);
-    expectError(() => bare.addFunction(twice()), 'INVALID_ARGUMENT', 'a different function named "twice"');
-    full.addFunction(twice());
-    expect(full.getFunction('twice')).toBe(fn);
+  test('takes a function again if its definition is the same, and only then', () => {
+    const constant = (value, shape = null) => {
+      const body = new Graph();
+      const inputs = body.createOp('Placeholder', [], { attrs: { dtype: 'float32', shape } }).outputs;
+      const { outputs } = body.createOp('Const', [], { attrs: { value, dtype: value.dtype } });
+      return createFunction('f', body, { inputs, outputs });
+    };
+    const [graph, first] = [ownGraph(), constant(tensor([0, Number.NaN]))];
+    for (const fn of [first, constant(tensor([0, Number.NaN]))]) graph.addFunction(fn);
+    expect(graph.getFunction('f')).toBe(first);
+    const others = [[-0, Number.NaN], [0, Infinity], [[0, Number.NaN]], [0n, 1n], ['a', 'b']].map((value) =>
+      constant(tensor(value)),
+    );
+    for (const fn of [...others, constant(tensor([0, Number.NaN]), [2])])
+      expectError(() => graph.addFunction(fn), 'INVALID_ARGUMENT', 'a different function named "f"');
   });
 
   test('takes handle data as bytes only once it has had an import', () => {
