@@ -1,5 +1,5 @@
 // Abstract interpretation of a graph, or of a function's body for one call. It recurses only on calls and nested loops.
-import { isTensorweaveError, type TensorShape } from '@tensorweave/tensor';
+import { invalidArgument, isTensorweaveError, type TensorShape } from '@tensorweave/tensor';
 import type { BareGraph } from '../bare-graph.js';
 import { type Callee, functionalKindOf, functionRefsOf } from '../callees.js';
 import { parameterShape } from '../declared.js';
@@ -7,71 +7,36 @@ import type { GraphFunction } from '../function-library.js';
 import type { GraphTensor } from '../graph-tensor.js';
 import type { Operation } from '../operation.js';
 import { isBackEdge } from '../order.js';
+import type { Analysis } from './analysis.js';
 import { marginOf, select } from './arithmetic.js';
-import { add, type Expr, multiply, subtract, toExpr, unknown } from './expression.js';
+import { add, type Expr, subtract, toExpr, unknown } from './expression.js';
 import { type Facts, joinFacts, joinOrForget, NO_FACTS, plainShapeOf, withShape } from './facts.js';
-import { controlFlowOf, Frame, framesOf, sourcesOf } from './frames.js';
+import { controlFlowOf, countRuns, Frame } from './frames.js';
 import { inferOp } from './infer-op.js';
 import { solveLoop } from './loops.js';
 
-/** Bounds on following calls and loops, which a damaged file could nest or multiply without end. */
-const MAX_NESTING = 50;
-const MAX_NESTED_OPS = 1_000_000;
-
 const ONCE = /* @__PURE__ */ toExpr(1);
 
-/** What the activations of one analysis share. */
-export class Analysis {
-  /** Sizes that some result takes not to be 0, by their text. */
-  readonly assumedNotEmpty = new Map<string, Expr>();
-  readonly #frames = new Map<BareGraph, Frame>();
-  readonly #active: (GraphFunction | Frame)[] = [];
-  #nestedOps = 0;
-
-  constructor(readonly root: BareGraph) {}
-
-  readonly assumeNotEmpty = (size: Expr): void => void this.assumedNotEmpty.set(size.text, size);
-
-  frameOf(graph: BareGraph): Frame {
-    const frame = this.#frames.get(graph) ?? framesOf(graph.operations);
-    this.#frames.set(graph, frame);
-    return frame;
-  }
-
-  /** Runs `analyze`, unless that would be a recursive call or pass a bound. */
-  nested<T>(scope: GraphFunction | Frame, analyze: () => T): T | undefined {
-    if (
-      this.#active.length >= MAX_NESTING ||
-      this.#nestedOps > MAX_NESTED_OPS ||
-      this.#active.includes(scope)
-    )
-      return undefined;
-    this.#nestedOps += (scope instanceof Frame ? scope : this.frameOf(scope.graph)).steps.length;
-    this.#active.push(scope);
-    try {
-      return analyze();
-    } finally {
-      this.#active.pop();
-    }
-  }
-}
-
 /** A function as one op runs it. */
-export interface Call {
+interface Entered {
   readonly role: string;
   readonly fn: GraphFunction;
   readonly body: Activation;
+}
+
+export interface Call extends Entered {
   /** How often, for each run of the op. */
   readonly runs: Expr;
 }
 
+/** The facts of every tensor of a graph. For a function's body, those of one call. */
 export class Activation {
   /** Why an op's inputs cannot be valid. Nothing is then known of its outputs. */
   readonly conflicts = new Map<Operation, string>();
   /** An op that runs a function which could not be followed has no entry. */
   readonly calls = new Map<Operation, readonly Call[]>();
   readonly #facts = new Map<Operation, readonly Facts[]>();
-  readonly #runs = new Map<Operation, Expr>();
+  readonly #runs: ReadonlyMap<Operation, Expr>;
   readonly #trips = new Map<Frame, Expr>();
 
   /** `given` replaces what would be inferred. The shapes that a graph declares count only if it `trustsDeclared`. */
@@ -83,7 +48,7 @@ export class Activation {
   ) {
     const root = analysis.frameOf(graph);
     this.#runSteps(root);
-    if (root.steps.some((step) => step instanceof Frame || controlFlowOf(step))) this.#countRuns(root);
+    this.#runs = countRuns(root, this.#trips);
   }
 
   factsOf({ op, index }: GraphTensor): Facts {
@@ -147,13 +112,11 @@ export class Activation {
     );
   }
 
-  #enter(
-    { graph }: Operation,
-    { role, ref }: Callee,
-    args: readonly Facts[],
-  ): Omit<Call, 'runs'> | undefined {
+  #enter({ graph }: Operation, { role, ref }: Callee, args: readonly Facts[]): Entered | undefined {
     const fn = this.analysis.root.inference.calls.find(graph, ref);
-    if (fn?.inputs.length !== args.length) return undefined;
+    if (!fn) return undefined;
+    if (fn.inputs.length !== args.length)
+      throw invalidArgument(`function "${fn.name}" takes ${fn.inputs.length} arguments, got ${args.length}`);
     const body = this.analysis.nested(fn, () => activate(this.analysis, fn, args));
     return body && { role, fn, body };
   }
@@ -188,7 +151,7 @@ export class Activation {
   }
 
   #while(op: Operation, callees: readonly Callee[], initial: readonly Facts[]): readonly Facts[] {
-    let last: (Omit<Call, 'runs'> | undefined)[] = [];
+    let last: (Entered | undefined)[] = [];
     const { results, trips } = solveLoop(initial, (state) => {
       last = ['cond', 'body'].map((name) =>
         this.#enter(op, callees.find(({ role }) => role === name) as Callee, state),
@@ -218,7 +181,6 @@ export class Activation {
       });
     const loopCond = ops.find((op) => controlFlowOf(op) === 'LoopCond');
 
-    for (const op of ops) this.#facts.delete(op);
     const { results, trips } = solveLoop(stateAt(false), (state) => {
       for (const op of ops) this.#facts.delete(op);
       for (const [i, head] of heads.entries()) this.#facts.set(head, [state[i], { dims: [] }]);
@@ -233,45 +195,9 @@ export class Activation {
       if (final) this.#facts.set(exit, [this.#withDeclared(exit.tensors[0], final)]);
     }
   }
-
-  /** A loop's ops run once more than its body until they pass its Switch ops. Those of a conditional may not run. */
-  #countRuns(root: Frame): void {
-    const openBranches = new Map<Operation, number>();
-    const inBody = new Set<Operation>();
-    const frames: [Frame, outerRuns: Expr][] = [[root, ONCE]];
-    for (const [frame, outer] of frames) {
-      const trips = this.#trips.get(frame) ?? (frame === root ? toExpr(0) : unknown(0));
-      for (const step of frame.steps) {
-        if (step instanceof Frame) {
-          const runs = step.enters.map((enter) => this.runsOf(enter));
-          frames.push([step, runs.reduce((a, b) => (b.newestUnknown > 0 || subtract(a, b).low > 0 ? b : a))]);
-          continue;
-        }
-        const sources = sourcesOf(step).filter((source) => controlFlowOf(source) !== 'Enter');
-        const kind = controlFlowOf(step);
-        const isGate = kind === 'Switch' && controlFlowOf(step.inputs[1].op) === 'LoopCond';
-        const depth = sources.reduce(
-          (deepest, source) => Math.max(deepest, openBranches.get(source) ?? 0),
-          0,
-        );
-        openBranches.set(
-          step,
-          Math.max(depth + (kind === 'Switch' && !isGate ? 1 : kind === 'Merge' ? -1 : 0), 0),
-        );
-        // What follows an inner loop is taken to be in the body.
-        const followsLoop = (source: Operation): boolean =>
-          frame !== root && controlFlowOf(source) === 'Exit';
-        if (frame !== root && (isGate || sources.some((source) => inBody.has(source) || followsLoop(source))))
-          inBody.add(step);
-        const runs = multiply(outer, inBody.has(step) ? trips : add(trips, 1));
-        this.#runs.set(step, depth > 0 ? unknown(0) : runs);
-      }
-    }
-  }
 }
 
-const resultsOf = ({ fn, body }: Omit<Call, 'runs'>): Facts[] =>
-  fn.outputs.map((output) => body.factsOf(output));
+const resultsOf = ({ fn, body }: Entered): Facts[] => fn.outputs.map((output) => body.factsOf(output));
 
 /** For each branch, 1 if it is taken and 0 if not. `Case` takes its last branch for an index that is out of range. */
 function choicesOf(op: Operation, { dims, items }: Facts, count: number): Expr[] {

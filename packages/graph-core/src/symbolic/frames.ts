@@ -3,6 +3,7 @@ import { traitsOf } from '@tensorweave/op-defs';
 import type { Operation } from '../operation.js';
 import { isBackEdge } from '../order.js';
 import { walkFrom } from '../walk.js';
+import { add, type Expr, multiply, subtract, toExpr, unknown } from './expression.js';
 
 /** A graph, or one of its loops. A loop's Enter ops belong to the frame around it, and its Exit ops to itself. */
 export class Frame {
@@ -14,10 +15,13 @@ export class Frame {
   constructor(readonly parent?: Frame) {}
 }
 
+/** The trip count of the graph itself, all of whose ops run once. */
+const NO_LOOP = /* @__PURE__ */ toExpr(0);
+
 export const controlFlowOf = (op: Operation): string | undefined => traitsOf(op).controlFlow;
 
 /** The ops that must run first in the same iteration. */
-export const sourcesOf = (op: Operation): Operation[] => [
+const sourcesOf = (op: Operation): Operation[] => [
   ...op.inputs.map((input) => input.op).filter((source) => !isBackEdge(source, op)),
   ...op.controlInputs,
 ];
@@ -68,4 +72,40 @@ export function framesOf(ops: readonly Operation[]): Frame {
     for (const inner of frame.inner.values()) frames.push(inner);
   }
   return root;
+}
+
+/**
+ * How often each op runs, given the trip count of each loop; empty if there is no control flow. A loop's ops run once
+ * more than its body until they pass its Switch ops, and those between a conditional's Switch and Merge may not run.
+ */
+export function countRuns(root: Frame, tripCounts: ReadonlyMap<Frame, Expr>): Map<Operation, Expr> {
+  const runs = new Map<Operation, Expr>();
+  if (!root.steps.some((step) => step instanceof Frame || controlFlowOf(step))) return runs;
+  const openBranches = new Map<Operation, number>();
+  const inBody = new Set<Operation>();
+
+  function visit(op: Operation, trips: Expr, outerRuns: Expr): void {
+    const kind = controlFlowOf(op);
+    const sources = sourcesOf(op).filter((source) => controlFlowOf(source) !== 'Enter');
+    const isGate = kind === 'Switch' && controlFlowOf(op.inputs[1].op) === 'LoopCond';
+    const depth = sources.reduce((deepest, source) => Math.max(deepest, openBranches.get(source) ?? 0), 0);
+    const opened = kind === 'Merge' ? -1 : Number(kind === 'Switch' && !isGate);
+    openBranches.set(op, Math.max(depth + opened, 0));
+    // What follows an inner loop is taken to be in the body.
+    const followsBody = sources.some((source) => inBody.has(source) || controlFlowOf(source) === 'Exit');
+    if (isGate || (followsBody && trips !== NO_LOOP)) inBody.add(op);
+    runs.set(op, depth > 0 ? unknown(0) : multiply(outerRuns, inBody.has(op) ? trips : add(trips, 1)));
+  }
+
+  /** A loop starts when the last of its inputs arrives. */
+  const rarest = (a: Expr, b: Expr): Expr => (b.newestUnknown > 0 || subtract(a, b).low > 0 ? b : a);
+  const frames: [Frame, outerRuns: Expr][] = [[root, toExpr(1)]];
+  for (const [frame, outerRuns] of frames) {
+    const trips = frame === root ? NO_LOOP : (tripCounts.get(frame) ?? unknown(0));
+    for (const step of frame.steps) {
+      if (!(step instanceof Frame)) visit(step, trips, outerRuns);
+      else frames.push([step, step.enters.map((enter) => runs.get(enter) ?? unknown(0)).reduce(rarest)]);
+    }
+  }
+  return runs;
 }

@@ -85,11 +85,8 @@ export function inferOp(
 
 /** Ops that share one of the common shape functions, a user's among them, need no rule of their own. */
 function sharedRuleOf(shapeFunction: ShapeFunction): Rule | undefined {
-  return shapeFunction === unchangedShape
-    ? sameAsFirst
-    : shapeFunction === broadcastShape
-      ? broadcasting
-      : undefined;
+  if (shapeFunction === unchangedShape) return sameAsFirst;
+  return shapeFunction === broadcastShape ? broadcasting : undefined;
 }
 
 function plainNode(op: Operation, inputs: readonly Facts[]): InferenceNode {
