@@ -78,6 +78,11 @@ test.each([
   [[['n'], ['m']], (x, y) => apply('AddV2', [apply('AddV2', [x, y]), x]), ['broadcast(m, n)']],
   [[['n'], [512]], (x, table) => apply('AddV2', [x, slice(table, 0, dim(x, 0))]), ['n']],
   [[['n'], ['m']], (x, y) => apply('Equal', [x, y], { incompatible_shape_error: false }), null],
+  [
+    [['n'], ['m']],
+    (x, y) => apply('AddV2', [slice(concat(0, x, zeros(x, 1)), 0, 5), y]),
+    ['broadcast(m, min(n + 1, 5))'],
+  ],
   [[['n', 1]], (x) => apply('Squeeze', [x]), null],
   [[IMAGE], (x) => pool(pool(x, 3, 2, 'SAME'), 3, 2, 'SAME'), [1, 'ceil(h/4)', 1, 1]],
   [[IMAGE], (x) => pool(pool(x, 3, 1, 'VALID'), 2, 2, 'VALID'), [1, 'floor(h/2) - 1', 1, 1]],

@@ -223,7 +223,9 @@ export function broadcast(...sizes: readonly Expr[]): Expr {
   if (decisive) return decisive;
   // `min(n, 512)`, as in the first n rows of a table, is n unless it is 1.
   const isClampOf = ({ kind, args }: Atom, size: Expr): boolean =>
-    kind === 'min' && args.every((arg) => arg.low >= 1 || same(arg, size));
+    kind === 'min' &&
+    args.some((arg) => same(arg, size)) &&
+    args.every((arg) => arg.low >= 1 || same(arg, size));
   const args = distinct.filter((size) => {
     const lone = loneAtom(size);
     return size.value !== 1 && !(lone && distinct.some((other) => other !== size && isClampOf(lone, other)));
