@@ -75,6 +75,9 @@ importers:
       '@tensorweave/graph-core':
         specifier: workspace:*
         version: link:../packages/graph-core
+      '@tensorweave/graph-passes':
+        specifier: workspace:*
+        version: link:../packages/graph-passes
       '@tensorweave/handle-data':
         specifier: workspace:*
         version: link:../packages/handle-data
@@ -155,6 +158,9 @@ importers:
       '@tensorweave/graph-core':
         specifier: workspace:*
         version: link:../graph-core
+      '@tensorweave/graph-passes':
+        specifier: workspace:*
+        version: link:../graph-passes
       '@tensorweave/handle-data':
         specifier: workspace:*
         version: link:../handle-data
@@ -235,6 +241,18 @@ importers:
         specifier: workspace:*
         version: link:../tensor
 
+  packages/graph-passes:
+    dependencies:
+      '@tensorweave/graph-core':
+        specifier: workspace:*
+        version: link:../graph-core
+      '@tensorweave/op-defs':
+        specifier: workspace:*
+        version: link:../op-defs
+      '@tensorweave/tensor':
+        specifier: workspace:*
+        version: link:../tensor
+
   packages/handle-data:
     dependencies:
       '@tensorweave/protos':
@@ -267,6 +285,9 @@ importers:
       '@tensorweave/graph-core':
         specifier: workspace:*
         version: link:../graph-core
+      '@tensorweave/graph-passes':
+        specifier: workspace:*
+        version: link:../graph-passes
       '@tensorweave/kernels':
         specifier: workspace:*
         version: link:../kernels
@@ -396,6 +417,9 @@ importers:
       '@tensorweave/graph-core':
         specifier: workspace:*
         version: link:../graph-core
+      '@tensorweave/graph-passes':
+        specifier: workspace:*
+        version: link:../graph-passes
       '@tensorweave/handle-data':
         specifier: workspace:*
         version: link:../handle-data

@@ -43,6 +43,13 @@ def model(path, signature, inputs, ragged=()):
     return [{name: plain(value) for name, value in outputs.items()} for outputs in (in_session, eager)]
 
 
+def frozen(path, feeds, fetches):
+    """Runs a GraphDef. `fetches` gives the tensor for each name in the reply."""
+    with open(path, "rb") as file, v1.Session(graph=tf.Graph()) as session:
+        tf.import_graph_def(v1.GraphDef.FromString(file.read()), name="")
+        return {name: plain(value) for name, value in session.run(fetches, feeds).items()}
+
+
 def gradients(path, x):
     """By signature: the gradient with respect to `x` from a tape and in a Session, or the name of the error."""
 
@@ -88,7 +95,7 @@ def npz(path):
 
 
 if __name__ == "__main__":
-    kinds = {"model": model, "checkpoint": checkpoint, "npz": npz, "gradients": gradients, "manager": manager}
+    kinds = {"model": model, "frozen": frozen, "checkpoint": checkpoint, "npz": npz, "gradients": gradients, "manager": manager}
     replies = [kinds[job.pop("kind")](**job) for job in json.load(sys.stdin)["jobs"]]
     with open(sys.argv[1], "w", encoding="utf-8") as file:
         json.dump(replies, file)

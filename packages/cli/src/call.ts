@@ -2,6 +2,7 @@
 import type { Graph, GraphTensor } from '@tensorweave/graph-core';
 import { findTensor, knownShape } from '@tensorweave/graph-core';
 import type { ModelDescription, SignatureSpec, ValueSpec } from '@tensorweave/model-io';
+import { findInner, inlinedCopy, partNames } from '@tensorweave/model-io';
 import { baseDType, type Tensor } from '@tensorweave/tensor';
 import type { Option } from 'commander';
 import { isPlaceholder, neededFor } from './analysis/walk.js';
@@ -9,7 +10,6 @@ import { Feeds } from './inputs/feeds.js';
 import { type InputFile, type InputOptions, inputOptions } from './inputs/files.js';
 import { chooseSignature } from './models.js';
 import { type CommonOptions, repeatable } from './options.js';
-import { partNames } from './parts.js';
 
 export interface CallOptions extends CommonOptions, InputOptions {
   readonly fetch?: readonly string[];
@@ -67,10 +67,26 @@ function signatureFor(
     tensorNames: [tensor.name],
     isOptional: tensor.op.type === 'PlaceholderWithDefault',
   });
+  let inlined: Graph | undefined;
+  /** Of several calls of a function, the one in the default signature. */
+  const inner = (name: string): GraphTensor => {
+    const copy = inlined ?? inlinedCopy(graph);
+    inlined = copy;
+    const { inputs = {} } = signatureSpecs.serving_default ?? {};
+    const fed = Object.values(inputs).flatMap(({ tensorNames }) =>
+      tensorNames.map((one) => copy.getTensor(one)),
+    );
+    return copy.getTensor(findInner(copy, name, fed));
+  };
   const results = fetches.map((name) => {
     const output = Object.values(signatureSpecs).find(({ outputs }) => outputs[name]?.kind === 'dense')
       ?.outputs[name];
-    return findTensor(graph, name) ?? graph.getTensor(output?.tensorNames[0] ?? name);
+    return (
+      findTensor(graph, name) ??
+      (output || graph.functionNames.length === 0
+        ? graph.getTensor(output?.tensorNames[0] ?? name)
+        : inner(name))
+    );
   });
   const fed = new Set(files.map(({ name }) => (name === undefined ? undefined : findTensor(graph, name))));
   const inputs = [

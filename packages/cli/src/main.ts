@@ -3,6 +3,7 @@ import { redactUrls } from '@tensorweave/tensor';
 import { Command, CommanderError } from 'commander';
 import { bench } from './commands/bench.js';
 import { check } from './commands/check.js';
+import { optimize } from './commands/optimize.js';
 import { run } from './commands/run.js';
 import { shapes } from './commands/shapes.js';
 import { show } from './commands/show.js';
@@ -12,7 +13,7 @@ import { VERSION } from './generated/version.js';
 import { examples, modelCommand, type Subcommand } from './options.js';
 import { processStreams, type Streams, Terminal } from './terminal.js';
 
-const ABOUT = `Inspects, checks, runs, draws and times TensorFlow models.
+const ABOUT = `Inspects, checks, runs, optimizes, draws and times TensorFlow models.
 
 A model is the path or URL of a SavedModel folder, a frozen graph (.pb or .pbtxt)
 or a TensorFlow.js model.json.`;
@@ -48,6 +49,7 @@ async function dispatch(args: readonly string[], terminal: Terminal): Promise<nu
   add(shapes);
   add(check);
   add(run);
+  add(optimize);
   add(view);
   add(bench);
 

@@ -6,6 +6,8 @@ export { Graph, type GraphOptions } from './graph.js';
 export { type GraphElements, type ImportIntoOptions, importGraphDefInto } from './import/graph-def.js';
 export { importMetaGraphInto } from './import/meta-graph.js';
 export { type ImportOptions, importGraphDef, importMetaGraph } from './import/standard.js';
+/** @internal */
+export * from './internal.js';
 export type { BinarySource } from './proto/bytes.js';
 export { resourceHandleShapeAndType } from './proto/handle-data.js';
 export { shapeFromProto, shapeToProto } from './proto/shape.js';

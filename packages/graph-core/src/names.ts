@@ -13,6 +13,9 @@ export function defaultName(type: string): string {
   return /^_|[^\w.>-]/.test(type) ? type.replace(/[^\w.>-]+/g, '_').replace(/^_+(?=.)/, '') : type;
 }
 
+/** A file may have names that cannot be given here, such as `__inference_<lambda>_7`. This is the nearest that can. */
+export const validName = (name: string): string => name.replace(/^[^\w.]|[^\w./>-]/g, '_');
+
 /** Splits `node:port` at its first colon. With no colon, the port is undefined. */
 export function splitReference(reference: string): [node: string, port: string | undefined] {
   const colon = reference.indexOf(':');

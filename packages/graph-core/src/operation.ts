@@ -135,7 +135,7 @@ export class Operation {
 
   /** The ops that have this one among their control inputs. */
   get controlConsumers(): Operation[] {
-    return this.graph.index.referrersOf(this);
+    return [...this.graph.index.referrersOf(this)];
   }
 
   /** The device that was asked for, such as `/device:CPU:0`; empty if none was. */
@@ -173,6 +173,12 @@ export class Operation {
       const { shared_name, use_node_name_sharing = /^Var/.test(this.#type) } = this.#attrs;
       if (shared_name === '' && use_node_name_sharing) this.setAttr('shared_name', oldName);
     });
+    this.takeName(name);
+  }
+
+  /** @internal Takes a name that is free, which may be one that only a file could give. */
+  takeName(name: string): void {
+    const oldName = this.#name;
     this.#name = name;
     this.graph.refile(this, oldName);
   }
@@ -282,6 +288,11 @@ export class Operation {
       const op = this.graph.ownOperation(dependency);
       this.#controlInputs = Object.freeze(this.#controlInputs.filter((other) => other !== op));
     });
+  }
+
+  /** @internal Keeps some of its control inputs, in one edit. */
+  setControlInputs(kept: readonly Operation[]): void {
+    this.#edit('edit', () => this.rewire(this.#inputs, kept));
   }
 
   setDevice(device: string): void {

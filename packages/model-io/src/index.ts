@@ -9,6 +9,7 @@ export type {
   ModelFile,
   ModelFormat,
 } from './formats/format.js';
+export { type FreezeOptions, type FrozenModel, freeze } from './freeze/freeze.js';
 /** @internal */
 export * from './internal.js';
 export type { ModelDescription } from './model/description.js';

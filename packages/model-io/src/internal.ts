@@ -1,3 +1,6 @@
 // For sibling packages alone. These names are left out of the types, and may change in any release.
+
+export { findInner, inlinedCopy } from './model/inner-names.js';
 export { loadModelWith } from './model/load.js';
+export { partNames } from './model/signature-spec.js';
 export type { Frontend, Toolkit, VariableInfo } from './model/toolkit.js';

@@ -41,7 +41,7 @@ const sameItems = (a: readonly unknown[], b: readonly unknown[]): boolean =>
 
 /** A `Session` that is handed its kernels and default back end, and so imports neither. */
 export class BareSession {
-  private readonly environment: Environment;
+  private environment: Environment;
   /** Least recently made first. */
   private readonly callables = new Map<string, Callable>();
   /** Most runs ask for what the last one did, and comparing lists is faster than building a key. */
@@ -140,6 +140,13 @@ export class BareSession {
 
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  /** @internal A session on another graph, with the same variables, tables and back end. */
+  over(graph: Graph): BareSession {
+    const session = new BareSession(graph, { backend: 'reference' }, { kernels: this.environment.kernels });
+    session.environment = this.environment;
+    return session;
   }
 
   private prepare(spec: CallableSpec): Request {

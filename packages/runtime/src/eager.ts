@@ -1,4 +1,6 @@
 // Runs single ops at once, with no graph.
+
+import { sameAttrs } from '@tensorweave/graph-core';
 import type { ResourceManager } from '@tensorweave/kernels';
 import {
   type Attrs,
@@ -18,7 +20,6 @@ import { dispatch } from './execute/dispatch.js';
 import { kernelCall } from './execute/kernel-call.js';
 import { startRun } from './execute/run.js';
 import { ownOpError } from './lower/missing-ops.js';
-import { sameAttrs } from './passes/eliminate-common-subexpressions.js';
 import { STANDARD_DEFAULTS } from './standard.js';
 
 /** An op whose attrs have been checked, for inputs of certain dtypes and any shapes. */

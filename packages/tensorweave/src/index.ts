@@ -33,6 +33,22 @@ export {
   topologicalOrder,
 } from '@tensorweave/graph-core';
 export {
+  eliminateCommonSubexpressions,
+  foldBatchNorms,
+  foldConstants,
+  inlineFunctions,
+  type OptimizeReport,
+  optimizeGraph,
+  type Pattern,
+  pattern,
+  type RewriteOptions,
+  type RewriteSite,
+  type Rule,
+  removeIdentities,
+  rewrite,
+  rule,
+} from '@tensorweave/graph-passes';
+export {
   createHandleData,
   decodeHandleData,
   decodeResourceHandle,

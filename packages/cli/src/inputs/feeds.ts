@@ -1,6 +1,7 @@
 // Matches the input files to a signature's inputs, and makes them the tensors to feed.
 import { findTensor, type Graph, type GraphTensor, knownShape } from '@tensorweave/graph-core';
 import type { SignatureSpec, ValueSpec } from '@tensorweave/model-io';
+import { partNames } from '@tensorweave/model-io';
 import {
   baseDType,
   type DType,
@@ -16,7 +17,6 @@ import {
 import { partsOf } from '../analysis/pins.js';
 import { notFound } from '../errors.js';
 import { formatType, listNames } from '../format.js';
-import { partNames } from '../parts.js';
 import type { InputFile } from './files.js';
 import { tensorFromJson } from './json.js';
 

@@ -2,6 +2,7 @@
 import type { Graph, GraphTensor, Operation, SymbolicShape } from '@tensorweave/graph-core';
 import { findTensor } from '@tensorweave/graph-core';
 import type { SignatureSpec } from '@tensorweave/model-io';
+import { partNames } from '@tensorweave/model-io';
 import type { AttrValue } from '@tensorweave/op-defs';
 import { isTensor, TensorShape } from '@tensorweave/tensor';
 import { type Body, dimsOf, type SurveyedNode, type TensorFacts } from '../analysis/survey.js';
@@ -9,7 +10,6 @@ import { isVariable } from '../analysis/walk.js';
 import { unlessInvalid } from '../errors.js';
 import { formatShape, formatType } from '../format.js';
 import { valueLines } from '../outputs.js';
-import { partNames } from '../parts.js';
 import type { Endpoint, PageBody, PageData, PageNode, PageTensor } from './page-data.js';
 
 const MAX_ATTR_LENGTH = 300;

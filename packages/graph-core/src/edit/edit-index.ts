@@ -39,15 +39,15 @@ export class EditIndex {
     }
   }
 
-  referrersOf(key: Operation | string): Operation[] {
-    return [...(this.#referrers.get(key) ?? [])];
+  referrersOf(key: Operation | string): Iterable<Operation> {
+    return this.#referrers.get(key) ?? [];
   }
 
   /** Makes the ops that are colocated with `name` follow it to `newName`, or without one, forget it. */
   moveColocations(name: string, newName?: string): void {
     const group = COLOCATION_PREFIX + name;
     const moved = newName ? COLOCATION_PREFIX + newName : [];
-    for (const op of this.referrersOf(group))
+    for (const op of [...this.referrersOf(group)])
       setColocations(
         op,
         colocationsOf(op).flatMap((other) => (other === group ? moved : other)),

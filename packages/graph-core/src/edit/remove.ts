@@ -17,9 +17,14 @@ export function ancestorsOf(ops: Iterable<Operation>, fed?: ReadonlySet<GraphTen
   return needed;
 }
 
-/** The ops of a function's parameters, results and control outputs. */
-export function interfaceOf({ inputs, outputs, controlOutputs }: GraphFunction): Operation[] {
-  return [...inputs, ...outputs].map(({ op }) => op).concat(controlOutputs);
+/** What a call runs besides its results. A function that lists no control outputs predates them, and runs all its stateful ops. */
+export function targetsOf({ graph, controlOutputs }: GraphFunction): readonly Operation[] {
+  return controlOutputs.length > 0 ? controlOutputs : graph.operations.filter((op) => op.def?.isStateful);
+}
+
+/** The ops of a function's parameters, results and targets. */
+export function interfaceOf(fn: GraphFunction): Operation[] {
+  return [...fn.inputs, ...fn.outputs].map(({ op }) => op).concat(targetsOf(fn));
 }
 
 export function isInInterface(op: Operation, { inputs, outputs, controlOutputs }: GraphFunction): boolean {

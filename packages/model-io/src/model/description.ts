@@ -1,5 +1,5 @@
 // One graph of a model file, with its tags and signatures, and without its variables' values.
-import type { Graph } from '@tensorweave/graph-core';
+import { currentName, type Graph } from '@tensorweave/graph-core';
 import type { KernelRegistry } from '@tensorweave/kernels';
 import type { GraphDef } from '@tensorweave/protos';
 import { findMissingKernels } from '@tensorweave/runtime';
@@ -11,6 +11,7 @@ import { DEFAULT_SIGNATURE } from '../names.js';
 import {
   dictionary,
   inferSignature,
+  renamedSpecs,
   requestOf,
   type SignatureSpec,
   signatureSpec,
@@ -33,6 +34,8 @@ export interface ModelDescription {
 export class Description implements ModelDescription {
   #graph: Graph | undefined;
   #importedVersion = 0;
+  /** The graph's version at which `#signatureSpecs` named its tensors. */
+  #namesVersion = 0;
   #signatureSpecs: Readonly<Record<string, SignatureSpec>> | undefined;
 
   constructor(
@@ -68,6 +71,12 @@ export class Description implements ModelDescription {
     this.#signatureSpecs ??= this.#reading(() =>
       dictionary(this.#readSignatures(graph).map((spec) => [spec.name, spec])),
     );
+    if (graph.builtIndex && this.#namesVersion !== graph.version) {
+      this.#signatureSpecs = renamedSpecs(this.#signatureSpecs, (name) =>
+        currentName(graph, name, this.#namesVersion),
+      );
+      this.#namesVersion = graph.version;
+    }
     return this.#signatureSpecs;
   }
 
@@ -88,7 +97,10 @@ export class Description implements ModelDescription {
   }
 
   #readSignatures(graph: Graph): SignatureSpec[] {
-    const { signatures = { [DEFAULT_SIGNATURE]: inferSignature(graph) } } = this.imported;
+    const own = this.imported.signatures;
+    // One that is inferred now has the names of now.
+    if (!own) this.#namesVersion = graph.version;
+    const signatures = own ?? { [DEFAULT_SIGNATURE]: inferSignature(graph) };
     return Object.entries(signatures).flatMap(([name, given]) => (given ? signatureSpec(name, given) : []));
   }
 

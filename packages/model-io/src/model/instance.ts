@@ -1,3 +1,4 @@
+import { currentName } from '@tensorweave/graph-core';
 import {
   type CallableSpec,
   findMissingKernels,
@@ -25,6 +26,7 @@ import type { Description } from './description.js';
 import type { ModelStore } from './file-kernels.js';
 import { givenVariables } from './given-variables.js';
 import { Initializers } from './initializers.js';
+import { currentFeeds } from './setup.js';
 import type { FeedList, Invoker } from './signature.js';
 import type { Frontend } from './toolkit.js';
 import { ModelVariables } from './variables.js';
@@ -64,7 +66,7 @@ export class Instance {
 
   constructor(
     readonly description: Description,
-    { toolkit, store, options }: LoadContext,
+    { toolkit, store, options }: Pick<LoadContext, 'toolkit' | 'store' | 'options'>,
   ) {
     const { backend, threads, compile, timeoutMs = DEFAULT_SETUP_TIMEOUT_MS } = options;
     const { graph, kernels, imported } = description;
@@ -89,18 +91,25 @@ export class Instance {
     return this.liftedCalls().prepare(this.#checkedFeeds(fetches, options), fetches, options.targets ?? []);
   }
 
-  /** Looks the names of a signature up once. */
-  prepare(request: { feeds: string[]; fetches: string[]; targets: string[] }): Invoker {
+  /** Looks the names of a signature up once. They are those of the graph's version `since`. */
+  prepare(request: { feeds: string[]; fetches: string[]; targets: string[] }, since = 0): Invoker {
+    const now = (names: string[]): string[] =>
+      names.map((name) => currentName(this.session.graph, name, since));
     const { feeds, fetches, targets } = request;
-    const callable = this.session.makeCallable(request);
+    const callable = this.session.makeCallable({
+      feeds: now(feeds),
+      fetches: now(fetches),
+      targets: now(targets),
+    });
     const named = (values: FeedList): Map<string, Tensor> =>
-      new Map(feeds.flatMap((name, i) => (values[i] ? [[name, values[i]]] : [])));
+      new Map(now(feeds).flatMap((name, i) => (values[i] ? [[name, values[i]]] : [])));
     return {
       run: (values, options) =>
         this.#isDirect() && !values.includes(undefined)
           ? callable(values as Tensor[], options)
-          : this.run(fetches, { ...options, feeds: named(values), targets }),
-      prepareCall: (values) => this.prepareCall(fetches, { feeds: named(values), targets }),
+          : this.run(now(fetches), { ...options, feeds: named(values), targets: now(targets) }),
+      prepareCall: (values) =>
+        this.prepareCall(now(fetches), { feeds: named(values), targets: now(targets) }),
     };
   }
 
@@ -155,7 +164,7 @@ export class Instance {
 
   /** By the tensors' full names, with the assets' paths unless the caller feeds others. */
   #allFeeds(given: ModelRunOptions['feeds'] = {}): Map<string, Tensor> {
-    const feeds = new Map(this.assetFeeds);
+    const feeds = currentFeeds(this.session.graph, this.assetFeeds);
     for (const [ref, value] of given instanceof Map ? given : Object.entries(given)) {
       const { name, dtype } = this.session.graph.getTensor(nameOf(ref));
       try {

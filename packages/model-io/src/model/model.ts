@@ -1,7 +1,7 @@
 // A loaded model, as its user sees it.
 import type { Graph } from '@tensorweave/graph-core';
 import type { TensorRef } from '@tensorweave/runtime';
-import type { Tensor } from '@tensorweave/tensor';
+import { isTensorweaveError, type Tensor } from '@tensorweave/tensor';
 import type { PreparedCall, Variable } from '@tensorweave/unified-api';
 import { listNames, notFound } from '../errors.js';
 import type { ModelFormat } from '../formats/format.js';
@@ -29,6 +29,7 @@ export class Model implements ModelDescription {
   readonly graph: Graph;
   readonly #instance: Instance;
   readonly #resolveName: ResolveName | undefined;
+  #specs: unknown;
   #signatures: Readonly<Record<string, Signature>> | undefined;
   #object: LoadedObject | undefined;
 
@@ -54,11 +55,15 @@ export class Model implements ModelDescription {
    * @example const { probabilities } = model.signatures.serving_default({ image });
    */
   get signatures(): Readonly<Record<string, Signature>> {
+    // Renaming an op gives new specs.
+    if (this.#specs !== this.signatureSpecs) this.#signatures = undefined;
+    this.#specs = this.signatureSpecs;
+    const { version } = this.graph;
     this.#signatures ??= dictionary(
       Object.entries(this.signatureSpecs).map(([name, spec]) => [
         name,
         createSignature(spec, this.graph, this.#instance.frontend, (request) =>
-          this.#instance.prepare(request),
+          this.#instance.prepare(request, version),
         ),
       ]),
     );
@@ -78,13 +83,13 @@ export class Model implements ModelDescription {
   }
 
   /**
-   * Runs any part of the graph, as `Session.run` does. A TensorFlow.js model also takes the names of its signature.
+   * Runs any part of the graph, as `Session.run` does. A tensor inside a called function goes by its name there,
+   * such as `sequential/dense/Relu:0`, or by the end of that. A TensorFlow.js model also takes the names of its signature.
    *
    * @example const [y] = model.run(['y:0'], { feeds: { 'x:0': x }, timeoutMs: 1000 });
    */
   run(fetches: readonly TensorRef[], options?: ModelRunOptions): Tensor[] {
-    if (!this.#resolveName) return this.#instance.run(fetches, options);
-    return this.#instance.run(...withGraphNames(this.#resolveName, fetches, options));
+    return this.#withNames('run', fetches, options);
   }
 
   /** Does all that `run` does, but run the graph. This is how a cluster takes a call. */
@@ -92,8 +97,26 @@ export class Model implements ModelDescription {
     fetches: readonly TensorRef[],
     options?: Omit<ModelRunOptions, 'timeoutMs'>,
   ): PreparedCall<Tensor[]> {
-    if (!this.#resolveName) return this.#instance.prepareCall(fetches, options);
-    return this.#instance.prepareCall(...withGraphNames(this.#resolveName, fetches, options));
+    return this.#withNames('prepareCall', fetches, options);
+  }
+
+  #withNames<Method extends 'run' | 'prepareCall'>(
+    method: Method,
+    given: readonly TensorRef[],
+    givenOptions?: ModelRunOptions,
+  ): ReturnType<Instance[Method]> {
+    const [fetches, options] = this.#resolveName
+      ? withGraphNames(this.#resolveName, given, givenOptions)
+      : [given, givenOptions];
+    try {
+      return this.#instance[method](fetches, options) as never;
+    } catch (error) {
+      // Names are looked up before anything runs, so only a run that has not begun is tried again.
+      const isMissing = isTensorweaveError(error) && error.code === 'NOT_FOUND';
+      const inner = isMissing && this.#instance.frontend.findInnerRun?.(this.#instance, fetches, options);
+      if (!inner) throw error;
+      return inner[0][method](inner[1], inner[2]) as never;
+    }
   }
 
   /** Each has a name of its own. What is assigned to one, the next call and the next save see. */

@@ -98,6 +98,27 @@ export function inferSignature(graph: Graph): Pick<SignatureSpec, 'inputs' | 'ou
   return { inputs: specsOf([...ancestorsOf(results)].filter(isPlaceholder)), outputs: specsOf(results) };
 }
 
+/** The specs with their tensors renamed; the same object if no name changes. */
+export function renamedSpecs(
+  specs: Readonly<Record<string, SignatureSpec>>,
+  rename: (name: string) => string,
+): Readonly<Record<string, SignatureSpec>> {
+  let isChanged = false;
+  const each = <Value>(record: Readonly<Record<string, Value>>, change: (value: Value) => Value) =>
+    dictionary(Object.entries(record).map(([key, value]) => [key, change(value)]));
+  const renameValue = (value: ValueSpec): ValueSpec => {
+    const tensorNames = value.tensorNames.map(rename);
+    isChanged ||= tensorNames.some((name, i) => name !== value.tensorNames[i]);
+    return { ...value, tensorNames };
+  };
+  const renamed = each(specs, (spec) => ({
+    ...spec,
+    inputs: each(spec.inputs, renameValue),
+    outputs: each(spec.outputs, renameValue),
+  }));
+  return isChanged ? renamed : specs;
+}
+
 export function describeValue({ kind, dtype, shape }: ValueSpec): string {
   return `${kind === 'dense' ? '' : `${kind} `}${dtype}${shape.dims === null ? '[...]' : shape}`;
 }
@@ -125,4 +146,16 @@ export function requestOf(
     fetches: results.filter((name) => !isTarget(name)),
     targets: results.filter(isTarget),
   };
+}
+
+const SPARSE_PARTS = ['indices', 'values', 'dense_shape'];
+
+/** One name for each of the value's `tensorNames`: `x` if it is dense, and otherwise such as `x.values`. */
+export function partNames(key: string, { kind, tensorNames }: ValueSpec): string[] {
+  return tensorNames.map((_, i) => {
+    if (kind === 'dense') return key;
+    if (kind === 'sparse') return `${key}.${SPARSE_PARTS[i]}`;
+    if (kind === 'ragged') return i === 0 ? `${key}.values` : `${key}.row_splits_${i - 1}`;
+    return `${key}.${i}`;
+  });
 }

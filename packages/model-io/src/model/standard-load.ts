@@ -9,6 +9,7 @@ import type { ReadOptions } from '../sources/files.js';
 import type { Source } from '../sources/locate.js';
 import { LiftedCalls } from '../tracing/lifted-calls.js';
 import type { ModelDescription } from './description.js';
+import { findInnerRun } from './inner-runs.js';
 import { loadModelWith, readWith } from './load.js';
 import type { Model } from './model.js';
 import type { GraphLoadOptions, LoadOptions } from './options.js';
@@ -22,6 +23,7 @@ const standardToolkit: Toolkit = {
     createRagged: (values, rowSplits) =>
       RaggedTensor.fromRowSplits(values as Tensor | RaggedTensor, rowSplits),
     createVariable: (resource, info) => Variable.fromHandle(handleTo(resource), info),
+    findInnerRun: (instance, fetches, options) => findInnerRun(standardToolkit, instance, fetches, options),
     createLiftedCalls: (instance) => new LiftedCalls(instance),
     createObject,
   },

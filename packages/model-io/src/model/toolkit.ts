@@ -1,12 +1,13 @@
 // What a load is handed, so that an entry point may bring fewer ops, and leave out the op functions and tracing.
 import type { Graph, GraphOptions } from '@tensorweave/graph-core';
 import type { KernelRegistry, KernelTable, VariableResource } from '@tensorweave/kernels';
-import type { RuntimeOptions, Session } from '@tensorweave/runtime';
+import type { RuntimeOptions, Session, TensorRef } from '@tensorweave/runtime';
 import type { DType, Tensor, TensorShape } from '@tensorweave/tensor';
 import type { TensorLike, Variable } from '@tensorweave/unified-api';
 import type { LoadedObject } from '../objects/types.js';
 import type { LiftedCalls } from '../tracing/lifted-calls.js';
-import type { Instance } from './instance.js';
+import type { InnerRun } from './inner-runs.js';
+import type { Instance, ModelRunOptions } from './instance.js';
 import type { Model } from './model.js';
 
 export interface Toolkit {
@@ -32,6 +33,12 @@ export interface Frontend {
   isRagged(value: unknown): boolean;
   createRagged(values: unknown, rowSplits: Tensor): unknown;
   createVariable(resource: VariableResource, info: VariableInfo): Variable;
+  /** For a run that names tensors inside functions. Absent where a model has only its graph's. */
+  findInnerRun?(
+    instance: Instance,
+    fetches: readonly TensorRef[],
+    options?: ModelRunOptions,
+  ): InnerRun | undefined;
   /** Absent where a model can only be run. */
   createLiftedCalls?(instance: Instance): LiftedCalls;
   createObject?(instance: Instance, model: Model): LoadedObject;

@@ -1,19 +1,8 @@
 // The part of a graph that some of its ops need.
-import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
+import type { Graph, Operation } from '@tensorweave/graph-core';
 import type { TargetRef } from '@tensorweave/runtime';
 
-/** These ops and all that they need, in no particular order. The ops upstream of `fed` tensors are pruned. */
-export function ancestorsOf(
-  ops: Iterable<Operation>,
-  fed: ReadonlySet<GraphTensor> = new Set(),
-): Set<Operation> {
-  const needed = new Set(ops);
-  for (const op of needed) {
-    for (const input of op.inputs) if (!fed.has(input)) needed.add(input.op);
-    for (const other of op.controlInputs) needed.add(other);
-  }
-  return needed;
-}
+export { ancestorsOf } from '@tensorweave/graph-core';
 
 export function isVariableOp({ type }: Pick<Operation, 'type'>): boolean {
   return type === 'VarHandleOp' || type === 'VariableV2' || type === 'Variable';

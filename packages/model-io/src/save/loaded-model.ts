@@ -5,6 +5,7 @@ import type { Instance } from '../model/instance.js';
 import type { SignatureSpec } from '../model/signature-spec.js';
 import { MAIN_OP_COLLECTION, SERVE_TAG } from '../names.js';
 import { unfuse } from '../tfjs/unfuse.js';
+import { restoreFunctions, withCurrentNames } from './edited-names.js';
 import { type SavedModelContent, signatureDef, tensorInfo } from './folder-content.js';
 
 function describe(values: SignatureSpec['inputs'], instance: Instance) {
@@ -16,9 +17,12 @@ function describe(values: SignatureSpec['inputs'], instance: Instance) {
 
 function metaGraphOf(instance: Instance): MessageInit<MetaGraphDef> {
   const { imported, graph, graphDef: unedited, signatureSpecs } = instance.description;
-  const { metaGraphDef: def, isSavedModel } = imported;
+  const { metaGraphDef: original, isSavedModel } = imported;
+  const def = original && !unedited ? withCurrentNames(original, graph) : original;
   // Exporting adds the attrs that TF.js leaves out and TensorFlow requires.
-  const graphDef = def ? (unedited ?? toGraphDef(graph)) : unfuse(toGraphDef(graph));
+  const graphDef = def
+    ? (unedited ?? restoreFunctions(toGraphDef(graph), original ?? def))
+    : unfuse(toGraphDef(graph));
   if (isSavedModel) return { ...def, graphDef, $unknowns: def?.$unknowns };
   const signatures = Object.values(signatureSpecs).map(({ name, inputs, outputs }) => [
     name,

@@ -1,8 +1,8 @@
 // Finds the op that stands for an object in a TensorFlow 2 model's graph. The file does not say, but its calls show it.
-import { decodeTensor, type Graph, type Operation } from '@tensorweave/graph-core';
+import { ancestorsOf, decodeTensor, type Graph, type Operation } from '@tensorweave/graph-core';
 import type { FunctionRef } from '@tensorweave/op-defs';
 import { AttrValue, type MetaGraphDef, type NodeDef, type SavedObjectGraph } from '@tensorweave/protos';
-import { decodeUtf8, dtypeToNumber, encodeUtf8 } from '@tensorweave/tensor';
+import { decodeUtf8, dtypeToNumber, encodeUtf8, type Tensor } from '@tensorweave/tensor';
 import { isResourceOp, isVariableOp } from '../model/walk.js';
 import { nodeNameOf } from './op-types.js';
 
@@ -26,6 +26,7 @@ export function opsBySaver({ graphDef, saverDef }: MetaGraphDef, graph: Graph): 
   const ops = new Map<string, Operation>();
   const call = graph.findOperation(nodeNameOf(saverDef?.restoreOpName ?? ''));
   const fn = graphDef?.library?.function.find(({ signature }) => signature?.name === calleeOf(call));
+  if (call && !fn) return opsByInlinedSaver(call);
   const passed = new Map(fn?.signature?.inputArg.map(({ name }, i) => [name, call?.inputs[i]?.op]));
   const nodes = new Map(fn?.nodeDef.map((node) => [node.name, node]));
   const nodeOf = (input = ''): NodeDef | undefined => nodes.get(input.split(':')[0]);
@@ -40,6 +41,20 @@ export function opsBySaver({ graphDef, saverDef }: MetaGraphDef, graph: Graph): 
     for (const name of input) {
       const key = keys.get(name) ?? keys.get(nodeOf(name)?.input[0] ?? '');
       if (resource && key) ops.set(key, resource);
+    }
+  }
+  return ops;
+}
+
+/** The same for a graph whose calls were inlined before it was saved. */
+function opsByInlinedSaver(restore: Operation): Map<string, Operation> {
+  const ops = new Map<string, Operation>();
+  for (const { inputs } of ancestorsOf([restore])) {
+    const resource = inputs.find(({ op }) => isResourceOp(op))?.op;
+    for (const input of resource ? inputs : []) {
+      const { op, index } = input.op.type === 'Identity' ? input.op.inputs[0] : input;
+      const keys = op.type === 'RestoreV2' && (op.inputs[1].op.attrs.value as Tensor | undefined);
+      if (resource && keys) ops.set(decodeUtf8(keys.values[index] as Uint8Array), resource);
     }
   }
   return ops;

@@ -1,4 +1,5 @@
 // Restores and saves with the graph's own saver ops, which know about slices and tables.
+import { currentName } from '@tensorweave/graph-core';
 import type { MetaGraphDef, SaverDef } from '@tensorweave/protos';
 import { type Tensor, tensor } from '@tensorweave/tensor';
 import type { BundleItem } from '../checkpoint/bundle-writer.js';
@@ -42,7 +43,7 @@ export function restoreBySaver(
 export function saveBySaver(saver: SaverDef, setup: Setup, store: ModelStore): BundleItem[] {
   store.saved = [];
   try {
-    runOnce(withPrefixFed(setup, saver), [saver.saveTensorName]);
+    runOnce(withPrefixFed(setup, saver), [currentName(setup.session.graph, saver.saveTensorName)]);
     return store.saved;
   } finally {
     store.saved = undefined;

@@ -1,5 +1,5 @@
 // From a graph and what is asked of it, to a program.
-import type { GraphFunction, GraphTensor, Operation } from '@tensorweave/graph-core';
+import { type GraphFunction, type GraphTensor, type Operation, targetsOf } from '@tensorweave/graph-core';
 import { isBuiltInKernel, type KernelRegistry } from '@tensorweave/kernels';
 import { type FunctionRef, traitsOf } from '@tensorweave/op-defs';
 import { baseDType, invalidArgument, limits, TensorweaveError } from '@tensorweave/tensor';
@@ -18,13 +18,6 @@ export interface Request {
 function inputDType({ dtype }: GraphTensor): Program['inputs'][number]['dtype'] {
   const base = baseDType(dtype);
   return base === 'unknown' ? 'variant' : base;
-}
-
-/** What a call asks of a function. One that lists no control outputs predates them, and runs all its stateful ops. */
-function requestOf({ graph, inputs, outputs, controlOutputs }: GraphFunction): Request {
-  const targets =
-    controlOutputs.length > 0 ? controlOutputs : graph.operations.filter((op) => op.def?.isStateful);
-  return { feeds: inputs, fetches: outputs, targets };
 }
 
 /** The ops that must run even if nothing reads them. An identity leaves no node, so it passes that on to its inputs. */
@@ -78,7 +71,10 @@ export class Lowerer {
     this.programs.set(fn, program);
     this.inProgress.add(fn);
     try {
-      return Object.assign(program, this.lower(requestOf(fn)));
+      return Object.assign(
+        program,
+        this.lower({ feeds: fn.inputs, fetches: fn.outputs, targets: targetsOf(fn) }),
+      );
     } catch (error) {
       // Others may already refer to the unfinished program.
       this.programs.clear();

@@ -1,5 +1,6 @@
 // Common subexpression elimination (CSE): runs once what the program computes twice.
-import { bytesOf, sameDims, type Tensor, TensorShape } from '@tensorweave/tensor';
+import { sameAttrs } from '@tensorweave/graph-core';
+import { bytesOf, sameDims, type Tensor } from '@tensorweave/tensor';
 import { Effect, type Node, type Value } from '../program.js';
 import type { Rule } from './rule.js';
 
@@ -16,24 +17,6 @@ export function sameConstant(a: Tensor, b: Tensor): boolean {
   return (
     a === b || (sameDims(a.dims, b.dims) && contentKey(a) !== undefined && contentKey(a) === contentKey(b))
   );
-}
-
-/** Compares attr values, or records or lists of them. Tensors and functions are equal only to themselves. */
-export function sameAttrs(a: unknown, b: unknown): boolean {
-  if (Object.is(a, b)) return true;
-  if (Array.isArray(a))
-    return Array.isArray(b) && a.length === b.length && a.every((item, i) => sameAttrs(item, b[i]));
-  if (a instanceof TensorShape) return b instanceof TensorShape && a.equals(b);
-  if (!isRecord(a) || !isRecord(b)) return false;
-  const names = Object.keys(a);
-  return (
-    names.length === Object.keys(b).length &&
-    names.every((name) => Object.hasOwn(b, name) && sameAttrs(a[name], b[name]))
-  );
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 }
 
 export class CommonSubexpressions {

@@ -1,4 +1,5 @@
 // Constant folding: computes ahead of time what depends only on constants and on shapes.
+import { MAX_GROWTH_ELEMENTS } from '@tensorweave/graph-core';
 import { ANONYMOUS_NAME } from '@tensorweave/kernels';
 import { type DType, sizeOf, type Tensor, tensor } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
@@ -8,8 +9,6 @@ import { constantValue, Effect, hasSizedInputs, type Node } from '../program.js'
 import { sameConstant } from './eliminate-common-subexpressions.js';
 import type { Rule } from './rule.js';
 
-/** A constant lives as long as its plan, so one that is much larger than its inputs is made on each run instead. */
-const MAX_GROWTH_ELEMENTS = 2 ** 16;
 /** Work on this few elements, such as the arithmetic of shapes, is always folded. */
 const SMALL_ELEMENTS = 1024;
 /** A plan may fold several steps on each of its constants, as weights need, and some elements more. */
