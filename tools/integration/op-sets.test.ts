@@ -193,6 +193,35 @@ test('an edge from an own NextIteration to an own Merge is like any other', () =
   expect(tw.importGraphDef(tw.exportGraphDef(graph), opSet).getTensor('Merge:0').shape.dims).toEqual([2]);
 });
 
+test('the standard passes go by roles, and leave ops that only have the names of theirs', () => {
+  const graph = new tw.Graph(
+    tw.defineOps({
+      Input: input,
+      Literal: { role: 'constant', attrs: { value: 'tensor' } },
+      Alias: { role: 'identity', inputs: ['x'] },
+      Identity: same,
+      Const: same,
+      Size: { inputs: ['x'] },
+      'mine::two': { inputs: ['x'], shape: () => [[]], value: () => [2] },
+      Pair: { inputs: ['x', 'y'] },
+    }),
+  );
+  const chain = (start, ...types) => types.reduce((x, type) => apply(graph, type, [x]), start);
+  const x = chain(apply(graph, 'Input', [], { shape: [2] }), 'Identity', 'Alias', 'Const', 'Size');
+  apply(graph, 'Pair', [x, chain(apply(graph, 'Literal', [], { value: tw.tensor(1) }), 'mine::two')]);
+  tw.optimizeGraph(graph, { keep: ['Input:0', 'Pair:0'] });
+  const ops = tw.topologicalOrder(graph.operations);
+  expect(ops.map(({ type }) => type).sort()).toEqual([
+    'Const',
+    'Identity',
+    'Input',
+    'Literal',
+    'Pair',
+    'Size',
+  ]);
+  expect(graph.getOperation('Pair').inputs[1].op.attrs.value.item()).toBe(2);
+});
+
 test('named dims follow roles and value rules, and not names', () => {
   const graph = new tw.Graph(
     tw.defineOps({

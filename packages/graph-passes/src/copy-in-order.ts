@@ -17,7 +17,7 @@ export function copyInOrder(
   const tensorOf = ({ op, index }: GraphTensor): GraphTensor => (copies.get(op) as Copy).outputs[index];
   const backEdges: [merge: Operation, index: number][] = [];
   for (const op of topologicalOrder(roots)) {
-    const isForward = (input: GraphTensor): boolean => !isBackEdge(input.op.type, op.type);
+    const isForward = (input: GraphTensor): boolean => !isBackEdge(input.op, op);
     const inputs = op.inputs.map((input, index) => {
       if (isForward(input)) return tensorOf(input);
       backEdges.push([op, index]);

@@ -7,18 +7,20 @@ import {
   type GraphFunction,
   type Operation,
 } from '@tensorweave/graph-core';
-import { traitsOf } from '@tensorweave/op-defs';
+import { standardTypeOf, traitsOf } from '@tensorweave/op-defs';
 import { isRefDType } from '@tensorweave/tensor';
 
 /** TensorFlow does not mark these as stateful. */
 const READS_FILES = /^(ReadFile|MatchingFiles|ImmutableConst)$/;
 
 /** Whether the outputs follow from the values of the inputs alone. Reading a TF1 variable is not such an input. */
-export function isPure({ def, type, inputs, graph }: Operation): boolean {
-  const { isPlaceholder, controlFlow } = traitsOf(type);
+export function isPure(op: Operation): boolean {
+  const { def, inputs, graph } = op;
+  const { isPlaceholder, controlFlow } = traitsOf(op);
+  const type = standardTypeOf(op) ?? '';
   return (
     def?.isStateful === false &&
-    graph.ops.has(type) &&
+    graph.ops.has(op.type) &&
     !isPlaceholder &&
     !controlFlow &&
     type !== 'ControlTrigger' &&
@@ -40,7 +42,7 @@ export class Inertness {
     const known = this.#ops;
     // A loop's back edge ends at a Merge, where the search stops.
     const sourcesOf = (op: Operation): Operation[] =>
-      traitsOf(op.type).controlFlow ? [] : op.inputs.map((input) => input.op).concat(op.controlInputs);
+      traitsOf(op).controlFlow ? [] : op.inputs.map((input) => input.op).concat(op.controlInputs);
     const unknown = (op: Operation): boolean => !known.has(op);
     for (const op of dependenciesFirst([root].filter(unknown), (item) => sourcesOf(item).filter(unknown)))
       known.set(op, sourcesOf(op).every((source) => known.get(source)) && this.#isHarmless(op));
@@ -49,7 +51,7 @@ export class Inertness {
 
   #isHarmless(op: Operation): boolean {
     if (!functionalKindOf(op))
-      return isPure(op) || op.type === 'VarHandleOp' || traitsOf(op.type).isPlaceholder === true;
+      return isPure(op) || op.is('VarHandleOp') || traitsOf(op).isPlaceholder === true;
     const callees = functionsCalledBy(op);
     return callees.length === functionRefsOf(op).length && callees.every(({ fn }) => this.#hasFunction(fn));
   }

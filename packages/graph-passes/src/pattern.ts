@@ -1,5 +1,6 @@
 // Patterns: trees of ops, matched from a tensor towards its inputs, with named captures.
 import type { GraphTensor, Operation } from '@tensorweave/graph-core';
+import { standardTypeOf } from '@tensorweave/op-defs';
 import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 
 /** What has matched so far. Alternatives each extend it, so backtracking undoes nothing. */
@@ -38,8 +39,8 @@ type OneOf<Each, All = Each> = Each extends object
 const COMMUTATIVE = /^(Add|AddV2|Mul|Maximum|Minimum|SquaredDifference|Equal|NotEqual|LogicalAnd|LogicalOr)$/;
 
 /** Adding strings joins them. */
-const commutes = ({ type, inputs }: Operation): boolean =>
-  COMMUTATIVE.test(type) && inputs.length === 2 && inputs[0].dtype !== 'string';
+const commutes = (op: Operation): boolean =>
+  COMMUTATIVE.test(standardTypeOf(op) ?? '') && op.inputs.length === 2 && op.inputs[0].dtype !== 'string';
 
 /** A name that is captured twice must be the same thing both times. */
 function bind(match: Match, name: string | undefined, value: unknown): Match[] {
@@ -85,7 +86,7 @@ function constant<const Name extends string = never>(
 ): Pattern<Record<Name, Tensor>> {
   return {
     match(source, tensor, match) {
-      if (source.type !== 'Const' || (tensor && !match.isOpen(source))) return [];
+      if (standardTypeOf(source) !== 'Const' || (tensor && !match.isOpen(source))) return [];
       const value = source.attrs.value as Tensor;
       return (where?.(value) ?? true) ? bind(entering(match, source), name, value) : [];
     },

@@ -1,4 +1,5 @@
 // Applies rules to a graph and to the functions that it calls, until none applies.
+
 import {
   BareGraph,
   functionsCalledBy,
@@ -13,6 +14,7 @@ import { checkNotNull, errorAt, invalidArgument } from '@tensorweave/tensor';
 import { Inertness, isPure } from './effects.js';
 import { checkPatterns, type Pattern } from './pattern.js';
 import { isUnused, type RewriteSite, type Setting, Site } from './site.js';
+import { isConstant } from './standard-ops.js';
 
 /** What stands for the op's outputs, in order; those that nothing reads may be left off. `undefined` declines. */
 export type Replacement = GraphTensor | readonly GraphTensor[] | undefined;
@@ -116,7 +118,7 @@ function rewriteOne(graph: BareGraph, rules: readonly Rule[], setting: Setting):
 function applyFirst(op: Operation, rules: readonly Rule[], setting: Setting): Operation[] | undefined {
   // A constant is the same on any device.
   const isOpen = (inner: Operation): boolean =>
-    !setting.kept.has(inner) && isPure(inner) && (inner.device === op.device || inner.type === 'Const');
+    !setting.kept.has(inner) && isPure(inner) && (inner.device === op.device || isConstant(inner));
   for (const { pattern, replace } of rules) {
     for (const { captures, ops } of pattern.match(op, undefined, { captures: {}, ops: [], isOpen })) {
       const site = new Site(setting, ops);

@@ -1,4 +1,5 @@
 // One place at which a rule applies: builds the replacement, and puts it in with the edges and the name that it needs.
+
 import {
   type BareGraph,
   type GraphTensor,
@@ -9,6 +10,7 @@ import {
 import { type AttrsLike, traitsOf } from '@tensorweave/op-defs';
 import { invalidArgument, isRefDType, type Tensor } from '@tensorweave/tensor';
 import { type Inertness, isPure } from './effects.js';
+import { isIdentity, typeThatMeans } from './standard-ops.js';
 
 /** What a rule is given besides its captures. */
 export interface RewriteSite {
@@ -31,7 +33,7 @@ export interface Setting {
   readonly inertness: Inertness;
 }
 
-export const isSwitch = ({ type }: Operation): boolean => traitsOf(type).controlFlow === 'Switch';
+export const isSwitch = (op: Operation): boolean => traitsOf(op).controlFlow === 'Switch';
 
 const isResult = (tensor: GraphTensor): boolean =>
   tensor.graph.bodyOf.some(({ outputs }) => outputs.some(({ original }) => original === tensor));
@@ -72,7 +74,7 @@ export class Site implements RewriteSite {
   ): Operation {
     const { graph, name, device } = this.op;
     const op = graph.createOp(type, inputs, {
-      name: validName(`${name}/${type}/`),
+      name: validName(`${name}/${type.replace(/\W+/g, '_')}/`),
       attrs,
       device,
       controlInputs: [...after],
@@ -82,7 +84,15 @@ export class Site implements RewriteSite {
   }
 
   constant(value: Tensor): GraphTensor {
-    return this.add('Const', [], { value });
+    return this.add(this.#typeThatMeans('Const'), [], { value });
+  }
+
+  #typeThatMeans(type: string): string {
+    const own = typeThatMeans(this.op.graph, type);
+    if (own) return own;
+    throw invalidArgument(
+      `this needs TensorFlow's ${type}, or an op with its role, and the graph's op set has neither`,
+    );
   }
 
   hasOneUser(op: Operation): boolean {
@@ -97,7 +107,7 @@ export class Site implements RewriteSite {
   anchorOf(tensor: GraphTensor): Operation[] {
     if (this.setting.inertness.has(tensor.op)) return [];
     // Waiting for a Switch does not tell its outputs apart.
-    return [isSwitch(tensor.op) ? this.addOp('Identity', [tensor], {}, []) : tensor.op];
+    return [isSwitch(tensor.op) ? this.addOp(this.#typeThatMeans('Identity'), [tensor], {}, []) : tensor.op];
   }
 
   /** Makes the ops that are added from now on wait for these too. */
@@ -139,7 +149,7 @@ export class Site implements RewriteSite {
 
     let heir = Array.isArray(given) ? this.#soleNewOpOf(outputs) : graph.ownOperation(given);
     if (!heir && this.#needsOwnOp(outputs)) {
-      if (/^IdentityN?$/.test(op.type) || outputs.some(({ dtype }) => isRefDType(dtype))) return false;
+      if (isIdentity(op) || outputs.some(({ dtype }) => isRefDType(dtype))) return false;
       heir = this.gather(outputs);
       outputs = heir.tensors;
     }
@@ -157,7 +167,12 @@ export class Site implements RewriteSite {
 
   /** One op that gives these tensors. */
   gather(tensors: readonly GraphTensor[], after?: Iterable<Operation>): Operation {
-    return this.addOp(['NoOp', 'Identity'][tensors.length] ?? 'IdentityN', tensors, {}, after);
+    return this.addOp(
+      this.#typeThatMeans(['NoOp', 'Identity'][tensors.length] ?? 'IdentityN'),
+      tensors,
+      {},
+      after,
+    );
   }
 
   /** The new op whose outputs these are, in order. */

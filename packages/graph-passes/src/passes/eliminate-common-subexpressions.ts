@@ -1,9 +1,11 @@
 // Common subexpression elimination (CSE): computes once what the graph computes twice.
+
 import { type BareGraph, colocationsOf, type Operation, sameAttrs } from '@tensorweave/graph-core';
 import { bytesOf, type Tensor } from '@tensorweave/tensor';
 import { isPure } from '../effects.js';
 import { pattern } from '../pattern.js';
 import { type RewriteOptions, rewrite, rule } from '../rewrite.js';
+import { isConstant } from '../standard-ops.js';
 
 /** A constant is hashed by this many of its bytes, evenly spread, and compared whole only if those agree. */
 const SAMPLED_BYTES = 256;
@@ -31,17 +33,15 @@ function sameContent(a: Tensor, b: Tensor): boolean {
 function keyOf(op: Operation): string {
   const { type, device, inputs, controlInputs, attrs } = op;
   const edges = [inputs.map(({ name }) => name), controlInputs.map(({ name }) => name).sort()];
-  const content = type === 'Const' && hashOf(attrs.value as Tensor);
+  const content = isConstant(op) && hashOf(attrs.value as Tensor);
   return JSON.stringify([type, device, colocationsOf(op), op.getAttr('_gradient_op_type'), edges, content]);
 }
 
 const computeAlike = (a: Operation, b: Operation): boolean =>
-  a.type === 'Const'
-    ? sameContent(a.attrs.value as Tensor, b.attrs.value as Tensor)
-    : sameAttrs(a.attrs, b.attrs);
+  isConstant(a) ? sameContent(a.attrs.value as Tensor, b.attrs.value as Tensor) : sameAttrs(a.attrs, b.attrs);
 
 const isMergeable = (op: Operation): boolean =>
-  op.outputCount > 0 && isPure(op) && (op.type !== 'Const' || !/resource|variant/.test(op.tensors[0].dtype));
+  op.outputCount > 0 && isPure(op) && (!isConstant(op) || !/resource|variant/.test(op.tensors[0].dtype));
 
 /** Merges stateless ops that have the same type, inputs, attrs, device and control inputs. Gives how many went. */
 export function eliminateCommonSubexpressions(graph: BareGraph, options?: RewriteOptions): number {

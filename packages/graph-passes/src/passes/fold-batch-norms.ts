@@ -1,5 +1,6 @@
 // Folds batch normalization, fused or spelled out, into the weights and the bias of the product before it:
 // (x·W + b) * scale + shift = x·(W * scale) + (b * scale + shift), with one scale and shift for each channel.
+
 import {
   type BareGraph,
   type GraphTensor,
@@ -10,6 +11,7 @@ import { type Tensor, tensor } from '@tensorweave/tensor';
 import { pattern } from '../pattern.js';
 import { type Replacement, type RewriteOptions, rewrite, rule } from '../rewrite.js';
 import type { RewriteSite } from '../site.js';
+import { standardOp, typeThatMeans } from '../standard-ops.js';
 
 /** The least rank of each product's result. */
 const RANKS: Readonly<Record<string, number>> = {
@@ -79,6 +81,7 @@ function fold(
   const { dtype, dims, size } = weights;
   const before = bias && biased ? channels.read(bias, biased) : () => 0;
   if (!before || dims.length !== RANKS[product.type]) return undefined;
+  if (['AddV2', 'BiasAdd'].some((type) => !typeThatMeans(product.graph, type))) return undefined;
   if (!site.hasOneUser(product) || (biased && !site.hasOneUser(biased))) return undefined;
   // Weights that other ops read would be stored twice.
   if (size > MAX_GROWTH_ELEMENTS && !site.hasOneUser(product.inputs[1].op)) return undefined;
@@ -102,7 +105,8 @@ function fold(
  * matrix product before it. Results change by rounding. Gives the number of ops that it folded.
  */
 export function foldBatchNorms(graph: BareGraph, options?: RewriteOptions): number {
-  const { any, constant, oneOf, op } = pattern;
+  const { any, constant, oneOf } = pattern;
+  const op = standardOp;
   const weights = constant('weights', ({ dtype }) => dtype === 'float32' || dtype === 'float64');
   const product = op(Object.keys(RANKS), [any('x'), weights], { as: 'product' });
   const additions = ['BiasAdd', 'AddV2', 'Add'];

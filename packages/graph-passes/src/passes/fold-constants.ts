@@ -1,4 +1,5 @@
 // Constant folding: computes now what depends only on constants and on known shapes.
+
 import {
   type BareGraph,
   evaluatorOf,
@@ -13,16 +14,17 @@ import { isPure } from '../effects.js';
 import { pattern } from '../pattern.js';
 import { type Replacement, type RewriteOptions, rewrite, standardRule } from '../rewrite.js';
 import type { Site } from '../site.js';
+import { isConstant, isIdentity, standardOp, typeThatMeans } from '../standard-ops.js';
 
 const elementsIn = (values: readonly { readonly size: number | null }[]): number =>
   values.reduce((sum, { size }) => sum + (size ?? 0), 0);
 
 const isFoldable = (op: Operation): boolean =>
   op.inputs.length > 0 &&
-  op.inputs.every((input) => input.op.type === 'Const') &&
+  op.inputs.every((input) => isConstant(input.op)) &&
   op.outputCount > 0 &&
   op.tensors.every(({ dtype }) => dtype !== 'resource' && dtype !== 'variant') &&
-  !/^IdentityN?$/.test(op.type) &&
+  !isIdentity(op) &&
   isPure(op);
 
 /** An op that fails is left in place: it may be on a path that never runs. */
@@ -55,7 +57,7 @@ function foldOp(site: Site): Replacement {
 /** A function may be called with other shapes than it was traced with, so those in its body are not trusted. */
 function foldShape(x: GraphTensor, site: Site): Replacement {
   const { op } = site;
-  if (op.graph.bodyOf.length > 0) return undefined;
+  if (op.graph.bodyOf.length > 0 || !typeThatMeans(op.graph, 'Const')) return undefined;
   const values = unlessRefused(() => op.tensors.map(tryEvaluateConstant));
   if (!values) return undefined;
   site.waitFor(site.anchorOf(x));
@@ -67,13 +69,13 @@ function foldShape(x: GraphTensor, site: Site): Replacement {
  * without one folds only the integer arithmetic of shapes. Gives the number of ops that it folded.
  */
 export function foldConstants(graph: BareGraph, options?: RewriteOptions): number {
-  const { any, constant, oneOf, op } = pattern;
+  const { any, constant, oneOf } = pattern;
   const measure = oneOf(
-    op(['Shape', 'Size', 'Rank'], [any('x')]),
-    op('StridedSlice', [op('Shape', [any('x')]), constant(), constant(), constant()]),
+    standardOp(['Shape', 'Size', 'Rank'], [any('x')]),
+    standardOp('StridedSlice', [standardOp('Shape', [any('x')]), constant(), constant(), constant()]),
   );
   const rules = [
-    standardRule(op(null, null, { where: isFoldable }), (_, site) => foldOp(site)),
+    standardRule(pattern.op(null, null, { where: isFoldable }), (_, site) => foldOp(site)),
     standardRule(measure, ({ x }, site) => foldShape(x, site)),
   ];
   return rewrite(graph, rules, options);

@@ -95,7 +95,7 @@ function inline(site: Site, fn: GraphFunction): Operation | undefined {
 /** Gives a copy the call's device and frames of its own, and drops the shapes that may not hold for this call. */
 function adapt(copy: Operation, call: Operation, keepsShapes: boolean): void {
   if (call.device && !copy.device) copy.setDevice(call.device);
-  if (traitsOf(copy.type).controlFlow === 'Enter')
+  if (traitsOf(copy).controlFlow === 'Enter')
     copy.setAttr('frame_name', `${call.name}/${copy.attrs.frame_name}`);
   if (!keepsShapes && copy.tensors.some(({ declared }) => declared?.shape))
     copy.setAttr('_output_shapes', undefined);
