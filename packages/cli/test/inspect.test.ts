@@ -116,6 +116,20 @@ describe('shapes', () => {
     expect((await tensorweave('check', DIGITS, '--input', 'batch,8,8,1')).status).not.toBe(0);
   });
 
+  test('fails on named dims that can never agree', async () => {
+    const ones = 'dtype: DT_INT32 tensor_shape { dim { size: 2 } dim { size: 2 } } int_val: 1';
+    const model = frozen([
+      placeholder('x', [-1, -1]),
+      node('ones', 'Const', [], { dtype: 'type: DT_INT32', value: `tensor { ${ones} }` }),
+      node('padded', 'Pad', ['x', 'ones']),
+      node('y', 'MatMul', ['x', 'padded']),
+    ]);
+    expect(await tensorweave('shapes', model, '--input', 'x=n,n')).toMatchObject({
+      status: 1,
+      stderr: 'error: MatMul "y": inner dimensions must be equal, got n and n + 2\n',
+    });
+  });
+
   test("lists every tensor's dtype, shape and handle data, in functions too", async () => {
     const { stdout } = await tensorweave('shapes', DIGITS);
     expect(stdout).toMatch(/conv1\/kernel:0 +VarHandleOp +resource +\[\] +handle to \{float32\[3,3,1,16\]\}/);
