@@ -257,3 +257,71 @@ test.each([
   const files = edited('objects/keras3', ({ objectGraphDef }) => damage(objectGraphDef?.nodes));
   await expectError(async () => (await tw.loadModel(files)).object, 'DATA_LOSS', message);
 });
+
+describe('a saved object', () => {
+  const reloaded = (model: tw.Model | tw.TracedModel) => tw.loadModel(tw.encodeModel(model));
+  const rows = tw.tensorSpec([null, 2]);
+
+  test('has a loaded part and a new one, with their traces, defaults and gradients', async () => {
+    const base = await objectOf('reusable');
+    const head = new tw.Variable([1, -1], { name: 'head' });
+    const call = tw.function((input: tw.Tensor, training = false) => tw.mul(base(input, training), head));
+    for (const training of [false, true]) call.getConcreteFunction(rows, training);
+    const model = await reloaded({
+      object: { __call__: call, head, base },
+      signatures: { encode: base.encoder },
+    });
+    const root = model.object;
+    expect(root.__call__.traces).toContain('(input: float32[?,2], training: true) => float32[?,2]');
+    expectClose(root(x), call(x).array());
+    expectClose(root(x, tw.kwargs({ training: true })), call(x, true).array());
+    expectClose(model.signatures.encode({ x }).output_0, answers.encoder.y);
+    expectGradients(() => root.base.clipped(x), [model.getVariable('base/named/gain')], answers.clipped);
+    expect(root.base.encoder.owner).toBe(root.base);
+    expect([...root.variables]).toEqual(model.variables);
+    expect(root.trainable_variables).toHaveLength(4);
+  });
+
+  test('has each variable under its name and its path, once, and keeps both up to date', async () => {
+    const w = new tw.Variable(tw.zeros([1000]), { name: 'kernel' });
+    const model = await reloaded({ object: { layers: [{ w }] } });
+    model.getVariable('kernel').assign(tw.ones([1000]));
+    const files = tw.encodeModel(model);
+    const stored = await (await tw.loadCheckpoint(files)).readAll();
+    for (const key of ['kernel', 'variables/0/.ATTRIBUTES/VARIABLE_VALUE'])
+      expect(stored.get(key)?.data()[0]).toBe(1);
+    expect(files.get('variables/variables.data-00000-of-00001')?.length).toBeLessThan(8000);
+  });
+
+  test('keeps what is put in its tables after it is loaded', async () => {
+    const first = await reloaded({ object: await objectOf('tables') });
+    first.object.count(['pink']);
+    const { signatures, object } = await reloaded(first);
+    expect(signatures.serving_default(['red', 'pink']).count.array()).toEqual([10n, 1n]);
+    expect(object.read().item()).toBe('red\ngreen\nblue\n');
+  });
+
+  test('may be an instance of a class, with traced methods and keywords', async () => {
+    class Scaler {
+      label = 'passed over';
+      gain = new tw.Variable(2);
+      declare apply: tw.TracedFunction;
+    }
+    Scaler.prototype.apply = tw.function(function (this: Scaler, value: tw.Tensor, options: tw.Kwargs) {
+      return tw.add(tw.mul(value, this.gain), options.values.shift as tw.Tensor);
+    }) as never;
+    const scaler = new Scaler();
+    scaler.apply.bind(scaler).getConcreteFunction(tw.tensorSpec([]), tw.kwargs({ shift: tw.tensorSpec([]) }));
+    const { object } = await reloaded({ object: scaler });
+    expect((object.apply as tw.LoadedFunction)(3, tw.kwargs({ shift: 1 })).item()).toBe(7);
+  });
+
+  test.each([
+    [{ f: (value) => value }, '"f" of the object: a function must be traced'],
+    [{ list: [tw.function((value) => value)] }, '"list/0" of the object: the function has no trace'],
+    [{ rate: 0.5 }, '"rate" of the object: expected a variable'],
+    [[new tw.Variable(1)], 'members by name'],
+  ])('refuses what would be lost (%#)', (object, message) =>
+    expectError(() => tw.encodeModel({ object }), 'INVALID_ARGUMENT', message),
+  );
+});

@@ -7,6 +7,7 @@ import sys
 
 import numpy as np
 import tensorflow as tf
+from object_fixtures import write_reusable
 
 v1 = tf.compat.v1
 
@@ -58,7 +59,7 @@ def gradients(path, x):
         with tf.GradientTape() as tape:
             tape.watch(source)
             outputs = loaded.signatures[name](source)
-        return tape.gradient(outputs, source)
+        return tf.convert_to_tensor(tape.gradient(outputs, source))
 
     def in_session(name):
         with v1.Session(graph=tf.Graph()) as session:
@@ -75,6 +76,30 @@ def gradients(path, x):
 
     loaded = tf.saved_model.load(path)
     return {name: [attempt(way, name) for way in (on_tape, in_session)] for name in loaded.signatures}
+
+
+def module(path, x, copy):
+    """Calls a saved object in both modes, differentiates it, trains it for a step, and saves it again to `copy`."""
+    root = tf.saved_model.load(path)
+    weights = root.trainable_variables
+    reply = {"variables": [variable.name for variable in root.variables]}
+    for mode, keywords in (("inference", {}), ("training", {"training": True})):
+        with tf.GradientTape() as tape:
+            y = root(tf.constant(x), **keywords)
+            loss = tf.reduce_sum(y**2)
+        found = tape.gradient(loss, weights, unconnected_gradients="zero")
+        reply[mode] = {"y": plain(y), "gradients": {w.name: plain(g) for w, g in zip(weights, found)}}
+    for weight, gradient in zip(weights, found):
+        weight.assign_sub(0.1 * gradient)
+    tf.saved_model.save(root, copy, root.signatures)
+    return {**reply, "trained": plain(root(tf.constant(x)))}
+
+
+def expressions(path, texts):
+    """The value of each Python expression, in which `root` is the loaded object."""
+    scope = {"tf": tf, "root": tf.saved_model.load(path)}
+    values = [eval(text, scope) for text in texts]
+    return tf.nest.map_structure(lambda value: None if value is None else plain(value), values)
 
 
 def manager(path, saves):
@@ -95,7 +120,8 @@ def npz(path):
 
 
 if __name__ == "__main__":
-    kinds = {"model": model, "frozen": frozen, "checkpoint": checkpoint, "npz": npz, "gradients": gradients, "manager": manager}
+    jobs = (model, frozen, checkpoint, npz, gradients, manager, module, expressions, write_reusable)
+    kinds = {job.__name__: job for job in jobs}
     replies = [kinds[job.pop("kind")](**job) for job in json.load(sys.stdin)["jobs"]]
     with open(sys.argv[1], "w", encoding="utf-8") as file:
         json.dump(replies, file)

@@ -160,7 +160,7 @@ test("tf.train.load_checkpoint reads a checkpoint with an optimizer's state, and
   });
 });
 
-test('Python differentiates a saved function whose ops have gradients in its runtime', async () => {
+test('Python differentiates saved signatures, with their calls, branches, loops and custom gradients', async () => {
   const [path, w] = [scratch(), new tw.Variable([2, 3])];
   const traced = (f: (x: tw.Tensor) => tw.Tensor) => tw.function(f, { inputSignature: [tw.tensorSpec([2])] });
   const plain = traced((x) => tw.relu(tw.mul(x, w)));
@@ -175,18 +175,30 @@ test('Python differentiates a saved function whose ops have gradients in its run
         () => tw.neg(x),
       ),
     ),
+    loop: traced(
+      (x) =>
+        tw.whileLoop(
+          (i) => tw.less(i, 3),
+          (i, y) => [tw.add(i, 1), tw.mul(y, w)],
+          [tw.tensor(0), x],
+        )[1],
+    ),
+    custom: traced(
+      tw.customGradient((x) => ({ value: tw.round(x), gradient: (dy) => tw.mul(tw.mul(dy, x), w) })),
+    ),
   };
   await tw.saveModel(path, { signatures });
-  const refused = 'NotFoundError';
-  expect(readBack({ kind: 'gradients', path, x: [1.5, 2.5] })[0]).toEqual({
-    plain: [
-      [2, 3],
-      [2, 3],
-    ],
-    call: [refused, [-2, -3]],
-    gather: [refused, refused],
-    branch: [refused, refused],
+  const [gradients] = readBack<Record<string, unknown[]>>({ kind: 'gradients', path, x: [1.5, 2.5] });
+  const onTape = Object.fromEntries(Object.entries(gradients).map(([name, [first]]) => [name, first]));
+  expect(onTape).toEqual({
+    plain: [2, 3],
+    call: [-2, -3],
+    gather: [0, 1],
+    branch: [2, 3],
+    loop: [8, 27],
+    custom: [3, 7.5],
   });
+  expect([gradients.plain[1], gradients.call[1]]).toEqual([onTape.plain, onTape.call]);
 });
 
 test('a CheckpointManager finds its own checkpoints and ours after we save beside them', async () => {

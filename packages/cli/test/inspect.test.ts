@@ -209,7 +209,7 @@ describe('check', () => {
     'says that every signature of %s will run',
     async (name) => {
       const { status, stdout } = await tensorweave('check', fixture(name));
-      expect(stdout).toMatch(/^(ok +\w+ will run\n)+$/);
+      expect(stdout).toMatch(/^(ok +(function )?\w+ will run\n)+$/);
       expect(status).toBe(0);
     },
   );

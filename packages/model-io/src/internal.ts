@@ -4,3 +4,4 @@ export { findInner, inlinedCopy } from './model/inner-names.js';
 export { loadModelWith } from './model/load.js';
 export { partNames } from './model/signature-spec.js';
 export type { Frontend, Toolkit, VariableInfo } from './model/toolkit.js';
+export { type MemberOutline, outlineOf, type TraceOutline } from './objects/outline.js';

@@ -15,3 +15,8 @@ export const OBJECT_GRAPH_KEY = '_CHECKPOINTABLE_OBJECT_GRAPH';
 /** In a checkpoint's key, between an object's path and the name of one of its tensors. */
 export const ATTRIBUTES = '/.ATTRIBUTES/';
 export const VARIABLE_VALUE = 'VARIABLE_VALUE';
+/** The name of an object's only saveable, if its functions take and give a dict of tensors. */
+export const TENSOR_DICT = '.TENSORS';
+
+/** A name as a part of a checkpoint's key. */
+export const escapeName = (name: string): string => name.replaceAll('.', '..').replaceAll('/', '.S');

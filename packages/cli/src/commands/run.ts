@@ -1,4 +1,5 @@
-// `tensorweave run`: calls a signature on files, and prints or writes its outputs.
+// `tensorweave run`: calls a signature or a function on files, and prints or writes its outputs.
+import { type ModelDescription, outlineOf } from '@tensorweave/model-io';
 import { invalidArgument } from '@tensorweave/tensor';
 import { InvalidArgumentError, Option } from 'commander';
 import { type CallOptions, callOptions, prepareCall } from '../call.js';
@@ -7,7 +8,8 @@ import { type ExecutorOptions, openExecutor } from '../executor.js';
 import { describeSlots } from '../inputs/feeds.js';
 import { readInputFiles } from '../inputs/files.js';
 import { numpyLines } from '../numpy-print.js';
-import { engineOptions, type Subcommand, wholeNumber } from '../options.js';
+import { findFunction, prepareFunctionCall } from '../objects.js';
+import { engineOptions, repeatable, type Subcommand, wholeNumber } from '../options.js';
 import {
   extensionOf,
   OUTPUT_EXTENSIONS,
@@ -20,10 +22,14 @@ import {
 import type { Terminal } from '../terminal.js';
 
 interface RunOptions extends CallOptions, ExecutorOptions {
+  readonly function?: string;
+  readonly arg?: readonly string[];
   readonly output?: string;
   readonly outdir?: string;
   readonly overwrite?: boolean;
 }
+
+const NOT_FOR_FUNCTIONS = ['signature_def', 'fetch', 'target'];
 
 function checkOutputPath(path: string): string {
   if (OUTPUT_EXTENSIONS.includes(extensionOf(path))) return path;
@@ -37,10 +43,34 @@ function pythonOption(flag: string, advice: string): Option {
   });
 }
 
+/** The function to call in place of a signature: by default `__call__`, if the model has no signature. */
+function functionToCall(model: ModelDescription, options: RunOptions): string | undefined {
+  const hasSignature =
+    options.fetch ?? options.signature_def ?? options.target ?? Object.keys(model.signatureSpecs)[0];
+  if (options.function !== undefined || (hasSignature !== undefined && !options.arg)) return options.function;
+  return options.arg || outlineOf(model).length > 0 ? '__call__' : undefined;
+}
+
+function argumentsOf({ arg = [] }: RunOptions): Map<string, string> {
+  return new Map(
+    arg.map((text) => {
+      const split = text.indexOf('=');
+      if (split < 1) throw new UsageError(`--arg takes NAME=VALUE, as in training=true, and got "${text}"`);
+      return [text.slice(0, split), text.slice(split + 1)];
+    }),
+  );
+}
+
 async function compute(source: string, options: RunOptions, terminal: Terminal): Promise<Outputs> {
   const files = await readInputFiles(options, terminal);
   const executor = await openExecutor(source, options, terminal);
   try {
+    const path = functionToCall(executor.model, options);
+    if (path !== undefined) {
+      const fn = findFunction(outlineOf(executor.model), path);
+      const { trace, call } = await prepareFunctionCall(fn, files, argumentsOf(options));
+      return call.named(trace.run(call.feeds.values, call.fetches, { timeoutMs: options.timeout }));
+    }
     const call = await prepareCall(executor.model, files, options);
     const { missing } = call.feeds;
     if (missing.length > 0)
@@ -61,9 +91,9 @@ function asSavedModelCli(outputs: Outputs, paths: ReadonlyMap<string, string> | 
 
 export const run: Subcommand<RunOptions> = {
   name: 'run',
-  summary: 'call a signature, and print or write its outputs',
+  summary: 'call a signature or a function, and print or write its outputs',
   description:
-    'Calls a signature, and prints a summary of its outputs or writes them. The name of an input may be left out ' +
+    'Calls a signature or a function, and prints a summary of its outputs or writes them. The name of an input may be left out ' +
     'when there is only one, or when the file names its arrays. JSON is nested arrays, an object of them by name, ' +
     'or a TensorFlow Serving request with "instances" or "inputs".',
   examples: [
@@ -71,10 +101,18 @@ export const run: Subcommand<RunOptions> = {
     'run model/ --input request.json --json',
     'run model/ --input photo.jpg -o scores.npz',
     "run model/ --input 'x=[[1, 2, 3]]'",
+    'run model/ --function encoder --input x=x.npy --arg training=true',
     "run --dir model/ --tag_set serve --signature_def serving_default --inputs 'x=a.npy;y=b.npz[key]' --outdir out",
   ],
   options: () => [
     ...callOptions(),
+    new Option(
+      '--function <path>',
+      "call this function of the model's object, in place of a signature",
+    ).conflicts(NOT_FOR_FUNCTIONS),
+    repeatable('--arg <name=value>', 'an argument of the function that is not a tensor').conflicts(
+      NOT_FOR_FUNCTIONS,
+    ),
     new Option('-o, --output <file>', 'write the outputs to a .npy, .npz or .json file').argParser(
       checkOutputPath,
     ),

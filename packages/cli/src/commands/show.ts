@@ -1,4 +1,4 @@
-// `tensorweave show`: a model's tag sets, signatures, variables, op counts, parameters and flops.
+// `tensorweave show`: a model's tag sets, signatures, objects, variables, op counts, parameters and flops.
 import type { Model, ModelDescription, ModelFormat } from '@tensorweave/model-io';
 import { isTensorweaveError } from '@tensorweave/tensor';
 import { Option } from 'commander';
@@ -14,11 +14,14 @@ import { isVariable } from '../analysis/walk.js';
 import { messageOf } from '../errors.js';
 import { formatCount, formatType, heading, plural, table } from '../format.js';
 import { attempt, chooseGraph, inspect, load, signaturesOf, tagSetName } from '../models.js';
+import { describeObject, type MemberSummary, summarizeObject } from '../objects.js';
 import type { CommonOptions, Subcommand } from '../options.js';
 import { type ListingOptions, listAsSavedModelCli } from '../saved-model-cli.js';
 import { type Line, type Span, styled, type Terminal } from '../terminal.js';
 
 type ShowOptions = CommonOptions & ListingOptions & { readonly input?: readonly Pin[] };
+
+type ShownGraph = GraphSummary & { readonly object: readonly MemberSummary[] };
 
 const FORMAT_NAMES: Readonly<Record<ModelFormat, string>> = {
   'saved-model': 'SavedModel',
@@ -89,12 +92,13 @@ function describeOps({ ops, functions }: GraphSummary): Line[] {
   ];
 }
 
-function describeGraph(summary: GraphSummary, showsAll: boolean): Line[] {
+function describeGraph(summary: ShownGraph, showsAll: boolean): Line[] {
   const signatures = Object.entries(summary.signatures);
   return [
     ...(signatures.length > 0
       ? signatures.flatMap(describeSignature)
       : ['', [heading('Signatures'), '  none']]),
+    ...describeObject(summary.object, showsAll),
     '',
     ...describeVariables(summary, showsAll),
     '',
@@ -117,9 +121,9 @@ async function loadVariables(
 
 export const show: Subcommand<ShowOptions> = {
   name: 'show',
-  summary: 'print tag sets, signatures, variables, op counts, parameters and flops',
+  summary: 'print tag sets, signatures, objects, variables, op counts, parameters and flops',
   description:
-    "Prints a model's tag sets, signatures, variables, op counts, parameters and flops. " +
+    "Prints a model's tag sets, signatures, objects, variables, op counts, parameters and flops. " +
     'Given --dir, it prints what saved_model_cli prints.',
   examples: [
     'show model/',
@@ -140,14 +144,16 @@ export const show: Subcommand<ShowOptions> = {
 
     const all = await inspect(source, terminal);
     const isNarrowed = options.tag_set ?? options.signature_def ?? options.input;
-    const graphs: GraphSummary[] = [];
+    const graphs: ShownGraph[] = [];
     for (const model of isNarrowed === undefined ? all : [chooseGraph(all, options.tag_set)]) {
       const specs = signaturesOf(model, options.signature_def);
       // This refuses a pin that fits no input.
       resolvePins(model.graph, specs, options.input);
-      graphs.push(
-        summarize(model, await loadVariables(source, model, options, terminal), specs, options.input ?? []),
-      );
+      const loaded = await loadVariables(source, model, options, terminal);
+      graphs.push({
+        ...summarize(model, loaded, specs, options.input ?? []),
+        object: summarizeObject(model),
+      });
     }
 
     const [{ format, tensorflowVersion = null }] = all;

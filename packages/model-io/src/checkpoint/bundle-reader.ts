@@ -25,6 +25,7 @@ import {
   sliceDims,
   sliceFromProto,
   sliceKey,
+  tensorKey,
 } from './slices.js';
 import { type StoredTensor, shardPath, type TensorStore } from './store.js';
 import { decodeStrings } from './strings.js';
@@ -102,7 +103,8 @@ export class BundleReader implements TensorStore {
 
   /** Goes through each shard once, from start to end, so that a download needs no second request. */
   async read(names: readonly string[], files: Files): Promise<Map<string, Tensor>> {
-    const pieces = names.flatMap((name) => this.#piecesOf(name));
+    const aliases = this.#aliasesAmong(names);
+    const pieces = names.flatMap((name) => (aliases.has(name) ? [] : this.#piecesOf(name)));
     const memory = pieces.reduce(
       (sum, { entry }) => sum + Math.max(entry.size, memoryOf(entry.dtype, entry.dims)),
       0,
@@ -123,7 +125,23 @@ export class BundleReader implements TensorStore {
       const found = await files.with(path, (file) => this.#readShard(file, inShard, results, seen));
       if (!found) throw files.missing(path);
     }
+    for (const [alias, name] of aliases) results.set(alias, results.get(name) as Tensor);
     return results;
+  }
+
+  /** A tensor may have one second name, whose entry equals its own. Gives the first name for each such. */
+  #aliasesAmong(names: readonly string[]): Map<string, string> {
+    const aliases = new Map<string, string>();
+    const unpaired = new Map<number, string>();
+    const bytesOf = (name: string): Uint8Array => this.table.get(tensorKey(name)) as Uint8Array;
+    for (const name of names) {
+      const { offset, size } = this.tensors.get(name) as Entry;
+      if (size === 0) continue;
+      const first = unpaired.get(offset);
+      if (first === undefined || !equalBytes(bytesOf(first), bytesOf(name))) unpaired.set(offset, name);
+      else if (unpaired.delete(offset)) aliases.set(name, first);
+    }
+    return aliases;
   }
 
   #piecesOf(name: string): Piece[] {

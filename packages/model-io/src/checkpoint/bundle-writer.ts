@@ -11,6 +11,8 @@ import { writeTable } from './table-writer.js';
 export interface BundleItem {
   readonly name: string;
   readonly value: Tensor;
+  /** A second name for the same bytes. */
+  readonly alias?: string | undefined;
   /** Set when `value` is only a part of the tensor of that name. */
   readonly partOf?: { readonly dims: readonly number[]; readonly slice: Slice };
 }
@@ -49,6 +51,7 @@ export function writeBundle(items: Iterable<BundleItem>): Bundle {
     const { bytes, crc } = encodeTensor(item);
     const entry = { ...describe(value, value.dims), offset, size: bytes.length, crc32c: maskCrc(crc) };
     table.set(key, encodeMessage(BundleEntryProto, entry));
+    if (item.alias) table.set(tensorKey(item.alias), table.get(key) as Uint8Array);
     data.push(bytes);
     offset += bytes.length;
     if (partOf) {

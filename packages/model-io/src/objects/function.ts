@@ -1,6 +1,6 @@
 // A saved function as something to call: at once on the model's own kernels, or as an op that a tape or a trace sees.
 import type { GraphFunction } from '@tensorweave/graph-core';
-import { FunctionRunner } from '@tensorweave/runtime';
+import { FunctionRunner, type RunOptions } from '@tensorweave/runtime';
 import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import {
   type ConcreteFunction,
@@ -37,7 +37,7 @@ export class TraceRunner {
     readonly state: ObjectState,
   ) {}
 
-  run(trace: Trace, inputs: readonly Tensor[]): Tensor[] {
+  run(trace: Trace, inputs: readonly Tensor[], options?: RunOptions): Tensor[] {
     if (isObserved()) {
       const { fn, captures } = this.lift(trace);
       return callFunction(fn, [...inputs, ...captures]);
@@ -50,7 +50,7 @@ export class TraceRunner {
       planned = { runner: new FunctionRunner(fn, runtimeOptions), captures };
       runners.set(trace.name, planned);
     }
-    return planned.runner.run([...inputs, ...planned.captures]);
+    return planned.runner.run([...inputs, ...planned.captures], options);
   }
 
   /** The trace in a form that any graph can call. */

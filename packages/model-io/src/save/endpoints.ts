@@ -1,7 +1,7 @@
 // The function behind a signature that is to be saved, and the names of its inputs and outputs.
-import { type GraphTensor, isGraphTensor, shapeToProto } from '@tensorweave/graph-core';
-import { type MessageInit, type TensorInfo, TypeSpecProto } from '@tensorweave/protos';
-import { type DType, dtypeToNumber, invalidArgument, tensorSpec } from '@tensorweave/tensor';
+import { type GraphTensor, isGraphTensor } from '@tensorweave/graph-core';
+import type { MessageInit, TensorInfo } from '@tensorweave/protos';
+import { type DType, invalidArgument, tensorSpec } from '@tensorweave/tensor';
 import {
   type ConcreteFunction,
   isConcreteFunction,
@@ -10,10 +10,14 @@ import {
   traced,
 } from '@tensorweave/unified-api';
 import { unimplemented } from '../errors.js';
-import { isSignature, raggedParts, type Signature, type SignatureInput } from '../model/signature.js';
+import { isSignature, type Signature, type SignatureInput } from '../model/signature.js';
+import { sourceOf } from '../objects/function.js';
+import { isModule } from '../objects/load.js';
+import { sortedKeys } from '../objects/patterns.js';
+import type { LoadedFunction, LoadedObject } from '../objects/types.js';
 import { tensorInfo } from './folder-content.js';
-
-type Infos = Map<string, MessageInit<TensorInfo>>;
+import { argumentsStructure, parametersOf, reordered, type SavedFunction } from './functions.js';
+import { partsOf, raggedTypeSpec, structureOf } from './structures.js';
 
 function traceSignature(signature: Signature): ConcreteFunction {
   const specs = Object.entries(signature.spec.inputs).map(([key, { kind, shape, dtype }]) => {
@@ -31,6 +35,9 @@ function traceSignature(signature: Signature): ConcreteFunction {
 export function toConcreteFunction(given: unknown): ConcreteFunction {
   if (isConcreteFunction(given)) return given;
   if (isSignature(given)) return traceSignature(given);
+  if (sourceOf(given)) return (given as LoadedFunction).getConcreteFunction();
+  if (typeof given === 'function' && isModule(given))
+    return toConcreteFunction((given as LoadedObject).__call__);
   if (!isTracedFunction(given)) {
     throw invalidArgument(
       `expected a traced function, got ${typeof given}; wrap it with tw.function(fn, { inputSignature })`,
@@ -63,58 +70,89 @@ function leavesOf(root: unknown): [path: string[], leaf: Leaf][] {
   return leaves;
 }
 
-/** Inside a function, the parts of a ragged tensor are graph tensors. */
-const partsOf = (leaf: Leaf): GraphTensor[] =>
-  isGraphTensor(leaf) ? [leaf] : raggedParts(leaf).filter((part) => isGraphTensor(part));
-
-/** `outer` gives the tensor of the saved graph that stands for one of the function's. */
-function describe(leaf: Leaf, outer: (inner: GraphTensor) => GraphTensor): MessageInit<TensorInfo> {
-  const components = partsOf(leaf).map((part) =>
-    tensorInfo({ name: outer(part).name, dtype: part.dtype, shape: part.shape }),
-  );
-  if (isGraphTensor(leaf)) return components[0];
-  const values = [
-    { tensorShapeValue: shapeToProto(leaf.shape) },
-    { tensorDtypeValue: dtypeToNumber(leaf.dtype) },
-    { int64Value: leaf.raggedRank },
-    { tensorDtypeValue: dtypeToNumber('int64') },
-  ];
-  const typeSpec = {
-    typeSpecClass: TypeSpecProto.TypeSpecClass.RAGGED_TENSOR_SPEC,
-    typeState: { tupleValue: { values } },
-  };
-  return { compositeTensor: { typeSpec, components } };
-}
+/** A signature's inputs or outputs, by name. */
+type Endpoints = ReadonlyMap<string, Leaf>;
 
 /** An input has the name of its spec, or else of the key or parameter that it is passed as. */
-export function describeInputs(fn: ConcreteFunction, placeholders: readonly GraphTensor[]): Infos {
-  const outer = (inner: GraphTensor): GraphTensor => placeholders[fn.inputs.indexOf(inner)];
-  const infos: Infos = new Map(
-    placeholders.map((_, i) => [fn.inputs[i].op.name, describe(fn.inputs[i], outer)]),
-  );
+export function inputsOf(fn: ConcreteFunction): Endpoints {
+  const inputs = new Map<string, Leaf>();
+  for (const input of parametersOf(fn.graphFunction)) {
+    const { op, dtype } = input;
+    if (dtype === 'resource' || dtype === 'variant')
+      throw invalidArgument(`its input "${op.name}" must be a tensor, got a ${dtype}`);
+    inputs.set(op.name, input);
+  }
   for (const [, leaf] of leavesOf(fn.structuredInputs)) {
     if (isGraphTensor(leaf)) continue;
     const names = partsOf(leaf).map(({ op }) => op.name);
-    for (const name of names) infos.delete(name);
-    infos.set(names[0], describe(leaf, outer));
+    for (const name of names) inputs.delete(name);
+    inputs.set(names[0], leaf);
   }
-  return infos;
+  return inputs;
 }
 
 /** An output has the name of its key. As in TensorFlow, those without are `output_0`, `output_1` and so on. */
-export function describeOutputs(fn: ConcreteFunction, results: readonly GraphTensor[]): Infos {
+export function outputsOf(fn: ConcreteFunction): Endpoints {
   const structured = fn.structuredOutputs as unknown;
   const isSingle = isGraphTensor(structured) || structured instanceof RaggedTensor;
   const prefix = isSingle ? ['output', '0'] : Array.isArray(structured) ? ['output'] : [];
-  const infos: Infos = new Map();
+  const outputs = new Map<string, Leaf>();
   for (const [path, leaf] of leavesOf(structured)) {
     const name = [...prefix, ...path].join('_');
-    if (infos.has(name)) throw invalidArgument(`two of its outputs would be named "${name}"`);
-    infos.set(
-      name,
-      describe(leaf, (inner) => results[fn.outputs.indexOf(inner)]),
-    );
+    if (outputs.has(name)) throw invalidArgument(`two of its outputs would be named "${name}"`);
+    outputs.set(name, leaf);
   }
-  if (infos.size === 0) throw invalidArgument('it must return at least one tensor');
-  return infos;
+  if (outputs.size === 0) throw invalidArgument('it must return at least one tensor');
+  return outputs;
+}
+
+/** `outer` gives the tensor of the saved graph that stands for one of the function's. */
+export function describeEndpoints(
+  endpoints: Endpoints,
+  outer: (inner: GraphTensor) => GraphTensor,
+): [string, MessageInit<TensorInfo>][] {
+  return [...endpoints].map(([name, leaf]) => {
+    const components = partsOf(leaf).map((part) =>
+      tensorInfo({ name: outer(part).name, dtype: part.dtype, shape: part.shape }),
+    );
+    return [
+      name,
+      isGraphTensor(leaf)
+        ? components[0]
+        : { compositeTensor: { typeSpec: raggedTypeSpec(leaf), components } },
+    ];
+  });
+}
+
+/**
+ * What Python calls for a signature: it takes tensors by keyword, a ragged one as its parts, and gives a dict.
+ * `taken` and `given` are the tensors of `concrete` in the order that it has for them.
+ */
+export function signatureFunction(
+  name: string,
+  concrete: ConcreteFunction,
+  inputs: Endpoints,
+  outputs: Endpoints,
+): { saved: SavedFunction; taken: GraphTensor[]; given: GraphTensor[] } {
+  const keywords = Object.fromEntries(
+    [...inputs].flatMap(([key, leaf]) =>
+      isGraphTensor(leaf) ? [[key, leaf]] : partsOf(leaf).map((part, i) => [`${key}_component_${i}`, part]),
+    ),
+  );
+  const [taken, given]: GraphTensor[][] = [[], []];
+  const structures = {
+    inputs: argumentsStructure([], structureOf(keywords, taken)),
+    outputs: structureOf(outputs, given),
+  };
+  const fn = reordered(`signature_${name}`, concrete.graphFunction, taken, given);
+  const bareConcreteFunction = {
+    concreteFunctionName: fn.name,
+    argumentKeywords: sortedKeys(keywords),
+    allowedPositionalArguments: taken.length === 1 ? 1 : 0,
+  };
+  return {
+    saved: { def: { bareConcreteFunction }, traces: [{ fn, captures: fn.captures, ...structures }] },
+    taken,
+    given,
+  };
 }

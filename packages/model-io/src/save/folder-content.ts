@@ -1,12 +1,15 @@
 // The files of a SavedModel.
 import { shapeToProto } from '@tensorweave/graph-core';
 import {
+  decodeMessage,
   encodeMessage,
   type MessageInit,
+  type MessageType,
   type MetaGraphDef,
   SavedModel,
   type SignatureDef,
   type TensorInfo,
+  withNestingLimit,
 } from '@tensorweave/protos';
 import { dtypeToNumber, errorAt, type GraphDType, type TensorShape } from '@tensorweave/tensor';
 import { type BundleItem, writeBundle } from '../checkpoint/bundle-writer.js';
@@ -37,6 +40,11 @@ export function filesOf({ metaGraph, checkpoint, assets }: SavedModelContent): M
   } catch (cause) {
     throw errorAt('cannot encode the graph', cause, { fallback: 'RESOURCE_EXHAUSTED' });
   }
+}
+
+/** A message of its own, with every field in place, which may be edited. */
+export function normalized<Message>(type: MessageType<Message>, init: MessageInit<Message>): Message {
+  return withNestingLimit(Infinity, () => decodeMessage(type, encodeMessage(type, init)));
 }
 
 /** A tensor of the graph, as a signature shows it. */

@@ -5,15 +5,22 @@ import { instanceOf, type Model } from '../model/model.js';
 import type { FileParts } from './durable.js';
 import { filesOf } from './folder-content.js';
 import { loadedModelContent } from './loaded-model.js';
+import { rootOf } from './members.js';
 import { replaceModelFolder } from './model-folder.js';
 import { tracedModelContent } from './traced-model.js';
 
+/** Either or both. The variables and tables that their functions use are saved with them. */
 export interface TracedModel {
   /**
-   * Each is a traced function that has an `inputSignature` or exactly one trace, a concrete function, or a signature
-   * of a loaded model. The variables and tables that they use are saved with them.
+   * Each is a traced function that has an `inputSignature` or exactly one trace, a concrete function, or a signature or
+   * function of a loaded model. Default: `object.signatures`.
    */
-  readonly signatures: Readonly<Record<string, (...args: never[]) => unknown>>;
+  readonly signatures?: Readonly<Record<string, (...args: never[]) => unknown>>;
+  /**
+   * What `tf.saved_model.load` and `model.object` are to give: variables, tensors, traced functions with all their traces
+   * and parts of loaded models, in objects and arrays. It can be called if it has `__call__`.
+   */
+  readonly object?: object;
 }
 
 function savedModelFiles(model: Model | TracedModel): Map<string, FileParts> {
@@ -21,11 +28,12 @@ function savedModelFiles(model: Model | TracedModel): Map<string, FileParts> {
   // Only a MetaGraph brings what restores its variables. Any other format's get a saver as traced functions do.
   if (instance && (instance.description.imported.metaGraphDef || instance.variables.resources.size === 0))
     return filesOf(loadedModelContent(instance));
-  const signatures = model?.signatures;
-  if (typeof signatures === 'object' && Object.keys(signatures ?? {}).length > 0)
-    return filesOf(tracedModelContent(signatures));
+  const root = instance || model?.object === undefined ? undefined : rootOf(model.object);
+  const signatures = model?.signatures ?? (root as TracedModel | undefined)?.signatures ?? {};
+  if (typeof signatures === 'object' && (root || Object.keys(signatures).length > 0))
+    return filesOf(tracedModelContent(signatures, root));
   throw invalidArgument(
-    'expected a loaded model, or traced functions as { signatures: { serving_default: f } }',
+    'expected a loaded model, or traced functions as { signatures: { serving_default: f } } or { object: { __call__: f } }',
   );
 }
 

@@ -27,7 +27,7 @@ export const keyOf = (path: Path): string => path.join('/');
 export const slotsKey = (optimizer: Path, variable: Path): string =>
   keyOf([...optimizer, 'slots', ...variable]);
 
-const isSlotOwner = (value: object): value is SlotOwner => 'slots' in value && 'getSlot' in value;
+export const isSlotOwner = (value: object): value is SlotOwner => 'slots' in value && 'getSlot' in value;
 const byName = (variables: readonly Variable[]): Entry[] =>
   variables.map((variable) => [variable.name, variable]);
 

@@ -22,16 +22,18 @@ import type {
   Unrestored,
   VariableBinding,
 } from '../model/variables.js';
-import { ASSETS_FOLDER, ATTRIBUTES, OBJECT_GRAPH_KEY, VARIABLE_VALUE } from '../names.js';
+import {
+  ASSETS_FOLDER,
+  ATTRIBUTES,
+  escapeName,
+  OBJECT_GRAPH_KEY,
+  TENSOR_DICT,
+  VARIABLE_VALUE,
+} from '../names.js';
 import { confine } from '../sources/folder.js';
 import { opsByCalls, opsBySaver, originalsOfCopies } from './object-ops.js';
 import { idsAtPath, matchObjects } from './object-paths.js';
 import { restoreBySaver, saveBySaver, saverOf } from './saver.js';
-
-/** The name of an object's only saveable, if its functions take and give a dict of tensors. */
-const TENSOR_DICT = '.TENSORS';
-
-const escapeName = (name: string): string => name.replaceAll('.', '..').replaceAll('/', '.S');
 
 export class ObjectState implements VariableBinding {
   readonly objects: SavedObjectGraph;
@@ -43,6 +45,7 @@ export class ObjectState implements VariableBinding {
   readonly #handles = new Map<number, Tensor>();
   /** By checkpoint key, what was restored from it. */
   readonly #keys = new Map<string, VariableResource>();
+  readonly #aliases = new Map<string, string>();
   /** For each part of an object's other state, such as a table's entries: what a checkpoint is to hold now. */
   readonly #saveables: (() => BundleItem[])[] = [];
   #needsSaver = false;
@@ -73,7 +76,7 @@ export class ObjectState implements VariableBinding {
     for (const id of this.objects.nodes.keys())
       this.#restoreVariable(
         id,
-        matches.get(id)?.attributes.find(({ name }) => name === VARIABLE_VALUE)?.checkpointKey,
+        matches.get(id)?.attributes.find(({ name }) => name === VARIABLE_VALUE),
       );
     for (const [copy, original] of this.#originals)
       (this.resources.get(copy) as VariableResource).value ??= this.resources.get(original)?.value;
@@ -101,7 +104,11 @@ export class ObjectState implements VariableBinding {
   save(): BundleItem[] {
     const saver = this.#needsSaver && saverOf(this.def);
     const own = [
-      ...[...this.#keys].map(([name, resource]) => ({ name, value: resource.read() })),
+      ...[...this.#keys].map(([name, resource]) => ({
+        name,
+        value: resource.read(),
+        alias: this.#aliases.get(name),
+      })),
       ...this.#saveables.flatMap((itemsOf) => itemsOf()),
       ...[...this.checkpoint].map(([name, value]) => ({ name, value })),
     ];
@@ -158,7 +165,11 @@ export class ObjectState implements VariableBinding {
     throw dataLoss(`object ${id} of the model is not a variable, table, asset or constant, as it should be`);
   }
 
-  #restoreVariable(id: number, key: string | undefined): void {
+  #restoreVariable(
+    id: number,
+    stored: TrackableObjectGraph.TrackableObject.SerializedTensor | undefined,
+  ): void {
+    const key = stored?.checkpointKey;
     const saved = this.objects.nodes[id].variable;
     if (!saved) return;
     const found = this.#ops.get(id) ?? this.#saverOps.get(key as string);
@@ -176,6 +187,9 @@ export class ObjectState implements VariableBinding {
       );
     resource.value ??= value;
     this.#keys.set(key, resource);
+    // Our own saves have each variable under its name too.
+    if (stored && !stored.fullName.includes(ATTRIBUTES) && this.checkpoint.delete(stored.fullName))
+      this.#aliases.set(key, stored.fullName);
   }
 
   /** Runs the functions that an object was saved with, and gives the keys that they took. `key` is one of the object's. */

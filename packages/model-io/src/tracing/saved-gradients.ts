@@ -141,7 +141,8 @@ export function withSavedGradients(
   const binder = new GradientBinder(graphDef, objects, description, findVariable);
   for (const site of binder.calls.sites()) {
     const name = functions.get(registeredNameOf(site.node));
-    if (name && binder.calls.calleesOf(site.node).length === 0) binder.bind(site, name);
+    const isBound = GRADIENT_ATTRS.function in site.node.attr;
+    if (name && !isBound && binder.calls.calleesOf(site.node).length === 0) binder.bind(site, name);
   }
   const { calls } = binder;
   return { ...calls.finish(), capturesOf: (name) => calls.addedTo(name).map(({ objectId }) => objectId) };

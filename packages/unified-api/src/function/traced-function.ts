@@ -22,6 +22,8 @@ export interface TracedMembers<F extends AnyFunction> {
   /** How many types of arguments it has been traced for. */
   readonly traceCount: number;
   readonly inputSignature: readonly unknown[] | undefined;
+  /** @internal The function that it was made from. */
+  readonly implementation: AnyFunction;
   /** The traces that it holds, most recently used first. */
   readonly concreteFunctions: ConcreteFunction<F>[];
   /** The trace for these arguments, in which specs may stand for tensors. With an `inputSignature` it needs none. */
@@ -145,6 +147,7 @@ function callable(
     name: { value: definition.name },
     length: { value: definition.fn.length },
     inputSignature: { value: definition.signature },
+    implementation: { value: definition.fn },
     traceCount: { get: () => definition.traceCount },
     concreteFunctions: { get: () => cacheOf(undefined).traces.map((trace) => trace.concrete) },
     getConcreteFunction: {
