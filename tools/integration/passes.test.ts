@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import * as tw from 'tensorweave';
 import { expect, test } from 'vitest';
+import { fixture } from '../../packages/model-io/test/support.js';
 
 const X = tw.tensor([
   [1, -2],
@@ -222,4 +223,11 @@ test('a traced function runs, and is differentiated, as it has been edited', () 
     tw.rule(tw.pattern.op('Neg', [tw.pattern.any('x')]), ({ x }, site) => site.add('Square', [x])),
   ]);
   expect(both()).toEqual([12, 12]);
+});
+
+test("a tensor inside a model's function is differentiated with respect to the model's variables", async () => {
+  const model = await tw.loadModel(fixture('keras'));
+  const feeds = { 'serving_default_x:0': tw.ones([5, 3]) };
+  const hidden = () => tw.sum(model.run(['hidden_1/BiasAdd:0'], { feeds })[0]);
+  expect(tw.valueAndGrad(hidden, model.getVariable('net/hidden/bias')).grads.array()).toEqual([5, 5, 5, 5]);
 });

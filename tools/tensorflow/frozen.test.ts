@@ -64,7 +64,9 @@ test('models that were saved with their calls inlined and every op renamed', asy
     for (const op of model.graph.operations) op.rename(`new/${op.name}`);
     const path = scratch();
     await tw.saveModel(path, model);
-    jobs.push({ kind: 'model', path, signature: answers[name].signature, inputs: answers[name].inputs });
+    // Python's signatures have no optional inputs.
+    const inputs = { ...answers[name].inputs, ...(name === 'session' && { gain: 1 }) };
+    jobs.push({ kind: 'model', path, signature: answers[name].signature, inputs });
   }
   for (const [i, byLoader] of askTensorFlow<Values[][]>({ jobs }, 'read_back.py').entries()) {
     for (const [key, value] of Object.entries(answers[names[i]].outputs))

@@ -10,15 +10,18 @@ import { nameOf } from './walk.js';
 
 export type InnerRun = [instance: Instance, fetches: readonly TensorRef[], options: ModelRunOptions];
 
-const twins = new WeakMap<
-  Instance,
-  { readonly version: number; readonly twin: Instance; readonly names: Map<string, string> }
->();
+/** A model's inlined copy. */
+export interface Twin {
+  /** Of the graph that it was copied from. */
+  readonly version: number;
+  readonly twin: Instance;
+  /** What has been looked up: the full name, by a name and what is fed. */
+  readonly names: Map<string, string>;
+}
 
-function twinOf(toolkit: Toolkit, instance: Instance): { twin: Instance; names: Map<string, string> } {
+function twinOf(toolkit: Toolkit, instance: Instance): Twin {
   const { imported, format, fileName, kernels, graph } = instance.description;
-  let known = twins.get(instance);
-  if (known?.version !== graph.version) {
+  if (instance.inlined?.version !== graph.version) {
     const inlined = Object.create(imported, {
       graph: { value: inlinedCopy(graph) },
       graphDef: { value: undefined },
@@ -26,10 +29,9 @@ function twinOf(toolkit: Toolkit, instance: Instance): { twin: Instance; names: 
     const createSession = (copy: Graph) => instance.session.over(copy);
     const context = { toolkit: { ...toolkit, createSession }, store: instance.store, options: {} };
     const twin = new Instance(new Description(inlined, format, fileName, kernels), context);
-    known = { version: graph.version, twin, names: new Map() };
-    twins.set(instance, known);
+    instance.inlined = { version: graph.version, twin, names: new Map() };
   }
-  return known;
+  return instance.inlined;
 }
 
 /** The same run, on the inlined copy and by its names; undefined if the model's own graph has all that it names. */

@@ -26,6 +26,7 @@ import type { Description } from './description.js';
 import type { ModelStore } from './file-kernels.js';
 import { givenVariables } from './given-variables.js';
 import { Initializers } from './initializers.js';
+import type { Twin } from './inner-runs.js';
 import { currentFeeds } from './setup.js';
 import type { FeedList, Invoker } from './signature.js';
 import type { Frontend } from './toolkit.js';
@@ -61,6 +62,8 @@ export class Instance {
   readonly initializers: Initializers;
   /** What plans the functions of `model.object`, by their names. */
   readonly runners = new Map<string, PlannedFunction>();
+  /** Made by the first run that names a tensor inside a function. */
+  inlined: Twin | undefined;
   #isDisposed = false;
   #lifted: LiftedCalls | undefined;
 
@@ -121,6 +124,7 @@ export class Instance {
 
   dispose(): void {
     this.#isDisposed = true;
+    this.inlined = undefined;
     this.session.dispose();
     this.variables.release();
     this.store.assets.clear();

@@ -1,4 +1,4 @@
-// A MetaGraphDef names ops in its signatures, saver, assets and collections. After edits, they get their present names.
+// A MetaGraphDef names ops in its signatures, saver, objects, assets and collections. After edits, they get their present names.
 import { currentName, type Graph } from '@tensorweave/graph-core';
 import {
   AssetFileDef,
@@ -13,6 +13,9 @@ import { TensorweaveError } from '@tensorweave/tensor';
 import { ASSETS_COLLECTION } from '../names.js';
 
 const VARIABLE_COLLECTION = /(^|_)variables$|^global_step$/;
+
+/** Python's own records, which name ops in messages that we do not read. Running a model needs none of them. */
+const PYTHON_RECORDS = ['cond_context', 'while_context', 'queue_runners', 'savers'];
 
 function renameFields<Field extends string>(
   message: Partial<Record<Field, string | null>> | null | undefined,
@@ -54,6 +57,8 @@ export function withCurrentNames(def: MetaGraphDef, graph: Graph): MetaGraphDef 
     ['filenameTensorName', 'saveTensorName', 'restoreOpName'],
     neededBy('the saver'),
   );
+  for (const { constant } of copy.objectGraphDef?.nodes ?? [])
+    renameFields(constant, ['operation'], neededBy('the object graph'));
   for (const { tensorInfo } of copy.assetFileDef) renameTensor(tensorInfo, neededBy('an asset'));
   for (const [name, { nodeList, bytesList, anyList }] of Object.entries(copy.collectionDef)) {
     if (nodeList) nodeList.value = nodeList.value.filter((item) => !isLost(item)).map(follow);
@@ -72,6 +77,8 @@ export function withCurrentNames(def: MetaGraphDef, graph: Graph): MetaGraphDef 
       packed.value = encodeMessage(AssetFileDef, asset);
     }
   }
+  if ([...original].some((name) => isLost(name) || follow(name) !== name))
+    for (const name of PYTHON_RECORDS) delete copy.collectionDef[name];
   return copy;
 }
 

@@ -1,5 +1,5 @@
 // A TensorFlow 2 model's variables and tables, by their ids in the object graph, through which they are restored and saved.
-import { type Graph, type Operation, shapeFromProto } from '@tensorweave/graph-core';
+import { currentName, type Graph, type Operation, shapeFromProto } from '@tensorweave/graph-core';
 import { handleTo, VariableResource } from '@tensorweave/kernels';
 import { type MetaGraphDef, type SavedObjectGraph, TrackableObjectGraph } from '@tensorweave/protos';
 import {
@@ -160,7 +160,7 @@ export class ObjectState implements VariableBinding {
     if (resource) return this.#handles.get(id) ?? this.#createResource(id);
     const file = asset && this.def.assetFileDef[asset.assetFileDefIndex];
     if (file) return tensor(`${ASSETS_FOLDER}/${confine(file.filename)}`);
-    const op = constant && this.#graph.findOperation(constant.operation);
+    const op = constant && this.#graph.findOperation(currentName(this.#graph, constant.operation));
     if (op?.type === 'Const') return op.attrs.value as Tensor;
     throw dataLoss(`object ${id} of the model is not a variable, table, asset or constant, as it should be`);
   }
