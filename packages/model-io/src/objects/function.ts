@@ -1,21 +1,14 @@
 // A saved function as something to call: at once on the model's own kernels, or as an op that a tape or a trace sees.
 import type { GraphFunction } from '@tensorweave/graph-core';
 import { FunctionRunner, type RunOptions } from '@tensorweave/runtime';
-import { invalidArgument, type Tensor } from '@tensorweave/tensor';
-import {
-  type ConcreteFunction,
-  callFunction,
-  type PreparedCall,
-  RaggedTensorSpec,
-  traced,
-} from '@tensorweave/unified-api';
-import { dataLoss, unimplemented } from '../errors.js';
+import type { Tensor } from '@tensorweave/tensor';
+import { callFunction, type PreparedCall } from '@tensorweave/unified-api';
+import { dataLoss } from '../errors.js';
 import { lazy } from '../formats/lazy.js';
 import { type Instance, isObserved } from '../model/instance.js';
 import type { ObjectState } from '../tensorflow/object-state.js';
 import { Dispatcher } from './dispatch.js';
-import { Kwargs } from './kwargs.js';
-import { fill, type Pattern, pack, tensorCountOf } from './patterns.js';
+import { pack, tensorCountOf } from './patterns.js';
 import { describeTraces, type Overload, overloadsOf, type Trace } from './traces.js';
 import type { LoadedFunction } from './types.js';
 
@@ -94,28 +87,6 @@ const sources = new WeakMap<object, FunctionSource>();
 
 export const sourceOf = (value: unknown): FunctionSource | undefined => sources.get(value as object);
 
-function specOf(leaf: Pattern): unknown {
-  if (leaf.kind === 'tensor') return leaf.spec;
-  if (leaf.kind === 'ragged')
-    return new RaggedTensorSpec(leaf.spec.shape, leaf.spec.dtype, leaf.parts.length - 1);
-  if (leaf.kind === 'sparse')
-    return { indices: leaf.parts[0], values: leaf.parts[1], denseShape: leaf.parts[2] };
-  throw unimplemented(`no spec stands for a ${leaf.kind}; pass an example of the arguments`);
-}
-
-function specsOf(path: string, overload: Overload): unknown[] {
-  const count = describeTraces(overload).length;
-  if (count !== 1) {
-    throw invalidArgument(
-      `function "${path}" has ${count} traces; choose one with getConcreteFunction(...specs)`,
-    );
-  }
-  const { positional, keywords } = overload.traces[0].args;
-  const named = [...keywords].map(([name, pattern]) => [name, fill(pattern, specOf)]);
-  const specs = positional.map((pattern) => fill(pattern, specOf));
-  return named.length > 0 ? [...specs, new Kwargs(Object.fromEntries(named))] : specs;
-}
-
 /** Nothing of it is read until it is used: a Keras model has thousands. */
 export function createFunction(runner: TraceRunner, id: number, path: string): LoadedFunction {
   const { objects } = runner.state;
@@ -125,7 +96,6 @@ export function createFunction(runner: TraceRunner, id: number, path: string): L
     const { trace, inputs } = dispatcher().dispatch(args);
     return pack(trace.result, runner.run(trace, inputs));
   };
-  const wrapper = lazy(() => traced(call, { name: path }));
   function prepareCall(...args: unknown[]): PreparedCall {
     const { trace, inputs } = dispatcher().dispatch(args);
     const { fn, captures } = runner.lift(trace);
@@ -135,13 +105,10 @@ export function createFunction(runner: TraceRunner, id: number, path: string): L
       pack: (outputs) => pack(trace.result, outputs),
     };
   }
-  const getConcreteFunction = (...args: unknown[]): ConcreteFunction =>
-    wrapper().getConcreteFunction(...(args.length > 0 ? args : specsOf(path, overloads()[0])));
   sources.set(call, { id, runner, overloads });
   return Object.defineProperties(call, {
     name: { value: path },
     traces: { get: () => describeTraces(overloads()[0]) },
     prepareCall: { value: prepareCall },
-    getConcreteFunction: { value: getConcreteFunction },
   }) as LoadedFunction;
 }

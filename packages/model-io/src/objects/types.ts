@@ -1,6 +1,6 @@
 // The types of `model.object`. What a model has is known only once it is loaded, so cast to your own interface for more.
 import type { Tensor } from '@tensorweave/tensor';
-import type { ConcreteFunction, PreparedCall, Variable } from '@tensorweave/unified-api';
+import type { PreparedCall, Variable } from '@tensorweave/unified-api';
 
 /** A saved `tf.function`, or a saved concrete function. */
 export interface LoadedFunction {
@@ -13,8 +13,6 @@ export interface LoadedFunction {
   readonly traces: readonly string[];
   /** Does all that a call does, but run the graph. This is how a cluster takes a call. */
   prepareCall<Result = Tensor>(...args: unknown[]): PreparedCall<Result>;
-  /** A trace of a call with these arguments, in which specs may stand for tensors. With one trace it needs none. */
-  getConcreteFunction(...valuesOrSpecs: unknown[]): ConcreteFunction;
 }
 
 /** A module, list or dict of a SavedModel. It can be called if it has `__call__`. */

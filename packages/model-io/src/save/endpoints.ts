@@ -7,13 +7,16 @@ import {
   isConcreteFunction,
   isTracedFunction,
   RaggedTensor,
+  RaggedTensorSpec,
   traced,
 } from '@tensorweave/unified-api';
 import { unimplemented } from '../errors.js';
 import { isSignature, type Signature, type SignatureInput } from '../model/signature.js';
 import { sourceOf } from '../objects/function.js';
+import { Kwargs } from '../objects/kwargs.js';
 import { isModule } from '../objects/load.js';
-import { sortedKeys } from '../objects/patterns.js';
+import { fill, type Pattern, sortedKeys } from '../objects/patterns.js';
+import { describeTraces, type Overload } from '../objects/traces.js';
 import type { LoadedFunction, LoadedObject } from '../objects/types.js';
 import { tensorInfo } from './folder-content.js';
 import { argumentsStructure, parametersOf, reordered, type SavedFunction } from './functions.js';
@@ -32,10 +35,34 @@ function traceSignature(signature: Signature): ConcreteFunction {
   );
 }
 
+function specOf(leaf: Pattern): unknown {
+  if (leaf.kind === 'tensor') return leaf.spec;
+  if (leaf.kind === 'ragged')
+    return new RaggedTensorSpec(leaf.spec.shape, leaf.spec.dtype, leaf.parts.length - 1);
+  if (leaf.kind === 'sparse')
+    return { indices: leaf.parts[0], values: leaf.parts[1], denseShape: leaf.parts[2] };
+  throw unimplemented(`no spec stands for a ${leaf.kind}; call it in a traced function`);
+}
+
+/** The arguments of a loaded function's only trace. */
+function specsOf(overload: Overload): unknown[] {
+  const count = describeTraces(overload).length;
+  if (count !== 1) {
+    throw invalidArgument(
+      `the function has ${count} traces; call it in a tw.function that has an inputSignature`,
+    );
+  }
+  const { positional, keywords } = overload.traces[0].args;
+  const named = [...keywords].map(([name, pattern]) => [name, fill(pattern, specOf)]);
+  const specs = positional.map((pattern) => fill(pattern, specOf));
+  return named.length > 0 ? [...specs, new Kwargs(Object.fromEntries(named))] : specs;
+}
+
 export function toConcreteFunction(given: unknown): ConcreteFunction {
   if (isConcreteFunction(given)) return given;
   if (isSignature(given)) return traceSignature(given);
-  if (sourceOf(given)) return (given as LoadedFunction).getConcreteFunction();
+  const source = sourceOf(given);
+  if (source) return traced(given as LoadedFunction).getConcreteFunction(...specsOf(source.overloads()[0]));
   if (typeof given === 'function' && isModule(given))
     return toConcreteFunction((given as LoadedObject).__call__);
   if (!isTracedFunction(given)) {
