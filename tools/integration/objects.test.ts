@@ -186,6 +186,7 @@ describe.each(['tables', 'tables-no-saver'])('the model %s', (name) => {
     const traced = tw.function(() => root.lookup(words));
     for (const outputs of [root.lookup(words), traced(), root.signatures.serving_default({ word: words })])
       expect(lists(outputs)).toEqual(RESTORED);
+    expect(lists(signatures.serving_default(words))).toEqual(RESTORED);
     root.count(['pink']);
     const { count, hidden } = signatures.serving_default(words);
     expect(lists({ count, hidden })).toEqual([

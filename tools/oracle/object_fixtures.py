@@ -103,7 +103,7 @@ def tables(folder):
     lines = tf.lookup.TextFileInitializer(root.file, tf.string, -2, tf.int64, -1)
     root.words = tf.lookup.StaticHashTable(lines, -1)
     root.fixed = tf.lookup.StaticHashTable(tf.lookup.KeyValueTensorInitializer(["red"], [7]), 0, experimental_is_anonymous=True)
-    root.counts = tf.lookup.experimental.MutableHashTable(tf.string, tf.int64, 0)
+    root.counts = tf.lookup.experimental.DenseHashTable(tf.string, tf.int64, 0, "", "$", initial_num_buckets=8)
     root.hidden = tf.lookup.experimental.MutableHashTable(tf.string, tf.int64, 0, experimental_is_anonymous=True)
     root.counts.insert(["red"], tf.constant([10], tf.int64))
     root.hidden.insert(["blue"], tf.constant([20], tf.int64))

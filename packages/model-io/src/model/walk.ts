@@ -10,9 +10,9 @@ export function isVariableOp({ type }: Pick<Operation, 'type'>): boolean {
 
 /** Whether the op stands for a variable, a table or other state that outlives a run. */
 export function isResourceOp({ inputs, outputs, type }: Operation): boolean {
-  return (
-    inputs.length === 0 && !type.startsWith('Placeholder') && /_ref$|^resource$/.test(outputs[0]?.dtype ?? '')
-  );
+  // A dense table takes the keys that mark its free buckets.
+  const isSource = inputs.length === 0 || type.startsWith('MutableDenseHashTable');
+  return isSource && !type.startsWith('Placeholder') && /_ref$|^resource$/.test(outputs[0]?.dtype ?? '');
 }
 
 export function operationNamed(graph: Graph, name: string): Operation {
