@@ -13,7 +13,8 @@ import {
 type PackedReader = `${Exclude<ScalarType, 'string' | 'bytes'>}s`;
 
 /** It may come from another copy of protobufjs. */
-const isReader = (source: protobuf.Reader | Uint8Array): source is protobuf.Reader => 'skipType' in Object(source);
+const isReader = (source: protobuf.Reader | Uint8Array): source is protobuf.Reader =>
+  'skipType' in Object(source);
 
 export class Decoder {
   readonly #reader: protobuf.Reader;
