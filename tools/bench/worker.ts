@@ -1,13 +1,15 @@
 // Checks and times one workload on one engine, then prints "RESULT <json>". Each job has a process of its own.
 import { type Engine, type Job, type JobResult, readArray, readJson, type Workload } from './engine.js';
 
-const ENGINES: Record<string, () => Promise<{ open(job: Job): Engine | Promise<Engine> }>> = {
-  tensorweave: () => import('./engines/tensorweave.js'),
-  'tfjs-wasm': () => import('./engines/tfjs.js'),
-  'jax-js': () => import('./engines/jax-js.js'),
-  'ort-web': () => import('./engines/ort.js'),
-  'ort-node': () => import('./engines/ort.js'),
-};
+const ENGINES: Record<string, (workload: Workload) => Promise<{ open(job: Job): Engine | Promise<Engine> }>> =
+  {
+    tensorweave: ({ kind }) =>
+      kind === 'model' ? import('./engines/tensorweave-slim.js') : import('./engines/tensorweave.js'),
+    'tfjs-wasm': () => import('./engines/tfjs.js'),
+    'jax-js': () => import('./engines/jax-js.js'),
+    'ort-web': () => import('./engines/ort.js'),
+    'ort-node': () => import('./engines/ort.js'),
+  };
 
 /** The arguments to cycle through: one set, or one per training batch. */
 function readFeeds(folder: string, { inputs, batches = 1 }: Workload): Float32Array[][] {
@@ -35,7 +37,7 @@ async function measure(job: Job): Promise<JobResult> {
   const feeds = readFeeds(job.dir, workload);
 
   const start = performance.now();
-  const engine = await (await ENGINES[job.engine]()).open(job);
+  const engine = await (await ENGINES[job.engine](workload)).open(job);
   const call = await engine[workload.kind]?.(job.dir, workload);
   if (!call) return {};
   const outputs: Float32Array[] = [];

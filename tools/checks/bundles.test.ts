@@ -52,7 +52,8 @@ test.each([
   ['{ BareGraph, importMetaGraphInto, exportGraphDef }', '@tensorweave/graph-core', true],
 ])("%s from %s bundles none of TensorFlow's tables", async (names, from, hasProtobuf) => {
   const { code } = await bundle({ names, from });
-  expect(code.includes('Cholesky')).toBe(false);
+  // Only a signature names the first, and only the table of shape functions the second.
+  expect(['filter_sizes', 'EncodePng'].filter((text) => code.includes(text))).toEqual([]);
   expect(code.includes('invalid wire type')).toBe(hasProtobuf);
 });
 

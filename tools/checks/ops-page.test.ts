@@ -10,11 +10,11 @@ test('the table of ops is up to date', () => {
 });
 
 test.each([
-  '| `MatMul` | yes | yes | yes | yes |',
-  '| `While` | yes | yes |  | yes |',
-  '| `StringJoin` | yes | yes |  | stops |',
-  '| `DecodePng` | yes | model |  |  |',
-  '| `EncodePng` | yes |  |  |  |',
+  '| `MatMul` | matmul | yes | yes | yes | yes |',
+  '| `While` | functions | yes | yes |  | yes |',
+  '| `StringJoin` | strings | yes | yes |  | stops |',
+  '| `DecodePng` | image | yes | model |  |  |',
+  '| `EncodePng` | image | yes |  |  |  |',
 ])('it has the row %s', (row) => {
   expect(page.split('\n')).toContain(row);
 });

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import * as tw from 'tensorweave';
 import { type Engine, type Job, readArray } from '../engine.js';
 
@@ -6,12 +5,6 @@ export function open({ threads }: Job): Engine {
   tw.configure({ threads });
   return {
     version: '',
-
-    async model(folder, { graphDef, feed, fetch, inputShape }) {
-      const model = await tw.loadModel(join(folder, graphDef));
-      return (x) =>
-        model.run([fetch], { feeds: { [feed]: tw.tensor(x, { shape: inputShape }) } })[0].data('float32');
-    },
 
     eagerAdd:
       (_, { ops = 1 }) =>
