@@ -24,7 +24,7 @@ const CORES: Readonly<Record<string, readonly string[]>> = {
   ],
   'graph-core': within(
     '',
-    'bare-graph callees graph-tensor import/graph-def import/meta-graph lookup order proto/shape proto/tensor',
+    'bare-graph callees edit/remove equivalences graph-tensor import/graph-def import/meta-graph lookup order proto/shape proto/tensor',
   ),
   kernels: [
     ...within('', 'built-in containers/lookup-table containers/vocabulary registry resources'),

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import * as tw from 'tensorweave';
 import { describe, expect, test } from 'vitest';
 import { loadModelWith } from '../src/model/load.js';
+import { standardFrontend } from '../src/model/standard-frontend.js';
 import type { Toolkit } from '../src/model/toolkit.js';
 import { expectAnswers, expectError, filesIn, fixture, scratch, serve } from './support.js';
 
@@ -103,15 +104,13 @@ test("a SavedModel's ops are prepared while its weights download, and those of i
   const steps: string[] = [];
   const toolkit: Toolkit = {
     kernels: tw.standardKernels,
-    async prepareOps(declared, runnable) {
+    loadFrontend: async () => standardFrontend,
+    async prepareOps(ops) {
       await shardRequested;
-      const has = (ops: Iterable<string>) =>
-        ['MatMul', 'RestoreV2', 'SaveV2', 'StaticRegexFullMatch'].map((op) => new Set(ops).has(op));
-      expect([has(declared), has(runnable)]).toEqual([
-        [true, true, true, true],
-        [true, true, false, false],
-      ]);
+      const names = ['MatMul', 'RestoreV2', 'SaveV2', 'StaticRegexFullMatch'];
+      expect(names.map((op) => new Set(ops).has(op))).toEqual([true, true, false, false]);
       steps.push('ops');
+      return {};
     },
     createGraph(graphOptions) {
       steps.push('graph');

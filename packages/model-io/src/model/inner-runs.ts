@@ -5,7 +5,6 @@ import type { TargetRef, TensorRef } from '@tensorweave/runtime';
 import { Description } from './description.js';
 import { findInner, inlinedCopy } from './inner-names.js';
 import { Instance, type ModelRunOptions } from './instance.js';
-import type { Toolkit } from './toolkit.js';
 import { nameOf } from './walk.js';
 
 export type InnerRun = [instance: Instance, fetches: readonly TensorRef[], options: ModelRunOptions];
@@ -19,7 +18,7 @@ export interface Twin {
   readonly names: Map<string, string>;
 }
 
-function twinOf(toolkit: Toolkit, instance: Instance): Twin {
+function twinOf(instance: Instance): Twin {
   const { imported, format, fileName, kernels, graph } = instance.description;
   if (instance.inlined?.version !== graph.version) {
     const inlined = Object.create(imported, {
@@ -27,8 +26,12 @@ function twinOf(toolkit: Toolkit, instance: Instance): Twin {
       graphDef: { value: undefined },
     });
     const createSession = (copy: Graph) => instance.session.over(copy);
-    const context = { toolkit: { ...toolkit, createSession }, store: instance.store, options: {} };
-    const twin = new Instance(new Description(inlined, format, fileName, kernels), context);
+    const context = { toolkit: { ...instance.toolkit, createSession }, store: instance.store, options: {} };
+    const twin = new Instance(
+      new Description(inlined, format, fileName, kernels),
+      context,
+      instance.frontend,
+    );
     instance.inlined = { version: graph.version, twin, names: new Map() };
   }
   return instance.inlined;
@@ -36,7 +39,6 @@ function twinOf(toolkit: Toolkit, instance: Instance): Twin {
 
 /** The same run, on the inlined copy and by its names; undefined if the model's own graph has all that it names. */
 export function findInnerRun(
-  toolkit: Toolkit,
   instance: Instance,
   fetches: readonly TensorRef[],
   options: ModelRunOptions = {},
@@ -55,7 +57,7 @@ export function findInnerRun(
   )
     return undefined;
   instance.checkAlive();
-  const { twin, names } = twinOf(toolkit, instance);
+  const { twin, names } = twinOf(instance);
   const { graph } = twin.description;
   const fed = feeds.flatMap(([name]) => findTensor(graph, name) ?? []);
   const resolve = (ref: TargetRef): string => {

@@ -29,7 +29,7 @@ import { Initializers } from './initializers.js';
 import type { Twin } from './inner-runs.js';
 import { currentFeeds } from './setup.js';
 import type { FeedList, Invoker } from './signature.js';
-import type { Frontend } from './toolkit.js';
+import type { Frontend, Toolkit } from './toolkit.js';
 import { ModelVariables } from './variables.js';
 import { ancestorsOf, nameOf, operationNamed } from './walk.js';
 
@@ -54,7 +54,7 @@ function areTensors(feeds: ModelRunOptions['feeds']): feeds is Record<string, Te
 export class Instance {
   readonly session: Session;
   readonly runtimeOptions: RuntimeOptions;
-  readonly frontend: Frontend;
+  readonly toolkit: Toolkit;
   readonly store: ModelStore;
   /** The paths of the assets, for the tensors that name them. */
   readonly assetFeeds: ReadonlyMap<string, Tensor>;
@@ -70,16 +70,21 @@ export class Instance {
   constructor(
     readonly description: Description,
     { toolkit, store, options }: Pick<LoadContext, 'toolkit' | 'store' | 'options'>,
+    readonly frontend: Frontend,
   ) {
     const { backend, threads, compile, timeoutMs = DEFAULT_SETUP_TIMEOUT_MS } = options;
     const { graph, kernels, imported } = description;
     this.runtimeOptions = { backend, threads, compile, kernels };
     this.session = toolkit.createSession(graph, this.runtimeOptions);
-    this.frontend = toolkit.frontend;
+    this.toolkit = toolkit;
     this.store = store;
     this.assetFeeds = imported.assetFeeds ?? new Map();
     const setup = { toolkit, session: this.session, kernels, feeds: this.assetFeeds, timeoutMs };
-    this.variables = new ModelVariables(setup, imported.bindVariables ?? givenVariables(imported.variables));
+    this.variables = new ModelVariables(
+      setup,
+      frontend,
+      imported.bindVariables ?? givenVariables(imported.variables),
+    );
     this.initializers = new Initializers(setup);
   }
 

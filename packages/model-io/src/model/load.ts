@@ -52,9 +52,12 @@ async function readFrom(
 }
 
 export async function loadModelWith(toolkit: Toolkit, source: Source, options: LoadOptions): Promise<Model> {
-  const { descriptions, context } = await readWith(toolkit, source, options, 'model');
+  const [{ descriptions, context }, frontend] = await Promise.all([
+    readWith(toolkit, source, options, 'model'),
+    toolkit.loadFrontend(),
+  ]);
   const [description] = descriptions;
-  const instance = new Instance(description, context);
+  const instance = new Instance(description, context, frontend);
   try {
     instance.variables.restore();
     instance.initializers.start(description.imported.initializers ?? []);

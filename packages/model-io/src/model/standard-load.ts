@@ -1,15 +1,10 @@
 // The loaders, with all of TensorFlow's ops at hand. No other module of a load imports a standard registry.
 import { Graph } from '@tensorweave/graph-core';
-import { handleTo, standardKernels } from '@tensorweave/kernels';
+import { standardKernels } from '@tensorweave/kernels';
 import { foldWithKernels, Session } from '@tensorweave/runtime';
-import type { Tensor } from '@tensorweave/tensor';
-import { convertToTensor, RaggedTensor, Variable } from '@tensorweave/unified-api';
-import { createObject } from '../objects/load.js';
 import type { ReadOptions } from '../sources/files.js';
 import type { Source } from '../sources/locate.js';
-import { LiftedCalls } from '../tracing/lifted-calls.js';
 import type { ModelDescription } from './description.js';
-import { findInnerRun } from './inner-runs.js';
 import { loadModelWith, readWith } from './load.js';
 import type { Model } from './model.js';
 import type { GraphLoadOptions, LoadOptions } from './options.js';
@@ -17,16 +12,7 @@ import type { Toolkit } from './toolkit.js';
 
 const standardToolkit: Toolkit = {
   kernels: standardKernels,
-  frontend: {
-    toTensor: convertToTensor,
-    isRagged: (value) => value instanceof RaggedTensor,
-    createRagged: (values, rowSplits) =>
-      RaggedTensor.fromRowSplits(values as Tensor | RaggedTensor, rowSplits),
-    createVariable: (resource, info) => Variable.fromHandle(handleTo(resource), info),
-    findInnerRun: (instance, fetches, options) => findInnerRun(standardToolkit, instance, fetches, options),
-    createLiftedCalls: (instance) => new LiftedCalls(instance),
-    createObject,
-  },
+  loadFrontend: async () => (await import('./standard-frontend.js')).standardFrontend,
   prepareOps: async () => ({}),
   createGraph: (options) => foldWithKernels(new Graph(options)),
   createSession: (graph, options) => new Session(graph, options),

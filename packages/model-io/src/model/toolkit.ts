@@ -13,7 +13,7 @@ import type { Model } from './model.js';
 export interface Toolkit {
   /** The default of the option `kernels`. */
   readonly kernels: KernelRegistry;
-  readonly frontend: Frontend;
+  loadFrontend(): Promise<Frontend>;
   /** Awaited before a graph is built, with the op types that can run in it. Gives kernels to add. */
   prepareOps(ops: Iterable<string>): Promise<KernelTable>;
   /** Supplies the registries that `options` lacks. */

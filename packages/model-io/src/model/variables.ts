@@ -55,11 +55,11 @@ export class ModelVariables {
   readonly #wrappers = new Map<VariableResource, Variable>();
   #listed: readonly Variable[] | undefined;
 
-  constructor(setup: Setup, bind: BindVariables) {
+  constructor(setup: Setup, frontend: Frontend, bind: BindVariables) {
     const { session } = setup;
     for (const op of session.graph.operations)
       if (isVariableOp(op)) this.resources.set(op, resourceOf(op, session));
-    this.#frontend = setup.toolkit.frontend;
+    this.#frontend = frontend;
     this.binding = bind(this.resources, setup);
   }
 

@@ -67,7 +67,7 @@ function toolkitFor({ backend = currentConfiguration().backend }: LoadOptions): 
 
   return {
     kernels,
-    frontend,
+    loadFrontend: async () => frontend,
     async prepareOps(ops) {
       const [families, chunk] = await Promise.all([loadFamiliesOf(ops), loadingEngine]).catch(unavailable);
       Object.assign(loaded.signatures, families.signatures);
