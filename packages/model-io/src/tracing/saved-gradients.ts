@@ -1,7 +1,7 @@
 // Puts a SavedModel's custom gradients in the form that autodiff reads. In the file, a node has only a name, which the
 // library maps to a function, and only the object graph says what that function captures and which of its results are
 // None. Here the node names the function and takes its captures as inputs, so it can be copied, replayed and saved.
-import type { Operation } from '@tensorweave/graph-core';
+import { currentName, type Operation } from '@tensorweave/graph-core';
 import { argLength, GRADIENT_ATTRS } from '@tensorweave/op-defs';
 import {
   AttrValue,
@@ -80,9 +80,10 @@ class GradientBinder {
   #tensorOf(id: number, site: Site, parameter: OpDef.ArgDef): OuterTensor | undefined {
     const { capturedTensor, constant } = this.objects.nodes[id] ?? {};
     const owner = capturedTensor ? this.#ownerOf(capturedTensor, site) : TOP_LEVEL;
+    const constantName = constant?.operation && currentName(this.description.graph, constant.operation);
     const name = capturedTensor
       ? this.#inputNameOf(owner, capturedTensor.name)
-      : (this.#passed.get(id) ?? constant?.operation ?? this.findVariable(id)?.name);
+      : (this.#passed.get(id) ?? constantName ?? this.findVariable(id)?.name);
     if (name === undefined) return undefined;
     const key = `${owner} ${name}`;
     const tensor = this.#tensors.get(key) ?? {
