@@ -24,8 +24,11 @@ await build({
     bin: inPackages('tensorweave/dist/bin.js'),
   },
   outDir,
-  // CommonJS too, or each entry would have its own copy of every class.
-  splitting: true,
+  esbuildOptions(options, context) {
+    JOINED.esbuildOptions?.(options, context);
+    // Not `module`: the siblings' joined files, like the entries, so that there is one copy of each.
+    options.conditions = [];
+  },
   // The command's optional peer stays optional.
   external: ['#re2js', '@tensorweave/remote'],
   config: false,

@@ -17,6 +17,9 @@ import type { Tensor } from '@tensorweave/tensor';
 
 /** A TensorFlow graph: operations joined by tensors, and a library of the functions that they call. */
 export class Graph extends CoreGraph {
+  /** @internal A bundler renames it, since its base has the same name. */
+  static override readonly name = 'Graph';
+
   constructor(options?: GraphOptions) {
     super(options);
     foldWithKernels(this);
