@@ -11,7 +11,7 @@ const EXPORT_ALL = /^export \* from "([^"]+)";$/gm;
 const SIBLING = /^@tensorweave\/([\w-]+)(?:\/(.+))?$/;
 
 /** A name in a module, whose path is from the folder of the packages. */
-interface Binding {
+export interface Binding {
   readonly path: string;
   readonly name: string;
 }
@@ -21,6 +21,9 @@ export const pairsIn = (list: string): [from: string, to: string][] =>
   [...list.matchAll(/([\w$]+)(?: as ([\w$]+))?/g)].map(([, from, to = from]) => [from, to]);
 
 const spelled = ([from, to]: [string, string]): string => (from === to ? from : `${from} as ${to}`);
+
+export const importOf = ({ path, name }: Binding, alias: string): string =>
+  `import { ${spelled([name, alias])} } from "@tensorweave/${path}";`;
 
 /** Undefined for a third party's module. */
 function pathOf(specifier: string, importer = ''): string | undefined {
@@ -55,8 +58,7 @@ export function withDirectImports(code: string): string {
       if (!found) throw new Error(`${specifier} does not export ${name}`);
       // A name that the sibling only passes on stays with it, since its source may be no dependency of this package.
       const isOwn = found.path.split('/')[0] === path.split('/')[0];
-      const [from, source] = isOwn ? [found.name, `@tensorweave/${found.path}`] : [name, specifier];
-      return `import { ${spelled([from, alias])} } from "${source}";`;
+      return isOwn ? importOf(found, alias) : `import { ${spelled([name, alias])} } from "${specifier}";`;
     });
     return statements.join('\n');
   });

@@ -3,7 +3,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Plugin } from 'esbuild';
-import { definitionOf, IMPORT, pairsIn } from './barrels.js';
+import { type Binding, definitionOf, IMPORT, importOf, pairsIn } from './barrels.js';
 
 const FAMILIES_WITH_KERNELS =
   'array array-layout array-slice convolution elementwise fused matmul nn pooling reduction variables';
@@ -45,23 +45,30 @@ export function coreEntry(): { core?: string } {
   return { core };
 }
 
+/** The chunk of a sibling's core that has one of the sibling's names, and what it is called there. */
+function inCore(id: string, name: string): Binding | undefined {
+  const source = definitionOf({ path: `${id}/dist/modules/index.js`, name });
+  const isInCore = CORES[id].some((module) => source?.path === `${id}/dist/modules/${module}.js`);
+  return source && isInCore ? definitionOf({ path: `${id}/dist/core.js`, name: source.name }) : undefined;
+}
+
 /** Points a joined file's imports of a sibling at that sibling's core, if it has them all. */
 export function withCoreImports(code: string): string {
   const imports = [...code.matchAll(IMPORT)];
-  return Object.entries(CORES).reduce((result, [id, modules]) => {
-    const specifier = `@tensorweave/${id}`;
-    const names = imports.flatMap(([, list, from]) => (from === specifier ? pairsIn(list) : []));
-    const isInCore = ([name]: readonly string[]): boolean => {
-      const found = definitionOf({ path: `${id}/dist/modules/index.js`, name });
-      return (
-        found?.name === name && modules.some((module) => found.path === `${id}/dist/modules/${module}.js`)
-      );
-    };
-    const isOnlyNamed = !code.includes(`export * from "${specifier}"`);
-    return isOnlyNamed && names.length > 0 && names.every(isInCore)
-      ? result.replaceAll(`from "${specifier}";`, `from "${specifier}/dist/core.js";`)
-      : result;
-  }, code);
+  const takesCore = (id: string): boolean =>
+    !code.includes(`export * from "@tensorweave/${id}"`) &&
+    imports.every(
+      ([, list, from]) => from !== `@tensorweave/${id}` || pairsIn(list).every(([name]) => inCore(id, name)),
+    );
+  const ids = Object.keys(CORES).filter(takesCore);
+  return code.replace(IMPORT, (statement, list: string, specifier: string) => {
+    const id = ids.find((each) => specifier === `@tensorweave/${each}`);
+    return id
+      ? pairsIn(list)
+          .map(([name, alias]) => importOf(inCore(id, name) as Binding, alias))
+          .join('\n')
+      : statement;
+  });
 }
 
 /** Makes each relative `import()` static, but for the files that `staysLazy` names: a chunk costs Node more than its code. */
