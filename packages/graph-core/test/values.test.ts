@@ -101,12 +101,12 @@ describe('tryEvaluateConstant', () => {
     const failing = apply('Log', [root]);
     expect(tryEvaluateConstant(root)).toBeUndefined();
     const ran: string[] = [];
-    setConstantEvaluator((op, [x]) => {
+    const previous = setConstantEvaluator((op, [x]) => {
       ran.push(op.type);
       if (op.type !== 'Sqrt') throw invalidArgument('not today');
       return [tensor(Math.sqrt(x.item() as number))];
     });
-    onTestFinished(() => void setConstantEvaluator(undefined));
+    onTestFinished(() => void setConstantEvaluator(previous));
     expect([root, huge, random, failing].map((each) => tryEvaluateConstant(each)?.item())).toEqual([
       3,
       undefined,
