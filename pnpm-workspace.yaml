@@ -3,4 +3,4 @@ packages:
   - examples
   - tools
 engineStrict: true
-ignoredBuiltDependencies: [esbuild, protobufjs]
+ignoredBuiltDependencies: [esbuild, koffi, protobufjs, webgpu]

@@ -18,14 +18,19 @@ const BUILDS_ON = {
   kernels: ['graph-core'],
   compiler: ['op-defs'],
   wasm: ['compiler'],
+  native: ['wasm'],
   runtime: ['graph-core', 'kernels', 'wasm'],
   'unified-api': ['runtime', 'trace-type', 'should-use'],
   autodiff: ['unified-api'],
-  'model-io': ['graph-passes', 'unified-api'],
+  keras: ['unified-api'],
+  tflite: ['unified-api'],
+  'model-io': ['graph-passes', 'keras', 'tflite'],
+  workers: ['model-io'],
+  webgpu: ['compiler', 'model-io'],
   remote: ['unified-api'],
   'unified-api-testutil': ['unified-api', 'autodiff'],
-  cli: ['model-io', 'remote'],
-  tensorweave: ['autodiff', 'model-io', 'cli'],
+  cli: ['model-io', 'native', 'remote', 'webgpu'],
+  tensorweave: ['autodiff', 'workers', 'cli'],
 };
 
 const root = fileURLToPath(new URL('../../packages', import.meta.url));
