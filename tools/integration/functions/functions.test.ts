@@ -21,7 +21,7 @@ const FUNCTIONS = Object.fromEntries(
 
 /** These pick their ops by a rank, and may refuse a tensor whose rank is unknown. */
 const NEEDS_RANK =
-  /[cC]onv\dd|Pool|resize|transform|localResponse|^(multinomial|softmax|logSoftmax|dot|slice|searchSorted|losses.(compute|sparse).*)$/;
+  /[cC]onv\dd|Pool|resize|transform|localResponse|frame|stft|^(multinomial|softmax|logSoftmax|dot|slice|searchSorted|losses.(compute|sparse).*)$/;
 
 function mayRefuse({ name, args }, knowledge) {
   if (name === 'unstack') return knowledge === 'rank' || knowledge === 'none';

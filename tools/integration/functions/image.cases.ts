@@ -6,6 +6,12 @@ const pixels = (dims, dtype = 'uint8') => any(dtype, dims, [0, 256]);
 const unit = (dims, dtype = 'float32') => any(dtype, dims, [0, 1]);
 const greys = Array.from({ length: 256 }, (_, level) => [level, level, level]);
 
+const overlapping = [
+  [0, 0, 1, 1],
+  [0, 0, 1, 0.9],
+  [2, 2, 3, 3],
+];
+
 // biome-ignore format: one case a line
 export default [
   ...[['Bilinear', 'bilinear'], ['Bicubic', 'bicubic'], ['NearestNeighbor', 'nearest_neighbor']].map(([name, python]) =>
@@ -29,6 +35,18 @@ export default [
     [fed([[0, 0, 1, 1], [0, 0, 1, 0.9], [2, 2, 3, 3]]), fed([0.5, 0.75, -1]), 3],
     [[[0, 0, 1, 1], [0, 0, 1, 0.9], [2, 2, 3, 3]], [0.5, 0.75, -1], 3, 0.95, 0.25],
     [f32([0, 4]), f32([0]), 3],
+    [f32([2, 4]), f32([3]), 3],
+  ]),
+  twin('image.nonMaxSuppressionWithScore', 'tf.image.non_max_suppression_with_scores', [
+    [overlapping, [0.5, 0.75, -1], 3],
+    [fed(overlapping), fed([0.5, 0.75, 0.3]), 3, 0.5, 0.01, 0.5],
+    [f32([0, 4]), f32([0]), 3],
+    [overlapping, [0.5, 0.75, -1], 3, 0.5, 0.25, -0.5],
+  ]),
+  twin('image.nonMaxSuppressionPadded', 'tf.image.non_max_suppression_padded', [
+    [fed(overlapping), [0.5, 0.75, 0.3], 3],
+    [overlapping, [0.5, 0.75, 0.3], 3, 0.5, 0.25, true],
+    [overlapping, [0.5, 0.75, 0.3], 1, 0.95, 0.4, true],
     [f32([2, 4]), f32([3]), 3],
   ]),
   ...[['flipLeftRight', 'flip_left_right'], ['flipUpDown', 'flip_up_down']].map(([name, python]) =>

@@ -1,8 +1,8 @@
 // Images: `[height, width, channels]`, or a batch of them.
 import { integerRange, isFloating, isInteger, type Tensor } from '@tensorweave/tensor';
-import { convertToTensor, op } from '../execute.js';
+import { convertToTensor, executeOp, op } from '../execute.js';
 import { dtypeOf, type TensorLike } from '../values.js';
-import { asserting, choice } from './checks.js';
+import { asserting, choice, flag } from './checks.js';
 import { clipByValue, mul } from './elementwise-binary.js';
 import { cast } from './elementwise-cast.js';
 import { sum } from './reduction.js';
@@ -127,6 +127,40 @@ export function nonMaxSuppression(
   scoreThreshold: TensorLike = Number.NEGATIVE_INFINITY,
 ): Tensor {
   return op('NonMaxSuppressionV3', [boxes, scores, maxOutputSize, iouThreshold, scoreThreshold]);
+}
+
+/**
+ * Like `nonMaxSuppression`, with the scores of the boxes. With a positive `softNmsSigma` it is Soft-NMS: an overlap lowers
+ * a box's score by a Gaussian of that width, and `iouThreshold` is not used.
+ */
+export function nonMaxSuppressionWithScore(
+  boxes: TensorLike,
+  scores: TensorLike,
+  maxOutputSize: TensorLike,
+  iouThreshold: TensorLike = 0.5,
+  scoreThreshold: TensorLike = Number.NEGATIVE_INFINITY,
+  softNmsSigma: TensorLike = 0,
+): { selectedIndices: Tensor; selectedScores: Tensor } {
+  const inputs = [boxes, scores, maxOutputSize, iouThreshold, scoreThreshold, softNmsSigma];
+  const [selectedIndices, selectedScores] = executeOp('NonMaxSuppressionV5', inputs);
+  return { selectedIndices, selectedScores };
+}
+
+/** Like `nonMaxSuppression`, with the count of the boxes. `padToMaxOutputSize` adds zeros, so that the shape is fixed. */
+export function nonMaxSuppressionPadded(
+  boxes: TensorLike,
+  scores: TensorLike,
+  maxOutputSize: TensorLike,
+  iouThreshold: TensorLike = 0.5,
+  scoreThreshold: TensorLike = Number.NEGATIVE_INFINITY,
+  padToMaxOutputSize = false,
+): { selectedIndices: Tensor; validOutputs: Tensor } {
+  const [selectedIndices, validOutputs] = executeOp(
+    'NonMaxSuppressionV4',
+    [boxes, scores, maxOutputSize, iouThreshold, scoreThreshold],
+    { pad_to_max_output_size: flag(padToMaxOutputSize, 'padToMaxOutputSize') },
+  );
+  return { selectedIndices, validOutputs };
 }
 
 /** Reverses an axis counted from the end. In a matrix, which has no channels, that would be the wrong one. */

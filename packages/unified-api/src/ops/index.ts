@@ -9,6 +9,8 @@ export * from './elementwise-binary.js';
 export * from './elementwise-cast.js';
 export * from './elementwise-logic.js';
 export * from './elementwise-unary.js';
+export * from './framing.js';
+export * as signal from './framing.js';
 export * as image from './image.js';
 export * from './indexing.js';
 export * as linalg from './linalg.js';
