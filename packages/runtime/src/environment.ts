@@ -11,12 +11,29 @@ import type { Attrs } from '@tensorweave/op-defs';
 import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { type RuntimeOptions, withDefaults } from './configuration.js';
 import { checkObject } from './errors.js';
+import type { Computation } from './execute/run.js';
+import type { Node, Program } from './program.js';
+
+/** Gives a way to run one of a node's bodies. */
+export type BodyRunner = (node: Node, body: Program) => Computation;
+
+/**
+ * Turns specialized programs into computations in place of the synchronous linker, for a device with its own memory.
+ * The planner passes on whatever they return, so that may be a promise. Of a tensor that is only on the device, the
+ * planner sees the dtype and dims, and no `values`.
+ */
+export type DeviceLinker = (
+  program: Program,
+  environment: Environment,
+  bodyRunner: BodyRunner,
+) => { compute: Computation; hasRegions: boolean };
 
 /** What serves where the options are silent. */
 export interface RuntimeDefaults {
   readonly kernels: KernelRegistry;
   /** The back end that `'wasm'` stands for. */
   readonly engine?: EngineFactory | undefined;
+  readonly deviceLinker?: DeviceLinker;
 }
 
 /** An op's result for some constant inputs. */
@@ -43,6 +60,7 @@ export class Environment {
   readonly resources = new ResourceManager();
   /** Undefined on the reference backend. */
   readonly engine: Engine | undefined;
+  readonly deviceLinker: DeviceLinker | undefined;
   /** Whether work goes to the engine however small it is. */
   readonly alwaysCompiles: boolean;
   /** Plans for other shapes share what was folded, and so share its packed form in the engine's memory. */
@@ -58,6 +76,7 @@ export class Environment {
     const makeEngine = backend === 'wasm' ? defaults.engine : backend === 'reference' ? undefined : backend;
     this.engine = makeEngine?.({ threads });
     checkEngine(this.engine);
+    this.deviceLinker = defaults.deviceLinker;
     this.alwaysCompiles = compile === 'always';
   }
 

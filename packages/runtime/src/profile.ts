@@ -45,24 +45,35 @@ const slowestFirst = <Timing extends OpTiming>(totals: Map<string, Timing>): Tim
  */
 export function profile<Result>(run: () => Result): Profile<Result> {
   if (typeof run !== 'function') throw invalidArgument(`profile() takes a function, got ${String(run)}`);
-  const nodes = new Map<string, NodeTiming>();
-  const ops = new Map<string, OpTiming>();
   const outer = startRun();
-  const recorder: Recorder = (timed, backend, milliseconds) => {
-    outer.recorder?.(timed, backend, milliseconds);
-    const op = [...new Set(timed.map((node) => node.op))].join('+');
-    const name = timed[0]?.name ?? '';
-    addTo(nodes, `${backend} ${op} ${name}`, { name, op, backend, calls: 1, milliseconds });
-    addTo(ops, `${backend} ${op}`, { op, backend, calls: 1, milliseconds });
-  };
-  const start = performance.now();
+  const { recorder, finish } = startProfile(outer.recorder);
   const result = within({ ...outer, recorder }, run);
   if (result instanceof Promise)
     throw invalidArgument('profile() takes a synchronous function; await loading outside it');
+  return finish(result);
+}
+
+/** Adds up what `recorder` hears, and passes it on to `outer`. */
+export function startProfile(outer?: Recorder): {
+  recorder: Recorder;
+  finish<Result>(result: Result): Profile<Result>;
+} {
+  const nodes = new Map<string, NodeTiming>();
+  const ops = new Map<string, OpTiming>();
+  const start = performance.now();
   return {
-    result,
-    milliseconds: performance.now() - start,
-    nodes: slowestFirst(nodes),
-    ops: slowestFirst(ops),
+    recorder(timed, backend, milliseconds) {
+      outer?.(timed, backend, milliseconds);
+      const op = [...new Set(timed.map((node) => node.op))].join('+');
+      const name = timed[0]?.name ?? '';
+      addTo(nodes, `${backend} ${op} ${name}`, { name, op, backend, calls: 1, milliseconds });
+      addTo(ops, `${backend} ${op}`, { op, backend, calls: 1, milliseconds });
+    },
+    finish: (result) => ({
+      result,
+      milliseconds: performance.now() - start,
+      nodes: slowestFirst(nodes),
+      ops: slowestFirst(ops),
+    }),
   };
 }

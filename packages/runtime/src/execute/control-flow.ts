@@ -5,7 +5,7 @@ import { CALL, DEAD, FRAME, LATER_STAGE, type Node } from '../program.js';
 import { type Computation, oneCallDeeper, type Run } from './run.js';
 
 /** TensorFlow's truth: a scalar that is not zero or empty, or any other tensor that has elements. */
-function isTrue({ rank, size, dtype, values }: Tensor): boolean {
+export function isTrue({ rank, size, dtype, values }: Tensor): boolean {
   if (rank > 0) return size > 0;
   if (dtype === 'string') return (values[0] as Uint8Array).length > 0;
   return Number(values[0]) !== 0 || (isComplex(dtype) && values[1] !== 0);

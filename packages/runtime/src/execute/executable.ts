@@ -1,6 +1,6 @@
 // A program, with the plans made for the input shapes that it has met.
 import type { Tensor } from '@tensorweave/tensor';
-import type { Environment } from '../environment.js';
+import type { BodyRunner, Environment } from '../environment.js';
 import { type Assumptions, NO_ASSUMPTIONS } from '../passes/assumptions.js';
 import { deferUnsized } from '../passes/defer-unsized.js';
 import { ChangingVariables } from '../passes/promote-variables.js';
@@ -97,7 +97,7 @@ export class Executable {
     const program =
       sample && environment.engine && stage < MAX_STAGES ? deferUnsized(specialized) : specialized;
 
-    const { steps, hasRegions } = stepsOf(program, environment, (node, body) => {
+    const bodyRunner: BodyRunner = (node, body) => {
       const isOwn = node.op === LATER_STAGE || node.op === FRAME || node.op === 'While';
       const executable = isOwn
         ? new Executable(body, environment, {
@@ -108,7 +108,10 @@ export class Executable {
         : (sharedBodies.get(body) ?? new Executable(body, environment));
       if (!isOwn) sharedBodies.set(body, executable);
       return executable.run.bind(executable);
-    });
+    };
+    if (environment.deviceLinker)
+      return { assumptions, ...environment.deviceLinker(program, environment, bodyRunner) };
+    const { steps, hasRegions } = stepsOf(program, environment, bodyRunner);
     return { assumptions, hasRegions, compute: link(program.inputs, steps, program.outputs) };
   }
 }

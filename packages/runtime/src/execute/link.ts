@@ -18,7 +18,7 @@ interface LinkedStep {
   readonly compute: Computation;
 }
 
-function gather(operands: readonly Operand[], slots: readonly Tensor[]): Tensor[] {
+export function gather(operands: readonly Operand[], slots: readonly Tensor[]): Tensor[] {
   const tensors = new Array<Tensor>(operands.length);
   for (let i = 0; i < operands.length; i++) {
     const operand = operands[i];
@@ -32,6 +32,15 @@ export function link(
   steps: readonly PlanStep[],
   outputs: readonly Value[],
 ): Computation {
+  return runner(...assignSlots(inputs, steps, outputs));
+}
+
+/** The inputs have the first slots. */
+export function assignSlots(
+  inputs: readonly Value[],
+  steps: readonly PlanStep[],
+  outputs: readonly Value[],
+): [steps: LinkedStep[], results: Operand[], slotCount: number] {
   const lastReader = new Map<Value, PlanStep | undefined>();
   for (const step of steps) for (const input of step.inputs) lastReader.set(input, step);
   for (const output of outputs) lastReader.set(output, undefined);
@@ -55,7 +64,7 @@ export function link(
     }
     return { operands, targets, compute: step.compute };
   });
-  return runner(linked, outputs.map(operand), slotCount);
+  return [linked, outputs.map(operand), slotCount];
 }
 
 /** A function of its own, so that the closure keeps none of the linker's tables alive. */

@@ -1,8 +1,8 @@
 // Decides how each node of a specialized program runs.
 
-import type { RegionNode, RegionValue } from '@tensorweave/compiler';
+import type { RegionNode } from '@tensorweave/compiler';
 import { formatDims, invalidArgument, sameDims, TensorweaveError } from '@tensorweave/tensor';
-import type { Environment } from '../environment.js';
+import type { BodyRunner, Environment } from '../environment.js';
 import { nodeError } from '../errors.js';
 import { formRegions } from '../passes/form-regions.js';
 import {
@@ -25,73 +25,77 @@ import { mergeCall, switchCall, unlessDead } from './dead-values.js';
 import { dispatch } from './dispatch.js';
 import { kernelCall } from './kernel-call.js';
 import type { PlanStep } from './link.js';
-import { regionCall } from './region-call.js';
+import { type PlannedRegion, regionCall } from './region-call.js';
 import type { Computation } from './run.js';
-
-/** Gives a way to run one of a node's bodies. */
-export type BodyRunner = (node: Node, body: Program) => Computation;
 
 export function stepsOf(
   program: Program,
   environment: Environment,
   bodyRunner: BodyRunner,
 ): { steps: PlanStep[]; hasRegions: boolean } {
-  function computationOf(node: Node): Computation {
-    if (node.bodies)
-      return controlFlow(
-        node,
-        node.bodies.map((body) => bodyRunner(node, body)),
-      );
-    if (node.op === SWITCH) return switchCall(node);
-    if (node.op === MERGE) return mergeCall;
-    if (node.op === CHECK_DTYPE) return dtypeCheck(node);
-    if (isSized(node) || node.effect >= Effect.Ordered) return kernelCall(node, environment);
-    return dispatch(
+  const stepOf = (node: Node): PlanStep =>
+    nodeStep(
       node,
-      environment,
-      node.inputs.map(({ constant }) => constant),
+      program,
+      node.bodies
+        ? controlFlow(
+            node,
+            node.bodies.map((body) => bodyRunner(node, body)),
+          )
+        : computationOf(node, environment),
     );
-  }
-
-  function nodeStep(node: Node): PlanStep {
-    let compute = computationOf(node);
-    if (node.outputs.some(hasDims)) compute = withPlannedDims(node, compute);
-    if (program.hasDeadValues && !hasSizedInputs(node) && !takesDeadInputs(node))
-      compute = unlessDead(node, compute);
-    return { inputs: readsOf(node), outputs: node.outputs, compute };
-  }
-
   const { engine } = environment;
-  if (!engine) return { steps: program.nodes.map(nodeStep), hasRegions: false };
+  if (!engine) return { steps: program.nodes.map(stepOf), hasRegions: false };
 
-  const groups = formRegions(
-    program.nodes,
-    (node) => environment.isBuiltIn(node.op) && engine.supports(node),
-  );
+  let hasRegions = false;
+  const parts = partition(program, (node) => environment.isBuiltIn(node.op) && engine.supports(node));
+  const steps = parts.flatMap(({ nodes, region }): PlanStep | PlanStep[] => {
+    const compute = region && regionCall(region, environment);
+    if (!compute) return nodes.map(stepOf);
+    hasRegions = true;
+    return { inputs: region.inputs as Value[], outputs: region.outputs as Value[], compute };
+  });
+  return { steps, hasRegions };
+}
+
+/** A program's nodes in groups, in running order. A group of supported nodes comes with its region. */
+export function partition(
+  program: Program,
+  supports: (node: RegionNode) => boolean,
+): { nodes: readonly Node[]; region?: PlannedRegion }[] {
+  const groups = formRegions(program.nodes, supports);
   const lastGroupToRead = new Map<Value, number>();
   for (const [index, { nodes }] of groups.entries())
     for (const value of nodes.flatMap(readsOf)) lastGroupToRead.set(value, index);
   for (const value of program.outputs) lastGroupToRead.set(value, groups.length);
 
-  let hasRegions = false;
-  const steps = groups.flatMap(({ nodes, isRegion }, index): PlanStep | PlanStep[] => {
-    if (!isRegion) return nodes.map(nodeStep);
-    const inputs = freeValues(nodes);
+  return groups.map(({ nodes, isRegion }, index) => {
+    if (!isRegion) return { nodes };
     const outputs = nodes
       .flatMap((node) => node.outputs)
       .filter((value) => (lastGroupToRead.get(value) ?? index) > index);
-    const compute = regionCall(
-      {
-        inputs: inputs as RegionValue[],
-        nodes: nodes as (Node & RegionNode)[],
-        outputs: outputs as RegionValue[],
-      },
-      environment,
-    );
-    hasRegions ||= compute !== undefined;
-    return compute ? { inputs, outputs, compute } : nodes.map(nodeStep);
+    return { nodes, region: { inputs: freeValues(nodes), nodes, outputs } as PlannedRegion };
   });
-  return { steps, hasRegions };
+}
+
+/** How a node with no bodies runs by itself. */
+export function computationOf(node: Node, environment: Environment): Computation {
+  if (node.op === SWITCH) return switchCall(node);
+  if (node.op === MERGE) return mergeCall;
+  if (node.op === CHECK_DTYPE) return dtypeCheck(node);
+  if (isSized(node) || node.effect >= Effect.Ordered) return kernelCall(node, environment);
+  return dispatch(
+    node,
+    environment,
+    node.inputs.map(({ constant }) => constant),
+  );
+}
+
+export function nodeStep(node: Node, program: Program, computation: Computation): PlanStep {
+  let compute = node.outputs.some(hasDims) ? withPlannedDims(node, computation) : computation;
+  if (program.hasDeadValues && !hasSizedInputs(node) && !takesDeadInputs(node))
+    compute = unlessDead(node, compute);
+  return { inputs: readsOf(node), outputs: node.outputs, compute };
 }
 
 function dtypeCheck(node: Node): Computation {

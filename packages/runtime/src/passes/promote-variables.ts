@@ -131,7 +131,8 @@ export class VariablePromoter {
     const { environment } = this.context;
     if (!FORMULA_OPS.every((op) => environment.isBuiltIn(op))) return undefined;
     if (!environment.engine || attrs.T !== 'float32' || !dims) return undefined;
-    if (sizeOf(dims) < MIN_SPLIT_SIZE && !environment.alwaysCompiles) return undefined;
+    if (sizeOf(dims) < MIN_SPLIT_SIZE && !environment.alwaysCompiles && !environment.deviceLinker)
+      return undefined;
     if (new Set(handles.map((handle) => this.track(handle))).size < handles.length) return undefined;
 
     const values = inputs.map((input, i) => (i < handles.length ? this.contentOf(node, input) : input));
@@ -201,7 +202,9 @@ export class VariablePromoter {
     if (!variable.value) return undefined;
 
     const { assumptions, changing, keep } = this.context;
-    const isConstant = !changing.has(source) && !this.written.has(source) && !this.written.has(variable.name);
+    const isOnHost = variable.value.values !== undefined;
+    const isConstant =
+      isOnHost && !changing.has(source) && !this.written.has(source) && !this.written.has(variable.name);
     assumptions.assumeContent(source, variable.value, isConstant);
     if (isConstant) {
       tracked.content = constantValue(variable.value);
