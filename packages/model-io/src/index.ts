@@ -16,6 +16,7 @@ export type { ModelDescription } from './model/description.js';
 export type { ModelRunOptions } from './model/instance.js';
 export { Model } from './model/model.js';
 export type { GraphLoadOptions, LoadOptions } from './model/options.js';
+export type { AsyncModel, AsyncSession, AsyncSignature, Place } from './model/place.js';
 export type { RaggedValue, Signature, SignatureInput, SparseValue } from './model/signature.js';
 export type { SignatureSpec, ValueSpec } from './model/signature-spec.js';
 export { inspectModel, loadGraph, loadModel } from './model/standard-load.js';

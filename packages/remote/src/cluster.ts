@@ -1,14 +1,21 @@
 // Runs traced functions and the signatures of loaded models on a cluster, where their variables then stay.
 import { Graph, type GraphTensor } from '@tensorweave/graph-core';
-import { invalidArgument, isTensor, type Tensor } from '@tensorweave/tensor';
-import { type PreparedCall, traced, Variable } from '@tensorweave/unified-api';
+import { invalidArgument, type Tensor } from '@tensorweave/tensor';
+import {
+  type CallOptions,
+  Deadline,
+  onlyReads,
+  preparerOf,
+  type Runnable,
+  twinOf,
+  type ValueCall,
+  Variable,
+} from '@tensorweave/unified-api';
 import { CallSites } from './call-sites.js';
-import { type CallOptions, DEFAULT_TIMEOUT_MS, Deadline } from './deadline.js';
-import { onlyReads } from './effects.js';
 import { explained } from './errors.js';
 import { type Batches, type MapOptions, mapBatches } from './map-batches.js';
-import { Mirrors } from './mirrors.js';
-import { type ConnectOptions, type Device, RemoteSession } from './session.js';
+import { ClusterMirrors } from './mirrors.js';
+import { type ConnectOptions, DEFAULT_TIMEOUT_MS, type Device, RemoteSession } from './session.js';
 
 export type ClusterOptions = Omit<ConnectOptions, 'isolate'>;
 
@@ -24,24 +31,7 @@ export interface ClusterMapOptions extends MapOptions {
   readonly timeoutMs?: number | undefined;
 }
 
-interface Preparable<Args extends unknown[], Result> {
-  prepareCall(...args: Args): PreparedCall<Result>;
-}
-
-/** A traced or concrete function, a model's signature, a model (for its `run`), or a plain function, which is traced. */
-type Runnable<Args extends unknown[], Result> = Preparable<Args, Result> | ((...args: Args) => Result);
-
-const tracedVersions = new WeakMap<object, object>();
-
-function preparable<Args extends unknown[], Result>(fn: Runnable<Args, Result>): Preparable<Args, Result> {
-  if ('prepareCall' in Object(fn)) return fn as Preparable<Args, Result>;
-  if (typeof fn !== 'function')
-    throw invalidArgument(
-      `expected a function, or a signature such as model.signatures.serving_default, got ${String(fn)}`,
-    );
-  if (!tracedVersions.has(fn)) tracedVersions.set(fn, traced(fn));
-  return tracedVersions.get(fn) as Preparable<Args, Result>;
-}
+const WHERE = 'on a cluster';
 
 function workersAmong(devices: readonly Device[]): string[] {
   const tasks = [...new Set(devices.map(({ name }) => name.replace(/\/device:.*/, '')))];
@@ -49,21 +39,19 @@ function workersAmong(devices: readonly Device[]): string[] {
   return workers.length > 0 ? workers : tasks;
 }
 
-const resourceOf = (handle: Tensor): object => handle.values[0] as object;
-
 /**
  * A connection for functions and models. A variable is sent when a call first needs it, and again only if it is
  * assigned locally. Calls change it on the cluster alone, until `pull` reads it back.
  */
 export class Cluster {
   readonly #session: RemoteSession;
-  readonly #mirrors: Mirrors;
+  readonly #mirrors: ClusterMirrors;
   readonly #callSites: CallSites;
   readonly #defaultTimeoutMs: number;
 
   private constructor(session: RemoteSession, defaultTimeoutMs: number) {
     this.#session = session;
-    this.#mirrors = new Mirrors(session);
+    this.#mirrors = new ClusterMirrors(session);
     this.#callSites = new CallSites(session.graph);
     this.#defaultTimeoutMs = defaultTimeoutMs;
   }
@@ -83,8 +71,7 @@ export class Cluster {
     fn: Runnable<Args, Result>,
     options: RemoteFunctionOptions = {},
   ): (...args: Args) => Promise<Result> {
-    const callee = preparable(fn);
-    return async (...args) => this.#run(callee.prepareCall(...args), options, false);
+    return twinOf(fn, WHERE, (call) => this.#run(call, options, false));
   }
 
   /**
@@ -98,12 +85,14 @@ export class Cluster {
     batches: Batches<Batch>,
     { devices, timeoutMs, maxInFlight, signal }: ClusterMapOptions = {},
   ): AsyncGenerator<Result, void, undefined> {
-    const callee = preparable(fn);
+    const prepare = preparerOf(fn, WHERE);
     if (devices !== undefined && !(Array.isArray(devices) && devices.length > 0))
       throw invalidArgument(`devices must be an array of at least one name, got "${String(devices)}"`);
     const workers = (devices ?? workersAmong(await this.listDevices({ timeoutMs, signal }))).map(
-      (device) => (batch: Batch, options: CallOptions) =>
-        this.#run(callee.prepareCall(batch), { ...options, timeoutMs, device }, true),
+      (device) => async (batch: Batch, options: CallOptions) => {
+        const call = prepare(batch);
+        return call.pack(await this.#run(call, { ...options, timeoutMs, device }, true));
+      },
     );
     yield* mapBatches(workers, batches, { maxInFlight, signal });
   }
@@ -113,15 +102,7 @@ export class Cluster {
    * By default these are all the variables and mutable tables that calls have used.
    */
   async pull(variables?: readonly Variable[], options: CallOptions = {}): Promise<void> {
-    if (
-      variables !== undefined &&
-      !(Array.isArray(variables) && variables.every((v) => v instanceof Variable))
-    )
-      throw invalidArgument(`expected an array of variables, got ${String(variables)}`);
-    const mirrors = variables
-      ? variables.flatMap(({ handle }) => (isTensor(handle) && this.#mirrors.find(resourceOf(handle))) || [])
-      : this.#mirrors.all.filter(({ state }) => state.isMutable);
-    await this.#mirrors.pull([...new Set(mirrors)], new Deadline(options, this.#defaultTimeoutMs));
+    await this.#mirrors.pull(variables, new Deadline(options, this.#defaultTimeoutMs));
   }
 
   listDevices(options?: CallOptions): Promise<Device[]> {
@@ -137,21 +118,17 @@ export class Cluster {
     return this.close();
   }
 
-  async #run<Result>(
-    { graphFunction, inputs, pack }: PreparedCall<Result>,
+  async #run(
+    { graphFunction, inputs }: ValueCall<unknown>,
     options: RemoteFunctionOptions,
     mayReplicate: boolean,
-  ): Promise<Result> {
+  ): Promise<Tensor[]> {
     const deadline = new Deadline(options, this.#defaultTimeoutMs);
     deadline.check();
     const { device = '' } = options;
-    const values = inputs.map((input) => {
-      if (isTensor(input)) return input;
-      throw invalidArgument(`a call on a cluster takes values, got the graph tensor "${input.name}"`);
-    });
-    const mirrorOfInput = values.map((value) =>
+    const mirrorOfInput = inputs.map((value) =>
       value.dtype === 'resource'
-        ? this.#mirrors.of(resourceOf(value), Variable.ofHandle(value)?.device || device)
+        ? this.#mirrors.of(value, Variable.ofHandle(value)?.device || device)
         : undefined,
     );
     const mirrors = [...new Set(mirrorOfInput.filter((mirror) => mirror !== undefined))];
@@ -162,7 +139,7 @@ export class Cluster {
     );
     const call = this.#callSites.of(graphFunction, handles, device);
     const feeds = new Map<GraphTensor, Tensor>(
-      values.flatMap((value, i) => (handles[i] ? [] : [[call.inputs[i], value]])),
+      inputs.flatMap((value, i) => (handles[i] ? [] : [[call.inputs[i], value]])),
     );
 
     try {
@@ -172,7 +149,7 @@ export class Cluster {
       throw explained(`"${graphFunction.name}" did not start, as its variables could not be sent`, cause);
     }
     try {
-      return pack(await this.#session.run(call.outputs, { ...deadline.rest, feeds, targets: [call] }));
+      return await this.#session.run(call.outputs, { ...deadline.rest, feeds, targets: [call] });
     } finally {
       if (!isReader) for (const mirror of mirrors) mirror.revision++;
     }

@@ -1,4 +1,5 @@
 // Runs graphs, traced functions and models on a real TensorFlow cluster.
+export type { CallOptions } from '@tensorweave/unified-api';
 export type { ChannelOptions, TlsCredentials } from './channel.js';
 export {
   Cluster,
@@ -6,6 +7,5 @@ export {
   type ClusterOptions,
   type RemoteFunctionOptions,
 } from './cluster.js';
-export type { CallOptions } from './deadline.js';
 export { type BatchWorker, type MapOptions, mapBatches } from './map-batches.js';
 export { type ConnectOptions, type Device, type RemoteRunOptions, RemoteSession } from './session.js';

@@ -1,7 +1,7 @@
 // Spreads a stream of batches over workers.
 import { setMaxListeners } from 'node:events';
 import { invalidArgument } from '@tensorweave/tensor';
-import { Deadline } from './deadline.js';
+import { Deadline } from '@tensorweave/unified-api';
 
 /** Runs one batch. `signal` is aborted when the result is no longer wanted. */
 export type BatchWorker<Batch, Result> = (batch: Batch, options: { signal: AbortSignal }) => Promise<Result>;
@@ -49,7 +49,7 @@ export async function* mapBatches<Batch, Result>(
   if (!(Symbol.iterator in Object(batches) || Symbol.asyncIterator in Object(batches)))
     throw invalidArgument(`the batches must be iterable, got ${String(batches)}`);
 
-  const deadline = new Deadline({ signal }, Infinity);
+  const deadline = new Deadline({ signal });
   const run = balanced<Batch, Result>(workers);
   const abandon = new AbortController();
   setMaxListeners(0, abandon.signal);

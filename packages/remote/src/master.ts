@@ -16,8 +16,8 @@ import {
   RunStepResponse,
 } from '@tensorweave/protos';
 import { errorAt } from '@tensorweave/tensor';
+import type { Deadline } from '@tensorweave/unified-api';
 import { type ChannelOptions, openChannel } from './channel.js';
-import type { Deadline } from './deadline.js';
 import { encodeRequest } from './encode.js';
 import { grpcError } from './errors.js';
 

@@ -1,9 +1,9 @@
 // Keeps local variables and tables on a cluster: sends each when it is new or was assigned, and reads it back.
 import type { Graph, GraphTensor, Operation } from '@tensorweave/graph-core';
 import { dtypeSize, type Tensor } from '@tensorweave/tensor';
-import { DEFAULT_TIMEOUT_MS, type Deadline } from './deadline.js';
-import type { RemoteSession } from './session.js';
-import { type State, stateOf } from './state.js';
+import { type Deadline, Mirror, Mirrors, stateOf, type Variable } from '@tensorweave/unified-api';
+import { DEFAULT_TIMEOUT_MS, type RemoteSession } from './session.js';
+import { opsOf } from './state.js';
 
 /** State goes in steps of about this size, since a message holds under 2 GiB. */
 const MAX_STEP_BYTES = 2 ** 28;
@@ -13,13 +13,13 @@ interface Copy {
   readonly handle: GraphTensor;
   /** The op that brings it up to date. */
   readonly write: Operation;
-  /** What it holds, or will once `written` resolves: the state's token, or for a replica the mirror's revision. */
+  /** For a replica, the mirror's revision that it holds, or will once `written` resolves. */
   holds?: number | undefined;
   written?: Promise<unknown>;
 }
 
 /** A local resource on the cluster: the copy that counts, and replicas of it for functions that only read. */
-export class Mirror {
+class ClusterMirror extends Mirror {
   readonly home: Copy;
   readonly placeholders: readonly GraphTensor[];
   readonly reads: readonly GraphTensor[];
@@ -29,14 +29,15 @@ export class Mirror {
 
   constructor(
     private readonly graph: Graph,
-    readonly state: State,
+    resource: object,
     private readonly device: string,
   ) {
-    this.placeholders = state.dtypes.map(
+    super(stateOf(resource, 'to a cluster'));
+    this.placeholders = this.state.dtypes.map(
       (dtype) => graph.createOp('Placeholder', [], { name: 'content', attrs: { dtype } }).outputs[0],
     );
     this.home = this.#copyOn(device, this.placeholders);
-    this.reads = state.read(this.home.handle);
+    this.reads = opsOf(this.state).read(this.home.handle);
   }
 
   replicaOn(device: string): Copy {
@@ -54,11 +55,15 @@ export class Mirror {
 
   #copyOn(device: string, content: readonly GraphTensor[]): Copy {
     const { graph, state } = this;
+    const ops = opsOf(state);
     // TensorFlow's messages then show the user's name, and the scope makes it unique.
-    return graph.nameScope(`state/${state.name.replace(/[^\w./-]|\/$/g, '_') || 'unnamed'}`, (scope) => {
-      const handle = graph.device(device, () => state.declare(graph, scope.slice(0, -1)));
-      return { handle, write: state.write(handle, content) };
-    });
+    return graph.nameScope(
+      `state/${state.resource.name.replace(/[^\w./-]|\/$/g, '_') || 'unnamed'}`,
+      (scope) => {
+        const handle = graph.device(device, () => ops.declare(graph, scope.slice(0, -1)));
+        return { handle, write: ops.write(handle, content) };
+      },
+    );
   }
 }
 
@@ -67,8 +72,8 @@ function bytesIn({ dtype, size, values }: Tensor): number {
   return (values as Uint8Array[]).reduce((sum, { length }) => sum + length, size);
 }
 
-function inSteps(mirrors: readonly Mirror[]): Mirror[][] {
-  const steps: Mirror[][] = [];
+function inSteps(mirrors: readonly ClusterMirror[]): ClusterMirror[][] {
+  const steps: ClusterMirror[][] = [];
   let bytes = Infinity;
   for (const mirror of mirrors) {
     const { localBytes } = mirror;
@@ -82,80 +87,69 @@ function inSteps(mirrors: readonly Mirror[]): Mirror[][] {
   return steps;
 }
 
-export class Mirrors {
-  readonly #byResource = new Map<object, Mirror>();
+export class ClusterMirrors {
+  readonly #mirrors = new Mirrors<ClusterMirror>();
 
   constructor(private readonly session: RemoteSession) {}
 
-  get all(): Mirror[] {
-    return [...this.#byResource.values()];
-  }
-
-  find(resource: object): Mirror | undefined {
-    return this.#byResource.get(resource);
-  }
-
   /** `device` matters only the first time. */
-  of(resource: object, device: string): Mirror {
-    const mirror = this.find(resource) ?? new Mirror(this.session.graph, stateOf(resource), device);
-    this.#byResource.set(resource, mirror);
-    return mirror;
+  of(handle: Tensor, device: string): ClusterMirror {
+    return this.#mirrors.of(handle, (resource) => new ClusterMirror(this.session.graph, resource, device));
   }
 
   /** Sends the local content of those that are new, or were assigned locally since. */
-  push(mirrors: readonly Mirror[]): Promise<unknown> {
-    for (const step of inSteps(mirrors.filter(({ home, state }) => home.holds !== state.token()))) {
+  push(mirrors: readonly ClusterMirror[]): Promise<unknown> {
+    for (const step of inSteps(mirrors.filter(({ isStale }) => isStale))) {
       const feeds = new Map<GraphTensor, Tensor>();
       for (const mirror of step) {
-        for (const [i, part] of mirror.state.get().entries()) feeds.set(mirror.placeholders[i], part);
+        for (const [i, part] of mirror.push().entries()) feeds.set(mirror.placeholders[i], part);
         mirror.revision++;
       }
-      this.#write(new Map(step.map(({ home, state }) => [home, state.token()])), feeds);
+      this.#write(new Map(step.map((mirror) => [mirror.home, () => mirror.invalidate()])), feeds);
     }
     return Promise.all(mirrors.map(({ home }) => home.written));
   }
 
   /** Brings their replicas on a device up to date, from task to task. */
-  replicate(mirrors: readonly Mirror[], device: string): Promise<unknown> {
-    const stale = mirrors.filter((mirror) => {
+  replicate(mirrors: readonly ClusterMirror[], device: string): Promise<unknown> {
+    const updates = new Map<Copy, () => void>();
+    const sources: Copy[] = [];
+    for (const mirror of mirrors) {
       const replica = mirror.replicaOn(device);
-      return replica !== mirror.home && replica.holds !== mirror.revision;
-    });
-    if (stale.length > 0) {
-      const sources = stale.map(({ home }) => home);
-      this.#write(
-        new Map(stale.map((mirror) => [mirror.replicaOn(device), mirror.revision])),
-        undefined,
-        sources,
-      );
+      if (replica === mirror.home || replica.holds === mirror.revision) continue;
+      replica.holds = mirror.revision;
+      updates.set(replica, () => {
+        replica.holds = undefined;
+      });
+      sources.push(mirror.home);
     }
+    if (updates.size > 0) this.#write(updates, undefined, sources);
     return Promise.all(mirrors.map((mirror) => mirror.replicaOn(device).written));
   }
 
   /** Gives the local resources the content that they have on the cluster. If it fails, none has changed. */
-  async pull(mirrors: readonly Mirror[], deadline: Deadline): Promise<void> {
+  async pull(variables: readonly Variable[] | undefined, deadline: Deadline): Promise<void> {
+    const mirrors = this.#mirrors.toPull(variables);
     const pushed = this.push(mirrors);
-    const tokens = new Map(mirrors.map((mirror) => [mirror, mirror.state.token()]));
+    const ends = mirrors.map((mirror) => mirror.beginPull());
     await deadline.race(pushed);
-    const contents = new Map<Mirror, Tensor[]>();
+    const contents: Tensor[][] = [];
     for (const step of inSteps(mirrors)) {
       const values = await this.session.run(
         step.flatMap(({ reads }) => reads),
         deadline.rest,
       );
-      for (const mirror of step) contents.set(mirror, values.splice(0, mirror.reads.length));
+      for (const { reads } of step) contents.push(values.splice(0, reads.length));
     }
-    for (const [mirror, content] of contents) {
-      // A local assignment made meanwhile is the newer.
-      if (mirror.state.token() !== tokens.get(mirror)) continue;
-      mirror.state.set(content);
-      mirror.home.holds = mirror.state.token();
-    }
+    for (const [i, end] of ends.entries()) end(contents[i]);
   }
 
-  /** It waits for earlier writes to these copies and to `sources`. Calls share it, so it has the deadline of none. */
+  /**
+   * Each copy comes with what marks it stale again if the write fails. The write waits for earlier ones to these copies
+   * and to `sources`. Calls share it, so it has the deadline of none.
+   */
   #write(
-    updates: ReadonlyMap<Copy, Copy['holds']>,
+    updates: ReadonlyMap<Copy, () => void>,
     feeds: ReadonlyMap<GraphTensor, Tensor> | undefined,
     sources: readonly Copy[] = [],
   ): void {
@@ -167,9 +161,9 @@ export class Mirrors {
         timeoutMs: DEFAULT_TIMEOUT_MS,
       }),
     );
-    for (const [copy, holds] of updates) Object.assign(copy, { holds, written });
+    for (const copy of copies) copy.written = written;
     written.catch(() => {
-      for (const copy of copies) if (copy.written === written) copy.holds = undefined;
+      for (const [copy, invalidate] of updates) if (copy.written === written) invalidate();
     });
   }
 }

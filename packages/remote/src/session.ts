@@ -3,8 +3,8 @@ import type { Graph, Operation } from '@tensorweave/graph-core';
 import { type CreateSessionResponse, type Int64, int64ToNumber } from '@tensorweave/protos';
 import type { SessionRunOptions, TensorRef } from '@tensorweave/runtime';
 import { invalidArgument, type Tensor } from '@tensorweave/tensor';
+import { type CallOptions, checkTimeout, Deadline } from '@tensorweave/unified-api';
 import type { ChannelOptions } from './channel.js';
-import { type CallOptions, checkTimeout, DEFAULT_TIMEOUT_MS, Deadline } from './deadline.js';
 import {
   adviceOnConnecting,
   adviceOnSentStep,
@@ -39,6 +39,7 @@ export interface Device {
   readonly description: string;
 }
 
+export const DEFAULT_TIMEOUT_MS = 600_000;
 const CONNECT_TIMEOUT_MS = 20_000;
 const CLOSE_TIMEOUT_MS = 5000;
 

@@ -46,7 +46,11 @@ export {
   traced,
   traced as function,
 } from './function/traced-function.js';
+/** @internal */
+export * from './internal.js';
 export * from './ops/index.js';
+export type { CallOptions } from './places/deadline.js';
+export type { Runnable } from './places/twin.js';
 export { RaggedTensor, RaggedTensorSpec, raggedTensorSpec } from './ragged.js';
 export { TensorArray, type TensorArrayOptions } from './tensor-array.js';
 export type { Symbolic, TensorHandle, TensorLike } from './values.js';

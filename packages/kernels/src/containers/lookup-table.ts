@@ -37,6 +37,8 @@ export class LookupTable {
   readonly valueDType: DType;
   readonly valueDims: readonly number[];
   readonly isMutable: boolean;
+  /** @internal Rises with each edit of a mutable table, which tells a copy elsewhere that it is stale. */
+  revision = 0;
   /** How many slots a value takes. */
   private readonly width: number;
   /** Where each key's value starts in `slots`; undefined until the table is initialized. */
@@ -181,8 +183,9 @@ export class LookupTable {
   }
 
   private editable(): Map<Key, number> {
-    if (this.isMutable) return this.initialized();
-    throw new TensorweaveError('UNIMPLEMENTED', `table "${this.name}" is immutable`);
+    if (!this.isMutable) throw new TensorweaveError('UNIMPLEMENTED', `table "${this.name}" is immutable`);
+    this.revision++;
+    return this.initialized();
   }
 }
 

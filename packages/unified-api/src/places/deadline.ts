@@ -11,7 +11,6 @@ export interface CallOptions {
 const ENDS_AT = Symbol('endsAt');
 type PartOptions = CallOptions & { readonly [ENDS_AT]?: number };
 
-export const DEFAULT_TIMEOUT_MS = 600_000;
 /** A timer cannot wait longer than this, which is 24 days. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -26,7 +25,7 @@ export class Deadline {
   readonly #at: number;
 
   /** Starts the clock. */
-  constructor({ timeoutMs, signal, [ENDS_AT]: endsAt }: PartOptions, defaultTimeoutMs: number) {
+  constructor({ timeoutMs, signal, [ENDS_AT]: endsAt }: PartOptions, defaultTimeoutMs = Infinity) {
     if (signal !== undefined && typeof signal?.addEventListener !== 'function')
       throw invalidArgument(`signal must be an AbortSignal, got ${String(signal)}`);
     this.#timeoutMs = checkTimeout(timeoutMs ?? defaultTimeoutMs, 'timeoutMs');

@@ -1,0 +1,7 @@
+// For sibling packages alone. These names are left out of the types, and may change in any release.
+export { CallOrder } from './places/call-order.js';
+export { checkTimeout, Deadline } from './places/deadline.js';
+export { onlyReads } from './places/effects.js';
+export { Mirror, Mirrors } from './places/mirrors.js';
+export { type State, stateOf } from './places/state.js';
+export { preparerOf, twinOf, type ValueCall, withValues } from './places/twin.js';
