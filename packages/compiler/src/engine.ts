@@ -17,7 +17,7 @@ export interface Selector {
 
 /** A back end that works on host tensors, synchronously. Each session, function and eager context has its own. */
 export interface Engine extends Selector {
-  /** A `RESOURCE_EXHAUSTED` from here or from `run` sends the region to the plain kernels. Other errors surface. */
+  /** A `RESOURCE_EXHAUSTED` from here or from `run` sends the region to the plain kernels for good. */
   compile(region: Region): CompiledRegion;
   /** Called when the session is disposed, which it need not ever be. */
   dispose?(): void;
@@ -36,7 +36,8 @@ export type StepListener = (nodes: readonly RegionNode[], milliseconds: number) 
 
 export interface CompiledRegion {
   /**
-   * Takes a tensor for each input of the region, and gives a new one for each output.
+   * Takes a tensor for each input of the region, and gives a new one for each output. For an index or a divisor that
+   * is out of range it throws `OUT_OF_RANGE`, and the plain kernels repeat the run to say which.
    *
    * @param onStep Given while profiling. A region that never calls it is timed as a whole.
    * @param checkDeadline Given if the run has a time limit. Call it now and then; it throws once that has passed.

@@ -53,6 +53,9 @@ const BLOCK_COPIES = [
   'SplitV',
   'Slice',
   'StridedSlice',
+  'Gather',
+  'GatherV2',
+  'OneHot',
 ];
 
 const totalSize = (values: readonly RegionValue[]): number =>

@@ -13,6 +13,8 @@ export interface OpTraits {
   readonly forwardsFirstInput?: true;
   /** The output is whatever is fed. */
   readonly isPlaceholder?: true;
+  /** It fails on some integers in its second input, even when compiled: an index out of range, or a divisor of 0. */
+  readonly checksIntegers?: true;
   /** For an op on references, its twin on values. */
   readonly valueForm?: OpName;
   /**
@@ -42,6 +44,11 @@ export const TRAIT_ROWS: readonly (readonly [traits: OpTraits, ops: string])[] =
   [{ valueForm: 'Identity' }, 'RefIdentity'],
   [{ isIdentity: true }, 'Identity IdentityN Snapshot StopGradient PreventGradient'],
   [{ forwardsFirstInput: true }, 'EnsureShape'],
+  [
+    { checksIntegers: true },
+    `Gather GatherV2 GatherNd SparseSoftmaxCrossEntropyWithLogits Div FloorDiv TruncateDiv Mod FloorMod
+     TruncateMod`,
+  ],
   [{ isPlaceholder: true }, 'Placeholder PlaceholderV2 PlaceholderWithDefault'],
   [
     { effect: 'readsVariable' },

@@ -2,13 +2,14 @@
 
 import {
   type CompiledRegion,
+  ELEMENT_BYTES,
   type Region,
   type RegionNode,
   type StepListener,
   scheduleRegion,
   type Target,
 } from '@tensorweave/compiler';
-import { formatDims, invalidArgument, sameDims, type Tensor } from '@tensorweave/tensor';
+import { formatDims, invalidArgument, sameDims, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import { launchOf } from './kernels/launch.js';
 import { panelWidthFor } from './kernels/product.js';
 import { type Binding, bindToHeap, type Call, type KernelSequence } from './memory/binding.js';
@@ -56,13 +57,15 @@ export class WasmRegion implements CompiledRegion {
 
   run(inputs: readonly Tensor[], onStep?: StepListener, checkDeadline = this.#host.checkDeadline): Tensor[] {
     this.#checkInputs(inputs);
-    const { heap, calls, inputs: sources, outputs: results } = this.#bindingFor(inputs);
+    const { heap, calls, inputs: sources, outputs: results, fault } = this.#bindingFor(inputs);
     for (let i = 0; i < sources.length; i++) {
       const address = sources[i];
       if (address !== undefined) writeTensor(heap, address, inputs[i]);
     }
     const times = onStep && [];
     this.#runCalls(heap, calls, times, checkDeadline);
+    if (fault !== undefined && heap.ints[fault / ELEMENT_BYTES] !== 0)
+      throw new TensorweaveError('OUT_OF_RANGE', 'an index is out of range, or an integer divisor is 0');
     const outputs = results.map((address, i) => readTensor(heap, address, this.#region.outputs[i]));
     // Not sooner: the listener may run regions of its own.
     if (onStep && times) this.#report(times, onStep);

@@ -5,7 +5,8 @@ import { type RegionValue, supports, WasmEngine } from '@tensorweave/wasm';
 import { mismatch } from './random-graph.js';
 import { randomGraph } from './random-ops.js';
 
-const isEmpty = ({ dtype, dims }: RegionValue): boolean => dtype !== 'int32' && dims.includes(0);
+const isEmpty = ({ dtype, dims, constant }: RegionValue): boolean =>
+  !(constant && dtype === 'int32') && dims.includes(0);
 
 /** Gives the ops that were compiled. */
 export function checkRandomGraph(seed: number, threads: number): string[] {

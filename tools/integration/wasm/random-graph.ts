@@ -5,7 +5,7 @@
 import { Graph, type GraphTensor } from '@tensorweave/graph-core';
 import type { Attrs } from '@tensorweave/op-defs';
 import { EagerExecutor } from '@tensorweave/runtime';
-import { type NumberArray, sizeOf, Tensor, tensor } from '@tensorweave/tensor';
+import { type DType, type NumberArray, sizeOf, Tensor, tensor } from '@tensorweave/tensor';
 import type { Region, RegionNode, RegionValue } from '@tensorweave/wasm';
 
 export interface Value extends RegionValue {
@@ -73,11 +73,20 @@ export class RandomGraph {
       this.chance(specialShare) ? this.pick(SPECIALS) : this.int(-6, 6) / 4,
     );
     const expected = new Tensor('float32', dims, values);
-    if (isConstant) return this.constant(expected);
-    const [symbol] = this.graph.createOp('Placeholder', [], {
-      attrs: { dtype: 'float32', shape: [...dims] },
-    }).outputs;
-    const feed = { dtype: expected.dtype, dims, symbol, expected, isExact: true, magnitude: 2 };
+    return isConstant ? this.constant(expected) : this.feed(expected);
+  }
+
+  /** A new feed or constant of integers, each of which `item` gives from its position. */
+  integers(dims: readonly number[], item: (position: number) => number, dtype: DType = 'int32'): Value {
+    const items = Array.from({ length: sizeOf(dims) }, (_, position) => item(position));
+    const expected = tensor(items, { dtype, shape: [...dims] });
+    return this.chance(0.3) && items.length > 0 ? this.constant(expected) : this.feed(expected);
+  }
+
+  feed(expected: Tensor): Value {
+    const { dtype, dims } = expected;
+    const [symbol] = this.graph.createOp('Placeholder', [], { attrs: { dtype, shape: [...dims] } }).outputs;
+    const feed = { dtype, dims, symbol, expected, isExact: true, magnitude: 2 };
     this.feeds.push(feed);
     return feed;
   }
@@ -115,7 +124,8 @@ export class RandomGraph {
       { attrs: given, checkShapes: true },
     );
     const outputs = results.map((expected, i): Value => {
-      const items = finiteItems(expected);
+      // Integers are exact however large they are.
+      const items = expected.dtype === 'float32' ? finiteItems(expected) : [];
       const magnitude = items.reduce(
         (most, item) => Math.max(most, Math.abs(item)),
         Math.max(...inputs.map((input) => input.magnitude)),

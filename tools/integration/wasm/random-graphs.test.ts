@@ -3,11 +3,12 @@ import { expect, test } from 'vitest';
 import { loweredOps } from '../../codegen/op-support.js';
 import { checkRandomGraph } from './check-graph.js';
 
-const GRAPHS = 500;
+/** Past the fewest, only for as long as some op has not come up. */
+const GRAPHS = { fewest: 500, most: 1500 };
 
 test('on one thread and on two, generated code equals the reference, in graphs that have every lowered op', () => {
   const unmet = new Set(loweredOps());
-  for (let seed = 0; seed < GRAPHS; seed++) {
+  for (let seed = 0; seed < (unmet.size > 0 ? GRAPHS.most : GRAPHS.fewest); seed++) {
     for (const op of checkRandomGraph(seed, 1 + (seed % 2))) unmet.delete(op);
   }
   expect([...unmet]).toEqual([]);

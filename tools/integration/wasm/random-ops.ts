@@ -1,6 +1,6 @@
 // The ways in which a random graph grows. Each takes a value, adds some ops that read it, and gives their result.
 import type { Attrs } from '@tensorweave/op-defs';
-import { isTensorweaveError, sizeOf, tensor } from '@tensorweave/tensor';
+import { type DType, isTensorweaveError, sizeOf, tensor } from '@tensorweave/tensor';
 import { RandomGraph, type Value } from './random-graph.js';
 
 type Move = (g: RandomGraph, x: Value) => Value | undefined;
@@ -352,7 +352,57 @@ const LAYERS: Move[] = [
   },
 ];
 
-const FAMILIES = [ELEMENTWISE, ELEMENTWISE, REDUCING, MOVING, MULTIPLYING, LAYERS];
+const indexType = (g: RandomGraph): DType => g.pick(['int32', 'int64']);
+const fewDims = (g: RandomGraph): number[] => Array.from({ length: g.int(0, 2) }, () => g.int(1, 7));
+/** A gather that reads little of a larger table is left to its plain kernel. */
+const isTable = ({ dims }: Value): boolean => dims.length > 0 && sizeOf(dims) <= 2 ** 14;
+
+const INDEXING: Move[] = [
+  (g, x) => {
+    if (!isTable(x)) return undefined;
+    const axis = anyAxis(g, x);
+    const batch_dims = g.int(0, axis);
+    const dims = [...x.dims.slice(0, batch_dims), ...fewDims(g)];
+    const indices = g.integers(dims, () => g.int(0, x.dims[axis] - 1), indexType(g));
+    return axis === 0 && g.chance(0.5)
+      ? g.op('Gather', [x, indices])
+      : g.op('GatherV2', [x, indices, g.ints(axis)], { batch_dims });
+  },
+  (g, x) => {
+    if (!isTable(x)) return undefined;
+    const depth = g.int(1, x.dims.length);
+    const coordinate = (position: number): number => g.int(0, x.dims[position % depth] - 1);
+    return g.op('GatherNd', [x, g.integers([...fewDims(g), depth], coordinate, indexType(g))]);
+  },
+  (g) => {
+    const [dims, depth] = [fewDims(g), g.size()];
+    const indices = g.integers(dims, () => g.int(-1, depth), indexType(g));
+    return g.op('OneHot', [indices, g.ints(depth), g.leaf([]), g.leaf([])], { axis: g.int(-1, dims.length) });
+  },
+  (g, x) => {
+    const labels = g.integers(x.dims.slice(0, 1), () => g.int(0, x.dims[1] - 1), indexType(g));
+    return g.pick(g.apply('SparseSoftmaxCrossEntropyWithLogits', [x, labels], {}, true));
+  },
+  // Integer arithmetic over the whole range, whose result comes back as a small float.
+  (g, x) => {
+    const anyInteger = (): number => g.int(-(2 ** 31), 2 ** 31 - 1) >> g.pick([0, 0, 8, 28]);
+    const [y, z] = [x.dims, channelsOf(x)].map((dims) => g.integers(dims, anyInteger));
+    const result = g.chance(0.3)
+      ? g.op(g.pick(['Abs', 'Neg', 'Sign', 'Square']), [y])
+      : g.op(g.pick(['AddV2', 'Sub', 'Mul', 'Maximum', 'Minimum', 'SquaredDifference']), g.shuffled([y, z]));
+    const division = g.pick(['Div', 'TruncateDiv', 'FloorDiv', 'Mod', 'TruncateMod', 'FloorMod']);
+    const divided = g.op(division, [result, g.integers(x.dims, () => anyInteger() || 1)]);
+    const digit = g.op('FloorMod', [divided, g.ints(13)]);
+    return g.op('AddV2', [x, g.op('Cast', [digit], { DstT: 'float32' })]);
+  },
+  (g, x) => {
+    const along = g.ints(axesOf(x).filter(() => g.chance(0.5)));
+    const mask = g.op(g.pick(['Any', 'All']), [g.op('Less', [g.leaf(x.dims), g.leaf([])]), along]);
+    return g.op('Cast', [g.op('Cast', [mask], { DstT: 'int32' })], { DstT: 'float32' });
+  },
+];
+
+const FAMILIES = [ELEMENTWISE, ELEMENTWISE, REDUCING, MOVING, MULTIPLYING, LAYERS, INDEXING];
 
 export function randomGraph(seed: number): RandomGraph {
   const g = new RandomGraph(seed);

@@ -12,7 +12,9 @@ export type Operation =
   // `max` and `min` pass on a NaN from either operand; `atLeast` and `atMost`, which are faster, from the first.
   | ('max' | 'min' | 'atLeast' | 'atMost')
   | ('equal' | 'notEqual' | 'less' | 'lessEqual' | 'and' | 'or' | 'not' | 'select')
-  | ('intAdd' | 'intEqual' | 'intNotEqual' | 'intLess' | 'intLessEqual' | 'intToFloat' | 'floatToInt');
+  // These three wrap around.
+  | ('intAdd' | 'intSub' | 'intMul')
+  | ('intEqual' | 'intNotEqual' | 'intLess' | 'intLessEqual' | 'intToFloat' | 'floatToInt');
 
 /** Each reduction along a loop's sweep axis: how it combines two values, and what it starts from. */
 export const REDUCERS = {

@@ -30,6 +30,8 @@ const dimsOf = (expr: Expr): readonly number[] =>
 
 export class StepBuilder {
   readonly steps: Step[] = [];
+  /** Single floats, each of which is 0 unless a run fails a check. */
+  readonly faults: View[] = [];
   /** The nodes that new steps are credited to. */
   nodes: readonly RegionNode[] = [];
 
@@ -40,6 +42,10 @@ export class StepBuilder {
   /** A number that depends on shapes. Unlike a literal it is not part of the code, so other shapes can share that. */
   scalar(value: number): View {
     return this.constant([], Float32Array.of(value));
+  }
+
+  integer(value: number): View {
+    return this.constant([], Int32Array.of(value));
   }
 
   /** Writes `value`, broadcast as needed, to the elements of `target`. */
@@ -85,6 +91,11 @@ export class StepBuilder {
     const result = newView(dims.map((dim, axis) => (group.includes(axis) ? 1 : dim)));
     this.store(arrange(result), [reducer, viewReplacer(arrange)(value)], kept.length);
     return pending.length > 0 ? this.reduce(reducer, result, pending) : result;
+  }
+
+  /** Makes it a fault if any of these masks is not set. The steps after it run all the same. */
+  check(isValid: Expr): void {
+    this.faults.push(this.reduce('reduceMax', ['select', isValid, 0, 1], range(dimsOf(isValid).length)));
   }
 
   contiguous(view: View): View {

@@ -72,7 +72,13 @@ export interface LoweredRegion<Kind extends Step | PackedStep = Step> {
   readonly steps: readonly Kind[];
   /** Contiguous views. */
   readonly outputs: readonly View[];
+  /** One float, if the region has indices or integer divisors. Unless a run leaves it 0, one was out of range. */
+  readonly fault?: View | undefined;
 }
+
+/** What is read after the last step. */
+export const resultsOf = ({ outputs, fault }: LoweredRegion<Step | PackedStep>): readonly View[] =>
+  fault ? [...outputs, fault] : outputs;
 
 export function bodyOf(stores: readonly Store[]): Body {
   return { stores, ...summarize(stores.map(({ value }) => value)) };
@@ -104,7 +110,8 @@ export interface Uses {
   readonly readers: number[];
 }
 
-export function findUses({ steps, outputs }: LoweredRegion<Step | PackedStep>): Map<TensorBuffer, Uses> {
+export function findUses(lowered: LoweredRegion<Step | PackedStep>): Map<TensorBuffer, Uses> {
+  const { steps } = lowered;
   const uses = new Map<TensorBuffer, Uses>();
   const note = ({ buffer }: View, role: keyof Uses, position: number): void => {
     const entry = uses.get(buffer) ?? { writers: [], readers: [] };
@@ -115,6 +122,6 @@ export function findUses({ steps, outputs }: LoweredRegion<Step | PackedStep>): 
     for (const view of readsOf(step)) note(view, 'readers', position);
     for (const { view } of step.stores) note(view, 'writers', position);
   }
-  for (const view of outputs) note(view, 'readers', steps.length);
+  for (const view of resultsOf(lowered)) note(view, 'readers', steps.length);
   return uses;
 }

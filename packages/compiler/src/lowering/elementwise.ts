@@ -18,7 +18,7 @@ export const prelu = (x: Expr, alpha: Expr): Expr => ['select', ['less', x, 0], 
 const zeroWhereZero = (test: Expr, value: Expr): Expr => ['select', ['equal', test, 0], 0, value];
 /** A function that maps -0 to -0, though its approximation gives 0. */
 const keepingZero = (name: Operation, x: Expr): Expr => ['select', ['equal', x, 0], x, [name, x]];
-const indicator = (mask: Expr): Expr => ['and', mask, 1];
+export const indicator = (mask: Expr): Expr => ['and', mask, 1];
 
 export const UNARY = {
   Abs: (x) => ['abs', x],
@@ -73,9 +73,9 @@ function power(x: Expr, exponent: number): Expr {
   return exponent < 0 ? ['div', 1, product] : product;
 }
 
-type BinaryFormulas = { [Op in OpName]?: (x: View, y: View) => Expr };
+export type Formulas = { [Op in OpName]?: (x: View, y: View) => Expr };
 
-const BINARY: BinaryFormulas = {
+const BINARY: Formulas = {
   Add: (x, y) => ['add', x, y],
   AddV2: (x, y) => ['add', x, y],
   Div: (x, y) => ['div', x, y],
@@ -101,7 +101,7 @@ const reciprocalGradient = (y: Expr, dy: Expr): Expr =>
  * These do not broadcast. `x` is the input of the forward op, and `y` its output. For a function with a pole, a `dy`
  * of 0 gives 0 even there.
  */
-const GRADIENTS: BinaryFormulas = {
+const GRADIENTS: Formulas = {
   EluGrad: (dy, y) => ['select', ['less', y, 0], ['mul', dy, ['add', y, 1]], dy],
   InvGrad: reciprocalGradient,
   ReciprocalGrad: reciprocalGradient,
@@ -123,22 +123,19 @@ function lowerEach<Formula>(
   return Object.fromEntries(Object.entries(table).map(([op, formula]) => [op, lower(formula)]));
 }
 
+export const lowerFormulas = (table: Formulas): Lowerings =>
+  lowerEach(
+    table,
+    (formula) =>
+      (b, [x, y]) =>
+        b.map(formula(x, y)),
+  );
+
 const haveSameDims = (views: readonly View[]): boolean =>
   views.every(({ dims }) => sameDims(dims, views[0].dims));
 
 export const floatElementwise: Lowerings = {
-  ...lowerEach(
-    UNARY,
-    (formula) =>
-      (b, [x]) =>
-        b.map(formula(x)),
-  ),
-  ...lowerEach(
-    BINARY,
-    (formula) =>
-      (b, [x, y]) =>
-        b.map(formula(x, y)),
-  ),
+  ...lowerFormulas({ ...UNARY, ...BINARY }),
   ...lowerEach(GRADIENTS, (formula) => (b, [x, y]) => {
     only(haveSameDims([x, y]));
     return b.map(formula(x, y));
@@ -175,18 +172,18 @@ function comparison(float: Operation, int: Operation, isSwapped = false): Loweri
   return (b, [x, y], { T }) => b.map([T === 'float32' ? float : int, ...(isSwapped ? [y, x] : [x, y])]);
 }
 
-/** Narrow integers are widened to int32 as they are copied in. */
+/** These are widened to int32 as they are copied in. */
+const NARROW_INTEGERS = /^u?int(8|16)$/;
+
 const CASTS: Record<string, ((x: Expr) => Expr) | undefined> = {
   'bool to float32': indicator,
+  'bool to int32': (x) => ['intSub', 0, x],
   'float32 to bool': (x) => ['notEqual', x, 0],
   // As on x86, what is out of range gives the lowest integer, whose bits are those of -0.
   'float32 to int32': (x) => ['select', ['less', ['abs', x], 2 ** 31], ['floatToInt', x], -0],
   'int32 to bool': (x) => ['intNotEqual', x, 0],
   'int32 to float32': (x) => ['intToFloat', x],
-  'int16 to float32': (x) => ['intToFloat', x],
-  'int8 to float32': (x) => ['intToFloat', x],
-  'uint16 to float32': (x) => ['intToFloat', x],
-  'uint8 to float32': (x) => ['intToFloat', x],
+  'int32 to int32': (x) => x,
 };
 
 /** Ops on masks and bits, and ops that make them. */
@@ -230,7 +227,7 @@ export const logical: Lowerings = {
   },
   Cast: (b, [x], { SrcT, DstT }) => {
     if (SrcT === DstT) return x;
-    const cast = CASTS[`${SrcT} to ${DstT}`];
+    const cast = CASTS[`${SrcT.replace(NARROW_INTEGERS, 'int32')} to ${DstT}`];
     only(cast);
     return b.map(cast(x));
   },

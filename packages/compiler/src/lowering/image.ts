@@ -10,7 +10,7 @@ import { sameDims } from '@tensorweave/tensor';
 import type { Expr } from '../ir/expression.js';
 import type { StepBuilder } from '../ir/step-builder.js';
 import { ELEMENT_BYTES, range, type View } from '../ir/view.js';
-import { integersOf, type Lowerings, only } from './lowering.js';
+import { gathered, integersOf, type Lowerings, only } from './lowering.js';
 
 /** Makes tables with an item for each output row, or for each output column, lined up with the result. */
 interface Tables {
@@ -48,12 +48,6 @@ function neighbours({ axis, floats, offsets }: Tables): { low: View; high: View;
     high: offsets((output) => Math.ceil(source(output))),
     fraction: floats((output) => source(output) - Math.floor(source(output))),
   };
-}
-
-/** Reads the image `bytes` further on from the start of each of `axes`. */
-function gathered(image: View, axes: readonly number[], bytes: Expr): Expr {
-  const dims = image.dims.map((dim, axis) => (axes.includes(axis) ? 1 : dim));
-  return ['gather', { ...image, dims, gathered: true }, bytes];
 }
 
 const pixelAt = (image: View, row: View, column: View): Expr =>

@@ -10,11 +10,13 @@ import { array } from './array.js';
 import { convolutions } from './convolution.js';
 import { floatElementwise, logical } from './elementwise.js';
 import { bilinearResize, nearestResize } from './image.js';
+import { indexing } from './indexing.js';
+import { integerElementwise } from './integer.js';
 import { type Lowering, type Lowerings, only } from './lowering.js';
 import { matmul } from './matmul.js';
 import { normalization } from './normalization.js';
 import { pooling } from './pooling.js';
-import { reductions, searches } from './reduction.js';
+import { logicalReductions, reductions, searches } from './reduction.js';
 
 interface Family {
   readonly lowerings: Lowerings;
@@ -36,6 +38,9 @@ const FAMILIES: readonly Family[] = [
   { lowerings: reductions, dtypes: FLOATS },
   { lowerings: pooling, dtypes: FLOATS },
   { lowerings: logical, dtypes: FOUR_BYTES },
+  { lowerings: logicalReductions, dtypes: FOUR_BYTES },
+  { lowerings: integerElementwise, dtypes: ['int32'] },
+  { lowerings: indexing, dtypes: FOUR_BYTES },
   { lowerings: nearestResize, dtypes: FOUR_BYTES },
   { lowerings: searches, dtypes: ['float32', 'int32', 'int64'] },
   // Narrow integers are widened as they are copied in.
@@ -47,11 +52,13 @@ export const familyOf = (op: string): Family | undefined =>
 
 /** The lowering for a node's op and dtypes. It may still refuse the node's attrs or shapes. */
 export function loweringOf({ op, attrs, outputs }: RegionNode): Lowering<Attrs> | undefined {
-  const family = familyOf(op);
-  const fits =
-    family?.dtypes.includes((attrs.T as DType | undefined) ?? 'float32') &&
-    outputs.every(({ dtype }) => family.dtypes.includes(dtype));
-  return fits ? (family?.lowerings[op as OpName] as Lowering<unknown>) : undefined;
+  const family = FAMILIES.find(
+    ({ lowerings, dtypes }) =>
+      Object.hasOwn(lowerings, op) &&
+      dtypes.includes((attrs.T as DType | undefined) ?? 'float32') &&
+      outputs.every(({ dtype }) => dtypes.includes(dtype)),
+  );
+  return family?.lowerings[op as OpName] as Lowering<unknown> | undefined;
 }
 
 /** Steps are never empty, so the only empty tensors allowed are lists such as `axes`, and batch norm's unused slots. */
@@ -102,8 +109,10 @@ export function lower(region: Region): LoweredRegion {
       throw loweringError(node, error);
     }
   }
+  const fault = b.faults.length > 0 ? b.faults.reduce((any, next) => b.map(['or', any, next])) : undefined;
   return {
     inputs,
+    fault,
     steps: b.steps,
     outputs: region.outputs.map((value) => results.get(value) ?? viewOf(value)),
   };

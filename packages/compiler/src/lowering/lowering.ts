@@ -1,6 +1,7 @@
 // What a lowering is, and how it turns down a node.
 import type { OpAttrs, OpName } from '@tensorweave/op-defs';
 import { isInteger, TensorweaveError, type TypedArray } from '@tensorweave/tensor';
+import type { Expr } from '../ir/expression.js';
 import type { Padding, StepBuilder } from '../ir/step-builder.js';
 import { isWhole, range, type View } from '../ir/view.js';
 
@@ -30,6 +31,12 @@ export function integerOf(view: View): number {
   const items = integersOf(view);
   only(items.length === 1);
   return items[0];
+}
+
+/** Reads `source` from `bytes` further on than the start of each of `axes`. */
+export function gathered(source: View, axes: readonly number[], bytes: Expr): Expr {
+  const dims = source.dims.map((dim, axis) => (axes.includes(axis) ? 1 : dim));
+  return ['gather', { ...source, dims, gathered: true }, bytes];
 }
 
 /** The rows of a constant `[count, 2]` matrix of paddings or crops. */

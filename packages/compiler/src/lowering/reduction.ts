@@ -4,7 +4,7 @@ import { type DType, sameDims, sizeOf } from '@tensorweave/tensor';
 import type { Expr, Reducer } from '../ir/expression.js';
 import type { StepBuilder } from '../ir/step-builder.js';
 import { range, regroup, type View } from '../ir/view.js';
-import { square } from './elementwise.js';
+import { indicator, square } from './elementwise.js';
 import { integersOf, type Lowering, type Lowerings, only } from './lowering.js';
 
 function reduction(
@@ -20,7 +20,7 @@ function reduction(
 const sum = reduction('reduceSum');
 
 /** Along the last axis: the logits less their maximum, the exponentials of those, and the sum of those. */
-function softmaxParts(b: StepBuilder, logits: View): { shifted: View; powers: View; total: View } {
+export function softmaxParts(b: StepBuilder, logits: View): { shifted: View; powers: View; total: View } {
   only(logits.dims.length > 0);
   const last = [logits.dims.length - 1];
   const shifted = b.map(['sub', logits, b.reduce('reduceMax', logits, last)]);
@@ -52,6 +52,17 @@ function search(key: (x: View) => Expr): Lowering<{ T: DType }> {
 export const searches: Lowerings = {
   ArgMax: search((x) => x),
   ArgMin: search((x) => ['neg', x]),
+};
+
+/** Whether any of the masks is set, or all are: their greatest or least indicator is 1. */
+function logicalReduction(reducer: Reducer): Lowering<{ keep_dims: boolean }> {
+  return (b, [x, along], attrs) =>
+    b.map(['less', 0, reduction(reducer)(b, [b.map(indicator(x)), along], attrs)]);
+}
+
+export const logicalReductions: Lowerings = {
+  Any: logicalReduction('reduceMax'),
+  All: logicalReduction('reduceMin'),
 };
 
 export const reductions: Lowerings = {

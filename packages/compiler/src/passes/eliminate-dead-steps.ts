@@ -1,8 +1,8 @@
 // Dead code elimination: drops the steps whose results nothing reads.
-import { type LoweredRegion, readsOf } from '../ir/step.js';
+import { type LoweredRegion, readsOf, resultsOf } from '../ir/step.js';
 
 export function eliminateDeadSteps(lowered: LoweredRegion): LoweredRegion {
-  const live = new Set(lowered.outputs.map(({ buffer }) => buffer));
+  const live = new Set(resultsOf(lowered).map(({ buffer }) => buffer));
   const steps = lowered.steps.toReversed().filter((step) => {
     if (!step.stores.some(({ view }) => live.has(view.buffer))) return false;
     for (const { buffer } of readsOf(step)) live.add(buffer);

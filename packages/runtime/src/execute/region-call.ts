@@ -36,8 +36,10 @@ export function regionCall(region: PlannedRegion, environment: Environment): Com
       isChecked = true;
       return outputs;
     } catch (error) {
+      // A region has no side effects, so it can start again. Which integer is bad is for a plain kernel to say.
+      if (isTensorweaveError(error) && error.code === 'OUT_OF_RANGE')
+        return onPlainKernels(region, environment)(inputs, run);
       tolerateExhaustion(error);
-      // A region has no side effects, so it can start again.
       fallback = onPlainKernels(region, environment);
       return fallback(inputs, run);
     }

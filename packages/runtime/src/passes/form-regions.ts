@@ -1,6 +1,7 @@
 // Graph partitioning: orders nodes so that those that the engine supports form as few regions as possible, since values
 // are copied at each border. Nodes go into alternating phases, plain in the even ones, each as early as its inputs allow.
 import type { RegionNode } from '@tensorweave/compiler';
+import { traitsOf } from '@tensorweave/op-defs';
 import { Effect, isSized, type Node, readsOf, type Value } from '../program.js';
 
 export interface Group {
@@ -22,7 +23,8 @@ export function formRegions(nodes: readonly Node[], supports: (node: RegionNode)
     const isOrdered = node.effect >= Effect.Ordered;
     const isCompiled = !isOrdered && isSized(node) && supports(node);
     const isEntryRead = !isOrdered && node.op === 'ReadVariableOp';
-    let phase = isOrdered ? lastEffect : isCompiled || isEntryRead ? 0 : lastAssertion;
+    const mayFail = !isCompiled || (traitsOf(node.op).checksIntegers && node.inputs[1].dtype !== 'float32');
+    let phase = isOrdered ? lastEffect : mayFail && !isEntryRead ? lastAssertion : 0;
     for (const value of readsOf(node)) phase = Math.max(phase, phaseOf.get(value) ?? 0);
     if (phase % 2 !== Number(isCompiled)) phase++;
 
@@ -30,7 +32,7 @@ export function formRegions(nodes: readonly Node[], supports: (node: RegionNode)
     phases[phase].push(node);
     for (const output of node.outputs) phaseOf.set(output, phase);
     // A control input that fails must keep the effects after it from happening.
-    if (node.effect >= Effect.Required && !isCompiled) lastEffect = Math.max(lastEffect, phase);
+    if (node.effect >= Effect.Required && mayFail) lastEffect = Math.max(lastEffect, phase);
     if (isOrdered && (node.op === 'Assert' || node.bodies)) lastAssertion = phase;
   }
 

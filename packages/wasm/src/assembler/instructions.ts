@@ -98,6 +98,7 @@ export const i32x4 = {
   shr: shift(simd(0xac)),
   add: binary(simd(0xae)),
   sub: binary(simd(0xb1)),
+  mul: binary(simd(0xb5)),
   truncSat: unary(simd(0xf8)),
 };
 

@@ -45,6 +45,8 @@ const OPERATIONS = {
   not: instruction(v128.not),
   select: (_, mask, onTrue, onFalse) => v128.bitselect(onTrue, onFalse, mask),
   intAdd: instruction(i32x4.add),
+  intSub: instruction(i32x4.sub),
+  intMul: instruction(i32x4.mul),
   intEqual: instruction(i32x4.eq),
   intNotEqual: instruction(i32x4.ne),
   intLess: instruction(i32x4.lt),

@@ -37,6 +37,7 @@ export interface Binding {
   /** Where to copy each input; undefined for one that is resident, or that nothing reads. */
   readonly inputs: readonly (number | undefined)[];
   readonly outputs: readonly number[];
+  readonly fault: number | undefined;
 }
 
 /** `residentInputs` has the tensors that are to be kept in the heap like constants, by input index. */
@@ -102,5 +103,6 @@ export function bindToHeap(
     calls,
     inputs: sequence.inputs.map((view) => (needsCopy(view) ? addressOf(view) : undefined)),
     outputs: sequence.outputs.map(addressOf),
+    fault: sequence.fault && addressOf(sequence.fault),
   };
 }

@@ -11,11 +11,15 @@ export function writeFloats({ floats, shared }: Heap, address: number, values: F
   else floats.set(values, address / ELEMENT_BYTES);
 }
 
+/** A region reads an int64 only as an index, so one that is too large can be any that is out of range. */
+const indexOf = (index: bigint): number => (index >= 0 && index < 2 ** 31 ? Number(index) : -1);
+
 export function writeTensor(heap: Heap, address: number, { dtype, values }: Tensor): void {
   const start = address / ELEMENT_BYTES;
   const elements = values as NumberArray;
   const { ints } = heap;
   if (dtype === 'float32') writeFloats(heap, address, values as Float32Array);
+  else if (dtype === 'int64') ints.set(Int32Array.from(values as BigInt64Array, indexOf), start);
   else if (dtype !== 'bool') ints.set(elements, start);
   else for (let i = 0; i < elements.length; i++) ints[start + i] = elements[i] ? -1 : 0;
 }
