@@ -61,6 +61,16 @@ describe.each(['Vite', 'esbuild', 'webpack'])('bundled by %s', (bundler) => {
     });
   });
 
+  test.each(['Page', 'Worker'])('a %s reads the pixels of what it can draw', async (place) => {
+    const { tour } = await visit({ place });
+    const inPage = (result) => (place === 'Page' ? [result] : []);
+    expect(await tour('pixels')).toEqual({
+      drawn: [true, true, true, true],
+      early: inPage('INVALID_ARGUMENT'),
+      images: inPage(true),
+    });
+  });
+
   const WITH_BLOBS = `${STRICT}; worker-src 'self' blob:`;
 
   test('an isolated worker runs on several threads, with the same results', async () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { DIGITS_MODEL, IMAGES, PREDICTIONS } from '../install/digits.js';
 import { emptyProject, INSTALL_TIMEOUT } from '../install/project.js';
@@ -33,6 +34,18 @@ describe.each(['Vite', 'webpack'])('bundled by %s', (bundler) => {
     expect(await classify(page)).toBe(PREDICTIONS);
     expect(fetched()).toEqual([CONVOLUTION, ENGINE]);
     expect([...errors, ...warnings].filter((error) => !/status of 404/.test(error))).toEqual([]);
+  });
+
+  test("the manual's cache serves a second load with no request", async () => {
+    const manual = readFileSync(new URL('../../docs/browser.md', import.meta.url), 'utf8');
+    const [, recipe] = /## Caching a model[\s\S]*?```ts\n([\s\S]*?)```/.exec(manual);
+    const { page, requests } = await visit({ ...site, ...readSite(DIGITS_MODEL, 'models/digits/') });
+    const load = () => page.evaluate(`(async () => { ${recipe}; return model.variables.length; })()`);
+    const count = () => requests.filter((url) => url.includes('/models/')).length;
+    expect(await load()).toBe(6);
+    const first = count();
+    expect(await load()).toBe(6);
+    expect([first > 2, count()]).toEqual([true, first]);
   });
 
   test('a family that cannot be fetched is UNAVAILABLE', async () => {

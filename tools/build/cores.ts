@@ -32,7 +32,7 @@ const CORES: Readonly<Record<string, readonly string[]>> = {
   ],
   runtime: within('', 'bare-session configuration constant-evaluator request'),
   'unified-api': within('context/', 'recording scope'),
-  'model-io': ['model/load'],
+  'model-io': ['model/load', 'images/decode-image', 'images/image-data'],
 };
 
 /** Writes the source of the core of the package in the current folder, if it has one, and gives it as an entry. */

@@ -9,7 +9,7 @@ import { viewOf } from '../../packages/model-io/src/bytes.js';
 import { readTable } from '../../packages/model-io/src/checkpoint/table-reader.js';
 import { writeTable } from '../../packages/model-io/src/checkpoint/table-writer.js';
 import { crc32 } from '../../packages/model-io/src/crc.js';
-import { decodeImage } from '../../packages/model-io/src/images/decode.js';
+import { decodeFile } from '../../packages/model-io/src/images/decode.js';
 import { denseModel, tableModel } from '../../packages/model-io/test/tfjs-model.js';
 import { damaged, isRefusal } from './damage.js';
 
@@ -170,5 +170,5 @@ for (const [name, files] of Object.entries({
   gif: damagedImages('.gif'),
   bmp: damagedImages('.bmp'),
 })) {
-  await fuzz(name, fc.tuple(files, decodeOptions), ([bytes, options]) => decodeImage(bytes, options));
+  await fuzz(name, fc.tuple(files, decodeOptions), ([bytes, options]) => decodeFile(bytes, options));
 }

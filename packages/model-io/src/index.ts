@@ -10,6 +10,8 @@ export type {
   ModelFormat,
 } from './formats/format.js';
 export { type FreezeOptions, type FrozenModel, freeze } from './freeze/freeze.js';
+export { type DecodeImageOptions, decodeImage } from './images/decode-image.js';
+export { type FromPixelsOptions, fromPixels, type PixelData, toPixels } from './images/image-data.js';
 /** @internal */
 export * from './internal.js';
 export type { ModelDescription } from './model/description.js';
@@ -32,3 +34,4 @@ export { type RestoreOptions, restoreCheckpoint, saveCheckpoint } from './save/t
 export type { Progress, ReadOptions } from './sources/files.js';
 export type { Source } from './sources/locate.js';
 export type { FileContent, FileSet } from './sources/memory.js';
+export type { ModelArtifacts } from './tfjs/artifacts.js';

@@ -4,7 +4,7 @@ import type { AttrsLike } from '@tensorweave/op-defs';
 import { bytesOf, type Tensor, type TensorweaveError, tensor } from '@tensorweave/tensor';
 import { describe, expect, test } from 'vitest';
 import { crc32 } from '../src/crc.js';
-import { decodeImage } from '../src/images/decode.js';
+import { decodeFile } from '../src/images/decode.js';
 import { loadModel } from '../src/index.js';
 import { bytesAt, expectClose, expectError, fixture, limit } from './support.js';
 
@@ -96,11 +96,11 @@ test.each(['progressive.jpg', 'arithmetic.jpg', 'palette.png', 'interlaced.gif',
   '%s, cut anywhere, is refused or has its whole shape',
   (name) => {
     const bytes = file(name);
-    const { dims } = decodeImage(bytes);
+    const { dims } = decodeFile(bytes);
     for (let length = 0; length < bytes.length; length += 3) {
       let outcome: unknown;
       try {
-        outcome = decodeImage(bytes.subarray(0, length), { recoverTruncated: true }).dims;
+        outcome = decodeFile(bytes.subarray(0, length), { recoverTruncated: true }).dims;
       } catch (error) {
         outcome = (error as TensorweaveError).code;
       }
@@ -112,7 +112,7 @@ test.each(['progressive.jpg', 'arithmetic.jpg', 'palette.png', 'interlaced.gif',
 test.each(['colour.jpg', 'rgba.png', 'compressed.gif', 'top-down.bmp'])(
   '%s is held to maxTensorBytes',
   (name) => {
-    limit({ maxTensorBytes: decodeImage(file(name)).size - 1 });
-    return expectError(() => decodeImage(file(name)), 'RESOURCE_EXHAUSTED', 'maxTensorBytes');
+    limit({ maxTensorBytes: decodeFile(file(name)).size - 1 });
+    return expectError(() => decodeFile(file(name)), 'RESOURCE_EXHAUSTED', 'maxTensorBytes');
   },
 );

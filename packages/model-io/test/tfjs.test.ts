@@ -261,3 +261,22 @@ describe('the shards', () => {
     expect([requests, cancelled.sort()]).toEqual([6, [0, 1, 2, 4, 5]]);
   });
 });
+
+describe('ModelArtifacts', () => {
+  const files = denseModel(['a', 'b']);
+  const { weightsManifest, ...json } = JSON.parse(files['model.json']);
+  const artifacts = { ...json, weightSpecs: weightsManifest[0].weights };
+
+  test.each([
+    ['one buffer', Uint8Array.of(...files.a, ...files.b).buffer],
+    ['several', [files.a.slice().buffer, files.b]],
+  ])('load with their weights in %s', async (_, weightData) => {
+    const model = await loadModel({ ...artifacts, weightData });
+    expect(model.signatures.serving_default(DENSE_ANSWER.inputs).scores.array()).toEqual(DENSE_ANSWER.scores);
+  });
+
+  test('say so when their weights are cut or missing', async () => {
+    await expect(loadModel({ ...artifacts, weightData: files.a })).rejects.toThrow(/weightData.* truncated/);
+    await expect(loadModel(artifacts)).rejects.toThrow('have weightSpecs but no weightData');
+  });
+});

@@ -1,5 +1,6 @@
 // For programs that only run models. It has no op functions, and fetches only the op families that a model needs.
 export type { LoadOptions, RaggedValue, Signature, SparseValue } from '@tensorweave/model-io';
+export { decodeImage, fromPixels, toPixels } from '@tensorweave/model-io';
 export { type Configuration, configure } from '@tensorweave/runtime';
 export {
   isTensorweaveError,

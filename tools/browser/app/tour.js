@@ -56,6 +56,32 @@ async function imageShapes() {
   return Promise.all(['colour.jpg', 'rgba.png', 'frames.gif', 'rows.bmp'].map(decode));
 }
 
+/** Whether a picture keeps its pixels through each thing that this place can draw. */
+async function pixels() {
+  const file = await fetchBytes('fixtures/images/palette.png');
+  const decoded = await tw.decodeImage(file, { channels: 3 });
+  const { data, width, height } = tw.toPixels(decoded);
+  const imageData = new ImageData(data, width, height);
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext('2d').putImageData(imageData, 0, 0);
+  const sources = [
+    imageData,
+    canvas,
+    await createImageBitmap(canvas),
+    new VideoFrame(canvas, { timestamp: 0 }),
+  ];
+  const images = globalThis.document
+    ? [Object.assign(new Image(1, 1), { src: served('fixtures/images/rows.bmp') })]
+    : [];
+  const early = await Promise.all(images.map((image) => failureOf(() => tw.fromPixels(image))));
+  await Promise.all(images.map((image) => image.decode()));
+  const bitmap = await tw.decodeImage(await fetchBytes('fixtures/images/rows.bmp'));
+  const same = (source, wanted) => String(tw.fromPixels(source).array()) === String(wanted.array());
+  const drawn = sources.map((source) => same(source, decoded));
+  sources.at(-1).close();
+  return { drawn, early, images: images.map((image) => same(image, bitmap)) };
+}
+
 async function features() {
   const countTo = tw.function(
     (n) =>
@@ -111,4 +137,4 @@ async function threads(doneSlot) {
   return { same, helped, warnings };
 }
 
-export const tour = { digits, features, threads };
+export const tour = { digits, features, pixels, threads };

@@ -45,7 +45,7 @@ function rescale(data: Pixels['data'], dtype: DType, format: Format): NumberArra
   return result;
 }
 
-export function decodeImage(
+export function decodeFile(
   bytes: Uint8Array,
   options: DecodeOptions = {},
   formats = Object.keys(MAGIC) as readonly Format[],

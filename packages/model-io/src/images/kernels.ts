@@ -2,7 +2,7 @@
 import type { KernelTable } from '@tensorweave/kernels';
 import type { OpAttrs } from '@tensorweave/op-defs';
 import { invalidArgument, Tensor } from '@tensorweave/tensor';
-import { type DecodeOptions, decodeImage, type Format } from './decode.js';
+import { type DecodeOptions, decodeFile, type Format } from './decode.js';
 
 /** As in TensorFlow, the op for one of these formats decodes the others too. */
 const COMPRESSED: readonly Format[] = ['JPEG', 'PNG', 'GIF'];
@@ -32,20 +32,20 @@ function jpegOptions(attrs: OpAttrs['DecodeJpeg']): DecodeOptions {
 
 export const imageKernels: KernelTable = {
   DecodeImage: ([contents], { channels, dtype, expand_animations }) =>
-    decodeImage(fileIn(contents), { channels, dtype, allFrames: expand_animations }),
-  DecodeJpeg: ([contents], attrs) => decodeImage(fileIn(contents), jpegOptions(attrs), COMPRESSED),
+    decodeFile(fileIn(contents), { channels, dtype, allFrames: expand_animations }),
+  DecodeJpeg: ([contents], attrs) => decodeFile(fileIn(contents), jpegOptions(attrs), COMPRESSED),
   DecodePng: ([contents], { channels, dtype }) =>
-    decodeImage(fileIn(contents), { channels, dtype }, COMPRESSED),
-  DecodeBmp: ([contents], { channels }) => decodeImage(fileIn(contents), { channels }, ['BMP']),
+    decodeFile(fileIn(contents), { channels, dtype }, COMPRESSED),
+  DecodeBmp: ([contents], { channels }) => decodeFile(fileIn(contents), { channels }, ['BMP']),
   DecodeGif([contents]) {
-    const image = decodeImage(fileIn(contents), { channels: 3, allFrames: true }, COMPRESSED);
+    const image = decodeFile(fileIn(contents), { channels: 3, allFrames: true }, COMPRESSED);
     return image.rank === 4 ? image : new Tensor('uint8', [1, ...image.dims], image.values);
   },
   DecodeAndCropJpeg([contents, window], attrs) {
     if (window.rank !== 1 || window.size !== 4)
       throw invalidArgument(`the crop window must have shape [4], got ${window.shape}`);
     const [top, left, height, width] = window.values as Int32Array;
-    return decodeImage(fileIn(contents), { ...jpegOptions(attrs), crop: { top, left, height, width } }, [
+    return decodeFile(fileIn(contents), { ...jpegOptions(attrs), crop: { top, left, height, width } }, [
       'JPEG',
     ]);
   },

@@ -1,6 +1,7 @@
 // Turns what the user passed into the folders and files that it may mean.
 import { invalidArgument, redactUrls } from '@tensorweave/tensor';
 import { SAVED_MODEL_FILES } from '../names.js';
+import { filesOf, isModelArtifacts, type ModelArtifacts } from '../tfjs/artifacts.js';
 import { percentDecoded } from './credentials.js';
 import { DiskFolder } from './disk.js';
 import type { Folder } from './folder.js';
@@ -8,8 +9,8 @@ import { HttpFolder, type HttpOptions } from './http.js';
 import { type FileContent, type FileSet, GIVEN_BYTES, isFileContent, MemoryFolder } from './memory.js';
 import { fileSystem, hasFileSystem, hasScheme, setAsidePath, statOf, toPath } from './node.js';
 
-/** A path, a URL, the bytes of one file, or several files in memory. In a browser, a string is a URL. */
-export type Source = string | URL | FileContent | FileSet;
+/** A path, a URL, the bytes of one file, several files in memory, or a TensorFlow.js model there. In a browser, a string is a URL. */
+export type Source = string | URL | FileContent | FileSet | ModelArtifacts;
 
 /** A folder, or one file in it. */
 export interface Place {
@@ -28,7 +29,8 @@ export function locate(source: Source, options: HttpOptions): Place[] {
     const file = (source as File).name || GIVEN_BYTES;
     return [{ folder: new MemoryFolder(new Map([[file, source]])), file }];
   }
-  if (typeof source === 'object' && source !== null) return [{ folder: new MemoryFolder(source) }];
+  if (typeof source === 'object' && source !== null)
+    return [{ folder: new MemoryFolder(isModelArtifacts(source) ? filesOf(source) : source) }];
   throw invalidArgument(`expected a path, a URL, bytes or a set of files, got ${String(source)}`);
 }
 
