@@ -188,6 +188,9 @@ importers:
       '@tensorweave/tensor':
         specifier: workspace:*
         version: link:../tensor
+      '@tensorweave/unified-api':
+        specifier: workspace:*
+        version: link:../unified-api
       commander:
         specifier: 14.0.3
         version: 14.0.3

@@ -162,7 +162,7 @@ describe('run refuses', () => {
       'error: cannot read absent.npy: no such file or directory\n',
     );
     expect(await failure('run', AFFINE, '-i', file('x.csv', '1,2,3'))).toContain(
-      'Inputs are read from .npy, .npz or JSON',
+      'Inputs are read from .npy, .npz, JSON',
     );
   });
 

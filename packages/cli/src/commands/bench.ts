@@ -174,6 +174,7 @@ export const bench: Subcommand<BenchOptions> = {
     const loadMs = performance.now() - start;
 
     const { spec, feeds, fetches, targets } = await prepareCall(model, files, options);
+    for (const note of feeds.notes) terminal.note(note);
     const pins = resolvePins(model.graph, [spec], [...shape, ...input.filter(isPin).map(parsePin)]);
     const generated = feeds.missing;
     for (const slot of generated)

@@ -3,6 +3,7 @@ import { type ModelDescription, outlineOf } from '@tensorweave/model-io';
 import { invalidArgument } from '@tensorweave/tensor';
 import { InvalidArgumentError, Option } from 'commander';
 import { type CallOptions, callOptions, prepareCall } from '../call.js';
+import { describeRankings, readLabels, topClasses } from '../classes.js';
 import { UsageError } from '../errors.js';
 import { type ExecutorOptions, openExecutor } from '../executor.js';
 import { describeSlots } from '../inputs/feeds.js';
@@ -19,7 +20,7 @@ import {
   saveToFolder,
   summarizeOutputs,
 } from '../outputs.js';
-import type { Terminal } from '../terminal.js';
+import { type Terminal, toJson } from '../terminal.js';
 
 interface RunOptions extends CallOptions, ExecutorOptions {
   readonly function?: string;
@@ -27,8 +28,11 @@ interface RunOptions extends CallOptions, ExecutorOptions {
   readonly output?: string;
   readonly outdir?: string;
   readonly overwrite?: boolean;
+  readonly labels?: string;
+  readonly top?: number;
 }
 
+const DEFAULT_TOP = 5;
 const NOT_FOR_FUNCTIONS = ['signature_def', 'fetch', 'target'];
 
 function checkOutputPath(path: string): string {
@@ -69,12 +73,14 @@ async function compute(source: string, options: RunOptions, terminal: Terminal):
     if (path !== undefined) {
       const fn = findFunction(outlineOf(executor.model), path);
       const { trace, call } = await prepareFunctionCall(fn, files, argumentsOf(options));
+      for (const note of call.feeds.notes) terminal.note(note);
       return call.named(trace.run(call.feeds.values, call.fetches, { timeoutMs: options.timeout }));
     }
     const call = await prepareCall(executor.model, files, options);
     const { missing } = call.feeds;
     if (missing.length > 0)
       throw invalidArgument(`missing input: ${describeSlots(missing)}. Give each as --input NAME=FILE`);
+    for (const note of call.feeds.notes) terminal.note(note);
     return call.named(await executor.execute(call));
   } finally {
     await executor.close();
@@ -99,7 +105,8 @@ export const run: Subcommand<RunOptions> = {
   examples: [
     'run model/ --input image=digit.npy',
     'run model/ --input request.json --json',
-    'run model/ --input photo.jpg -o scores.npz',
+    'run model.tflite -i photo.jpg --labels labels.txt',
+    'run model.h5 -i photo.jpg --scale -1..1 -o scores.npz',
     "run model/ --input 'x=[[1, 2, 3]]'",
     'run model/ --function encoder --input x=x.npy --arg training=true',
     "run --dir model/ --tag_set serve --signature_def serving_default --inputs 'x=a.npy;y=b.npz[key]' --outdir out",
@@ -118,6 +125,8 @@ export const run: Subcommand<RunOptions> = {
     ),
     new Option('--outdir <folder>', 'write each output to NAME.npy in this folder'),
     new Option('--overwrite', 'let --outdir replace files'),
+    new Option('--labels <file>', 'show the top classes by these names: one to a line, or JSON'),
+    wholeNumber('--top <count>', `show this many top classes; ${DEFAULT_TOP} by default with --labels`, 1),
     ...engineOptions(),
     new Option(
       '--target <grpc://host:port>',
@@ -135,12 +144,17 @@ export const run: Subcommand<RunOptions> = {
   ],
 
   async action(source, options, terminal) {
-    const { output, outdir, overwrite = false } = options;
+    const { output, outdir, overwrite = false, top } = options;
+    const labels = options.labels === undefined ? undefined : await readLabels(options.labels);
     const outputs = await compute(source, options, terminal);
     const paths = outdir ? await saveToFolder(outdir, outputs, overwrite) : undefined;
     if (output) await saveOutputs(output, outputs);
 
-    if (options.json) terminal.write(outputsAsJson(outputs));
+    if (labels || top) {
+      const rankings = topClasses(outputs, top ?? DEFAULT_TOP, labels);
+      if (options.json) terminal.write(toJson(Object.fromEntries(rankings)));
+      else terminal.print(describeRankings(rankings));
+    } else if (options.json) terminal.write(outputsAsJson(outputs));
     else if (options.dir) terminal.print(asSavedModelCli(outputs, paths));
     else if (!output && !outdir) terminal.print(summarizeOutputs(outputs));
     const unannounced = options.dir && !options.json ? [] : [...(paths?.values() ?? [])];

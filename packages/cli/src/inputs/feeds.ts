@@ -18,6 +18,7 @@ import { partsOf } from '../analysis/pins.js';
 import { notFound } from '../errors.js';
 import { formatType, listNames } from '../format.js';
 import type { InputFile } from './files.js';
+import { isImage, tensorFromImage } from './image.js';
 import { tensorFromJson } from './json.js';
 
 /** One tensor that can be fed. A sparse or ragged input has several, named like `x.values`. */
@@ -79,6 +80,8 @@ export class Feeds {
   readonly slots: readonly Slot[];
   /** By the name of the graph's tensor. */
   readonly values = new Map<string, Tensor>();
+  /** What was done to the images, for the user to check against what the model expects. */
+  readonly notes: string[] = [];
   /** By the name of the input, as two may share a tensor. */
   readonly #given = new Set<string>();
 
@@ -117,11 +120,12 @@ export class Feeds {
 
   async #assignments(file: InputFile, target: Slot | undefined): Promise<[Slot, unknown][]> {
     if (target?.dtype === 'string' && file.mayBeRaw) return [[target, rawString(target, file)]];
-    const content = await file.content();
     const alone = (value: unknown): [Slot, unknown][] => {
       if (target) return [[target, value]];
       throw invalidArgument(`say which input ${file.label} is for, as --input NAME=FILE; ${this.#takes}`);
     };
+    if (isImage(file.bytes)) return alone(target && (await this.#image(file, target)));
+    const content = await file.content();
     if ('only' in content) return alone(content.only);
 
     const { named } = content;
@@ -137,6 +141,16 @@ export class Feeds {
     throw notFound(
       `${file.label} has no "${key}"; it has ${listNames(keys)}. Choose one as '${file.label}[NAME]'`,
     );
+  }
+
+  async #image({ bytes, scale, label }: InputFile, slot: Slot): Promise<Tensor> {
+    try {
+      const { value, steps } = await tensorFromImage(bytes, slot, scale);
+      this.notes.push(`Input "${slot.name}" is ${label}: ${steps}`);
+      return value;
+    } catch (cause) {
+      throw errorAt(`input "${slot.name}" from ${label}`, cause);
+    }
   }
 
   #onlySlot(): Slot | undefined {

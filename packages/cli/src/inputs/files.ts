@@ -8,6 +8,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { accessing, messageOf, UsageError, unlessInvalid } from '../errors.js';
 import { repeatable } from '../options.js';
 import type { Terminal } from '../terminal.js';
+import { SCALES, type Scale } from './image.js';
 import { parseJson } from './json.js';
 import { type Content, contentOf, signatureIn } from './request-body.js';
 
@@ -15,6 +16,7 @@ export interface InputOptions {
   readonly input?: readonly string[];
   readonly inputs?: readonly string[];
   readonly raw?: boolean;
+  readonly scale?: Scale;
 }
 
 const STDIN = '-';
@@ -29,13 +31,16 @@ export function inputOptions(): Option[] {
   return [
     repeatable(
       '-i, --input <name=file>',
-      'an input: .npy, .npz, .npz[key], JSON, or any file for a string; - is stdin',
+      'an input: .npy, .npz, .npz[key], JSON, an image, or any file for a string; - is stdin',
       checkNotBlank,
     ),
     repeatable('--inputs <list>', "inputs as saved_model_cli takes them: 'x=a.npy;y=b.npz[key]'", (list) =>
       list.split(';').filter(Boolean).map(checkNotBlank),
     ),
     new Option('--raw', 'give a string input the bytes of its file, even of .json or stdin'),
+    new Option('--scale <range>', "how to scale an image's pixels; 0..1 by default for floats").choices(
+      SCALES,
+    ),
   ];
 }
 
@@ -62,6 +67,8 @@ export class InputFile {
     readonly bytes: Uint8Array,
     /** What its name or `--raw` says that it is, if anything. */
     private readonly statedFormat: Format | 'raw' | undefined,
+    /** For its pixels, if it is an image. */
+    readonly scale: Scale | undefined,
   ) {}
 
   /** Whether a string input takes its bytes as they are. */
@@ -84,7 +91,7 @@ export class InputFile {
     } catch (error) {
       if (!this.mayBeRaw) throw error;
       throw invalidArgument(
-        `${messageOf(error)}\nInputs are read from .npy, .npz or JSON. Only a string input takes other files.`,
+        `${messageOf(error)}\nInputs are read from .npy, .npz, JSON, or a JPEG, PNG, GIF or BMP image. Only a string input takes other files.`,
       );
     }
   }
@@ -114,7 +121,7 @@ export class InputFile {
 }
 
 export async function readInputFiles(
-  { input = [], inputs = [], raw = false }: InputOptions,
+  { input = [], inputs = [], raw = false, scale }: InputOptions,
   terminal: Terminal,
 ): Promise<InputFile[]> {
   const sources = [...input, ...inputs].map(splitArgument);
@@ -124,7 +131,7 @@ export async function readInputFiles(
   return Promise.all(
     sources.map(async ({ name, path, key }) => {
       const file = (label: string, bytes: Uint8Array, format: Format | undefined): InputFile =>
-        new InputFile(name, label, key, bytes, raw ? 'raw' : format);
+        new InputFile(name, label, key, bytes, raw ? 'raw' : format, scale);
       if (path === STDIN) return file('standard input', await buffer(terminal.stdin), 'json');
       if (INLINE_JSON.test(path) && !existsSync(path))
         return file('the value given', encodeUtf8(path), 'json');
