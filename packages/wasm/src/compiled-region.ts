@@ -10,8 +10,8 @@ import {
   type Target,
 } from '@tensorweave/compiler';
 import { formatDims, invalidArgument, sameDims, type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import type { InstructionSet } from './assembler/instruction-set.js';
 import { launchOf } from './kernels/launch.js';
-import { panelWidthFor } from './kernels/product.js';
 import { type Binding, bindToHeap, type Call, type KernelSequence } from './memory/binding.js';
 import { alignedBytes, CACHE_LINE_BYTES, type Heap, MAX_HEAP_BYTES, outOfMemory } from './memory/heap.js';
 import { RepeatedInputs } from './memory/repeated-inputs.js';
@@ -23,12 +23,16 @@ const MIN_PARALLEL_CYCLES = 400_000;
 
 /** What a region needs from the engine that compiled it. */
 export interface Host {
+  readonly isa: InstructionSet;
   heap(wantsThreads: boolean): Heap;
   threadCount(): number;
   readonly checkDeadline: () => void;
 }
 
-export const TARGET: Target = { panelWidth: panelWidthFor, alignment: CACHE_LINE_BYTES };
+export const targetOf = ({ panelWidth }: InstructionSet): Target => ({
+  panelWidth,
+  alignment: CACHE_LINE_BYTES,
+});
 
 export class WasmRegion implements CompiledRegion {
   readonly sequence: KernelSequence;
@@ -40,12 +44,14 @@ export class WasmRegion implements CompiledRegion {
   #binding: Binding | undefined;
 
   constructor(region: Region, host: Host) {
-    const { steps, ...schedule } = scheduleRegion(region, TARGET);
+    const { isa } = host;
+    const { steps, ...schedule } = scheduleRegion(region, targetOf(isa));
     const { constants, bytes: arenaBytes } = schedule.placement;
     const bytes = constants.reduce((sum, { size }) => sum + alignedBytes(size), arenaBytes);
     if (bytes > MAX_HEAP_BYTES) throw outOfMemory(bytes);
 
-    const launches = steps.map(launchOf);
+    isa.verify?.({ steps, ...schedule });
+    const launches = steps.map((step) => launchOf(step, isa));
     this.sequence = { ...schedule, launches };
     this.#region = region;
     this.#host = host;

@@ -3,6 +3,8 @@
 import type { CompiledRegion, Engine, EngineOptions, Region, RegionNode } from '@tensorweave/compiler';
 import { invalidArgument, type Storage, TensorweaveError } from '@tensorweave/tensor';
 import { hasSimd } from './assembler/features.js';
+import type { InstructionSet } from './assembler/instruction-set.js';
+import { WEBASSEMBLY } from './assembler/webassembly.js';
 import { type Host, WasmRegion } from './compiled-region.js';
 import { alignedBytes, type Heap } from './memory/heap.js';
 import { ownHeap, scratchHeap } from './memory/heap-supply.js';
@@ -23,6 +25,8 @@ export interface WasmEngineOptions extends EngineOptions {
   readonly threads?: number | undefined;
   /** Called every so often during long work, which it can end by throwing. One given to `run` takes its place. */
   readonly checkDeadline?: () => void;
+  /** @internal */
+  readonly isa?: InstructionSet;
 }
 
 /** Compiles regions. It is cheap to make, and need not be disposed. */
@@ -36,12 +40,13 @@ export class WasmEngine implements Engine {
   #ownHeap: Heap | 'refused' | undefined;
   readonly #host: Host;
 
-  constructor({ threads, checkDeadline = () => {} }: WasmEngineOptions = {}) {
+  constructor({ threads, checkDeadline = () => {}, isa = WEBASSEMBLY }: WasmEngineOptions = {}) {
     if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {
       throw invalidArgument(`threads must be a positive integer, got ${threads}`);
     }
     this.#requestedThreads = threads;
     this.#host = {
+      isa,
       heap: (wantsThreads) => this.#heap(wantsThreads),
       threadCount: () => this.#threadCount(),
       checkDeadline,

@@ -9,9 +9,11 @@ import { fuseLoops } from '../../../packages/compiler/src/passes/fuse-loops.js';
 import { packWeights } from '../../../packages/compiler/src/passes/pack-weights.js';
 import { restoreDilations } from '../../../packages/compiler/src/passes/restore-dilations.js';
 import { scheduleRegion } from '../../../packages/compiler/src/schedule.js';
-import { TARGET } from '../../../packages/wasm/src/compiled-region.js';
+import { WEBASSEMBLY } from '../../../packages/wasm/src/assembler/webassembly.js';
+import { targetOf } from '../../../packages/wasm/src/compiled-region.js';
 import { dense, floats, ints, run, runUnfused, sketch, weights } from '../../../packages/wasm/test/sketch.js';
 
+const TARGET = targetOf(WEBASSEMBLY);
 const VALID = { strides: [1, 1, 1, 1], padding: 'VALID' };
 const KEEP = { keep_dims: true };
 

@@ -26,8 +26,8 @@ function probe(instruction: (x: Vec) => Vec): () => boolean {
 export const hasSimd = probe((x) => f32x4.add(x, x));
 export const hasRelaxedSimd = probe((x) => f32x4.relaxedMadd(x, x, x));
 
-/** `a * b + c`, rounded once where the engine has that. A number is a float32. */
+/** `a * b + c`, rounded once where the instruction set has that. A number is a float32. */
 export function multiplyAdd(f: FunctionBuilder, a: Vec, b: Vec | number, c: Vec | number): Vec {
   const [factor, term] = [b, c].map((x) => (typeof x === 'number' ? f.float(x) : x));
-  return hasRelaxedSimd() ? f32x4.relaxedMadd(a, factor, term) : f32x4.add(term, f32x4.mul(a, factor));
+  return f.hasMultiplyAdd ? f32x4.relaxedMadd(a, factor, term) : f32x4.add(term, f32x4.mul(a, factor));
 }

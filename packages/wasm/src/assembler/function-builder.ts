@@ -11,7 +11,7 @@ import {
   v128,
 } from './instructions.js';
 
-const OPCODES = {
+export const OPCODES = {
   block: bytes(0x02),
   loop: bytes(0x03),
   if: bytes(0x04),
@@ -45,6 +45,7 @@ export const floatBits = (value: number): number => new Uint32Array(Float32Array
 export class FunctionBuilder {
   /** The function's parameters, all integers. */
   readonly parameters: readonly IntVariable[];
+  readonly hasMultiplyAdd: boolean;
   readonly #locals: ValueType[] = [];
   readonly #prologue: Code[] = [];
   /** One item per statement. */
@@ -52,7 +53,8 @@ export class FunctionBuilder {
   readonly #constants = new Map<Code, Vec>();
   #depth = 0;
 
-  constructor(parameterCount: number) {
+  constructor(parameterCount: number, hasMultiplyAdd = false) {
+    this.hasMultiplyAdd = hasMultiplyAdd;
     this.parameters = Array.from({ length: parameterCount }, (_, index) => variable('i32', index));
   }
 
@@ -78,17 +80,17 @@ export class FunctionBuilder {
     this.#body.push(statement.effect);
   }
 
-  /** Four lanes of these bits. */
+  /** These bits in every lane. */
   bits(bits: number): Vec {
     return this.#constant(v128.const(bits));
   }
 
-  /** Four lanes of this float32. */
+  /** This float32 in every lane. */
   float(value: number): Vec {
     return this.bits(floatBits(value));
   }
 
-  /** Two lanes of this float64. */
+  /** This float64 in every 64-bit lane. */
   double(value: number): Vec {
     return this.#constant(v128.constDouble(value));
   }

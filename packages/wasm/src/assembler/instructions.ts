@@ -1,5 +1,6 @@
 // WebAssembly instructions as typed expression constructors, under their names in the specification.
 // An expression is only code: using it twice computes it twice. `FunctionBuilder.let` computes it once.
+// Each constructor has its `opcode`, and each needs a rule in the native package's `translate/rules.ts`.
 
 import { bytes, type Code, signed, unsigned, type ValueType } from './encoding.js';
 
@@ -11,7 +12,7 @@ export interface Expression<Type extends ValueType> {
 /** A 32-bit integer: an address, a count or a condition. */
 export type Int = Expression<'i32'>;
 export type IntLike = Int | number;
-/** Four 32-bit lanes, or for `f64x2` and `i64x2` two of 64 bits. */
+/** 32-bit lanes, or for `f64x2` and `i64x2` half as many of 64 bits. instruction-set.ts says how many. */
 export type Vec = Expression<'v128'>;
 
 /** An instruction with an effect and no value, for `FunctionBuilder.do`. */
@@ -25,23 +26,34 @@ const simd = (opcode: number): Code => bytes(0xfd) + unsigned(opcode);
 
 const intCode = (x: IntLike): Code => (typeof x === 'number' ? bytes(0x41) + signed(x | 0) : x.code);
 
+/** Makes a constructor that knows its opcode. */
+const instruction = <Build extends object>(opcode: Code, make: (op: Code) => Build) =>
+  Object.assign(make(opcode), { opcode });
+
 // Operands come first, and the instruction that takes them off the stack last.
-const intBinary = (op: Code) => (a: IntLike, b: IntLike) => int(intCode(a) + intCode(b) + op);
-const unary = (op: Code) => (a: Vec) => vec(a.code + op);
-const binary = (op: Code) => (a: Vec, b: Vec) => vec(a.code + b.code + op);
-const ternary = (op: Code) => (a: Vec, b: Vec, c: Vec) => vec(a.code + b.code + c.code + op);
-const shift = (op: Code) => (a: Vec, bits: number) => vec(a.code + intCode(bits) + op);
+const intBinary = (opcode: Code) =>
+  instruction(opcode, (op) => (a: IntLike, b: IntLike) => int(intCode(a) + intCode(b) + op));
+const unary = (opcode: Code) => instruction(opcode, (op) => (a: Vec) => vec(a.code + op));
+const binary = (opcode: Code) => instruction(opcode, (op) => (a: Vec, b: Vec) => vec(a.code + b.code + op));
+const ternary = (opcode: Code) =>
+  instruction(opcode, (op) => (a: Vec, b: Vec, c: Vec) => vec(a.code + b.code + c.code + op));
+const shift = (opcode: Code) =>
+  instruction(opcode, (op) => (a: Vec, bits: number) => vec(a.code + intCode(bits) + op));
 
 /** Every access is aligned to 4 bytes, and no more is promised. `offset` must not be negative. */
-const memoryArgument = (offset: number): Code => bytes(2) + unsigned(offset);
+export const memoryArgument = (offset: number): Code => bytes(2) + unsigned(offset);
 
-function load(op: Code): (address: Int, offset?: number) => Vec {
-  return (address, offset = 0) => vec(address.code + op + memoryArgument(offset));
-}
+const load = <Result>(opcode: Code, result: (code: Code) => Result) =>
+  instruction(
+    opcode,
+    (op) =>
+      (address: Int, offset = 0) =>
+        result(address.code + op + memoryArgument(offset)),
+  );
 
 export const i32 = {
-  const: (value: number): Int => int(intCode(value)),
-  load: (address: Int, offset = 0): Int => int(address.code + bytes(0x28) + memoryArgument(offset)),
+  const: instruction(bytes(0x41), () => (value: number) => int(intCode(value))),
+  load: load(bytes(0x28), int),
   eq: intBinary(bytes(0x46)),
   lt: intBinary(bytes(0x48)),
   gt: intBinary(bytes(0x4a)),
@@ -51,35 +63,54 @@ export const i32 = {
   sub: intBinary(bytes(0x6b)),
   mul: intBinary(bytes(0x6c)),
   divUnsigned: intBinary(bytes(0x6e)),
-  select: (condition: Int, onTrue: IntLike, onFalse: IntLike): Int =>
-    int(intCode(onTrue) + intCode(onFalse) + condition.code + bytes(0x1b)),
+  select: instruction(
+    bytes(0x1b),
+    (op) => (condition: Int, onTrue: IntLike, onFalse: IntLike) =>
+      int(intCode(onTrue) + intCode(onFalse) + condition.code + op),
+  ),
 };
 
 export const v128 = {
-  /** Four lanes of the same bits. */
-  const: (bits: number): Vec =>
-    vec(simd(0x0c) + bytes(bits & 0xff, (bits >>> 8) & 0xff, (bits >>> 16) & 0xff, bits >>> 24).repeat(4)),
-  /** Two lanes of the same float64. */
-  constDouble: (value: number): Vec =>
-    vec(simd(0x0c) + bytes(...new Uint8Array(Float64Array.of(value, value).buffer))),
-  load: load(simd(0x00)),
-  load32Splat: load(simd(0x09)),
-  load32Lane: (address: Int, offset: number, into: Vec, lane: number): Vec =>
-    vec(address.code + into.code + simd(0x56) + memoryArgument(offset) + bytes(lane)),
-  store: (address: Int, offset: number, value: Vec): Statement => ({
-    effect: address.code + value.code + simd(0x0b) + memoryArgument(offset),
-  }),
-  store32Lane: (address: Int, offset: number, value: Vec, lane: number): Statement => ({
-    effect: address.code + value.code + simd(0x5a) + memoryArgument(offset) + bytes(lane),
-  }),
-  /** Picks 32-bit lanes: 0 to 3 from `a`, 4 to 7 from `b`. */
-  shuffle: (a: Vec, b: Vec, lanes: readonly number[]): Vec =>
-    vec(
-      a.code +
-        b.code +
-        simd(0x0d) +
-        bytes(...lanes.flatMap((lane) => [0, 1, 2, 3].map((byte) => 4 * lane + byte))),
-    ),
+  /** The same bits in every lane. */
+  const: instruction(
+    simd(0x0c),
+    (op) => (bits: number) =>
+      vec(op + bytes(bits & 0xff, (bits >>> 8) & 0xff, (bits >>> 16) & 0xff, bits >>> 24).repeat(4)),
+  ),
+  /** The same float64 in every 64-bit lane. */
+  constDouble: instruction(
+    simd(0x0c),
+    (op) => (value: number) => vec(op + bytes(...new Uint8Array(Float64Array.of(value, value).buffer))),
+  ),
+  load: load(simd(0x00), vec),
+  load32Splat: load(simd(0x09), vec),
+  load32Lane: instruction(
+    simd(0x56),
+    (op) => (address: Int, offset: number, into: Vec, lane: number) =>
+      vec(address.code + into.code + op + memoryArgument(offset) + bytes(lane)),
+  ),
+  store: instruction(
+    simd(0x0b),
+    (op) =>
+      (address: Int, offset: number, value: Vec): Statement => ({
+        effect: address.code + value.code + op + memoryArgument(offset),
+      }),
+  ),
+  store32Lane: instruction(
+    simd(0x5a),
+    (op) =>
+      (address: Int, offset: number, value: Vec, lane: number): Statement => ({
+        effect: address.code + value.code + op + memoryArgument(offset) + bytes(lane),
+      }),
+  ),
+  /** Picks 32-bit lanes, in each group of four: 0 to 3 from `a`, 4 to 7 from `b`. */
+  shuffle: instruction(
+    simd(0x0d),
+    (op) => (a: Vec, b: Vec, lanes: readonly number[]) =>
+      vec(
+        a.code + b.code + op + bytes(...lanes.flatMap((lane) => [0, 1, 2, 3].map((byte) => 4 * lane + byte))),
+      ),
+  ),
   not: unary(simd(0x4d)),
   and: binary(simd(0x4e)),
   or: binary(simd(0x50)),
@@ -89,7 +120,7 @@ export const v128 = {
 };
 
 export const i32x4 = {
-  extractLane: (a: Vec, lane: number): Int => int(a.code + simd(0x1b) + bytes(lane)),
+  extractLane: instruction(simd(0x1b), (op) => (a: Vec, lane: number) => int(a.code + op + bytes(lane))),
   eq: binary(simd(0x37)),
   ne: binary(simd(0x38)),
   lt: binary(simd(0x39)),

@@ -3,7 +3,7 @@
 import { type PackedStep, type View, viewsOf } from '@tensorweave/compiler';
 import type { Int, IntLike, Vec } from '../assembler/instructions.js';
 import { evaluator, type Formula, formulaOf } from './formula.js';
-import { advanced, type KernelBuilder, LANES } from './kernel-builder.js';
+import { advanced, type KernelBuilder } from './kernel-builder.js';
 import { type Lanes, loadLanes, type StrideKind, storeLanes, strideBytes, strideKind } from './lanes.js';
 
 export interface EpilogueSpec {
@@ -62,9 +62,9 @@ export class Epilogue<Args extends EpilogueArgs> {
     const shared: Vec[][] = tile[0].map(() => []);
 
     for (const vectors of tile) {
-      for (const [vector, result] of vectors.slice(0, Math.ceil(columns / LANES)).entries()) {
-        const first = vector * LANES;
-        const count = Math.min(LANES, columns - first);
+      for (const [vector, result] of vectors.slice(0, Math.ceil(columns / k.lanes)).entries()) {
+        const first = vector * k.lanes;
+        const count = Math.min(k.lanes, columns - first);
         const lanes = (operand: number): Lanes => ({
           address: pointers[operand],
           step: operands[operand].columnStep,

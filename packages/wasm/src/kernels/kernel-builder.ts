@@ -1,23 +1,33 @@
 // What all kernels have in common: the signature `run(argumentsAddress, firstTask, endTask)`.
-// A kernel's code depends on its spec alone. Addresses and most sizes are arguments, read from memory,
+// A kernel's code depends on its spec and instruction set alone. Addresses and most sizes are arguments, read from memory,
 // so one kernel serves many shapes. Tasks may run in any order, on any thread, with the same result.
+// A kernel writes only its step's stores. It reads only its step's views, and less than a vector past any element of
+// them: native code, which has no bounds checks, relies on that.
 
 import { ELEMENT_BYTES, type View } from '@tensorweave/compiler';
 import { FunctionBuilder } from '../assembler/function-builder.js';
+import type { InstructionSet } from '../assembler/instruction-set.js';
 import { type Int, type IntLike, i32 } from '../assembler/instructions.js';
-
-export const LANES = 4;
-export const VECTOR_BYTES = LANES * ELEMENT_BYTES;
 
 /** An integer, or a view that stands for the address of its first element. */
 export type Argument = number | View;
+
+/** What code that reads no arguments needs of a builder. */
+export type VectorBuilder = FunctionBuilder & Pick<KernelBuilder<never>, 'isa' | 'lanes'>;
 
 export class KernelBuilder<Args> extends FunctionBuilder {
   /** How to get each argument that the code reads, in the order in which they lie in memory. */
   readonly getters: ((args: Args) => Argument)[] = [];
 
-  constructor() {
-    super(3);
+  readonly isa: InstructionSet;
+  readonly lanes: number;
+  readonly vectorBytes: number;
+
+  constructor(isa: InstructionSet) {
+    super(3, isa.hasMultiplyAdd);
+    this.isa = isa;
+    this.lanes = isa.lanes;
+    this.vectorBytes = isa.lanes * ELEMENT_BYTES;
   }
 
   /** Reads an argument. `get` is called for each launch of the kernel, to say what the argument is. */

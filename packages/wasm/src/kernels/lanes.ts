@@ -3,7 +3,7 @@
 import { ELEMENT_BYTES } from '@tensorweave/compiler';
 import type { FunctionBuilder } from '../assembler/function-builder.js';
 import { type Int, type IntLike, i32, i32x4, type Vec, v128 } from '../assembler/instructions.js';
-import { advanced, LANES } from './kernel-builder.js';
+import { advanced, type VectorBuilder } from './kernel-builder.js';
 import { range } from './range.js';
 
 /** All that a kernel's code knows of a stride. */
@@ -22,6 +22,8 @@ export interface Lanes {
   readonly step: IntLike;
   readonly first: number;
   readonly count: number;
+  /** From `firstLanes`, where only the running code knows how many adjacent elements there are. */
+  readonly mask?: Vec;
 }
 
 function locate({ address, step, first }: Lanes, lane: number): [address: Int, offset: number] {
@@ -36,7 +38,7 @@ function loadEachLane(count: number, at: (lane: number) => [Int, number]): Vec {
     .reduce((vector, lane) => v128.load32Lane(...at(lane), vector, lane), v128.load32Splat(...at(0)));
 }
 
-/** One element fills every lane. Two or three adjacent ones are read with whatever follows them. */
+/** One element fills every lane. Adjacent ones that do not fill a vector are read with whatever follows them. */
 export function loadLanes(lanes: Lanes): Vec {
   if (lanes.step === 0 || lanes.count === 1) return v128.load32Splat(...locate(lanes, 0));
   if (lanes.step === ELEMENT_BYTES) return v128.load(...locate(lanes, 0));
@@ -52,8 +54,12 @@ export function gatherLanes(k: FunctionBuilder, lanes: Lanes, offsets: Vec, areE
   return areEqual ? loadLanes(shifted(0)) : loadEachLane(lanes.count, (lane) => locate(shifted(lane), lane));
 }
 
-/** Writes exactly `lanes.count` elements. `value` must be a variable. */
-export function storeLanes(k: FunctionBuilder, lanes: Lanes, value: Vec): void {
-  if (lanes.step === ELEMENT_BYTES && lanes.count === LANES) k.do(v128.store(...locate(lanes, 0), value));
-  else for (const lane of range(lanes.count)) k.do(v128.store32Lane(...locate(lanes, lane), value, lane));
+/** Writes exactly these elements. `value` must be a variable. */
+export function storeLanes(k: VectorBuilder, lanes: Lanes, value: Vec): void {
+  const { step, count, mask } = lanes;
+  const { wide } = k.isa;
+  if (step === ELEMENT_BYTES && count === k.lanes && !mask) k.do(v128.store(...locate(lanes, 0), value));
+  else if (step === ELEMENT_BYTES && count > 1 && wide)
+    k.do(wide.storeMasked(...locate(lanes, 0), value, mask ?? wide.firstLanes(count)));
+  else for (const lane of range(count)) k.do(v128.store32Lane(...locate(lanes, lane), value, lane));
 }

@@ -10,9 +10,9 @@ import {
   viewsOf,
 } from '@tensorweave/compiler';
 import { sizeOf } from '@tensorweave/tensor';
+import type { InstructionSet } from '../assembler/instruction-set.js';
 import { formulaOf } from './formula.js';
 import { bindKernel, type Launch } from './kernel.js';
-import { LANES } from './kernel-builder.js';
 import { strideKind } from './lanes.js';
 import { LOOP, type LoopSpec } from './loop.js';
 import { range } from './range.js';
@@ -30,21 +30,28 @@ const MIN_INTERLEAVED_INSTRUCTIONS = 12;
 const ABSENT = -1;
 
 /** Estimates the instructions per element if vectors run along `axis`. */
-function costAlong(views: readonly View[], axis: number, arithmetic: number, perRun: number): number {
+function costAlong(
+  { lanes, wide }: InstructionSet,
+  views: readonly View[],
+  axis: number,
+  arithmetic: number,
+  perRun: number,
+): number {
   const length = views[0].dims[axis];
   const strided = views.filter(({ strides }) => strideKind(strides[axis]) === 'any').length;
   const perElement = arithmetic + views.length;
-  const perVector = perElement + strided * 2 * LANES;
-  return (Math.floor(length / LANES) * perVector + (length % LANES) * perElement + perRun) / length;
+  const perVector = perElement + strided * 2 * lanes;
+  const leftover = wide && strided === 0 ? Math.min(1, length % lanes) : length % lanes;
+  return (Math.floor(length / lanes) * perVector + leftover * perElement + perRun) / length;
 }
 
 /** Strided access and sweeps take few lanes, so that the cache lines that they touch are still there for the next row. */
-function lanesPerTask(strides: readonly number[], hasSweep: boolean): number {
+function lanesPerTask(strides: readonly number[], hasSweep: boolean, lanes: number): number {
   const gaps = strides.filter((stride) => strideKind(stride) === 'any');
   if (gaps.length === 0 && !hasSweep) return BLOCK_LANES.streaming;
   // Addresses that are a large power of two apart can use only a small part of the cache.
   const alignment = Math.max(1, ...gaps.map((stride) => stride & -stride));
-  return Math.max(BLOCK_LANES.fewest, Math.min(BLOCK_LANES.revisiting, CACHE_SIZE / alignment));
+  return Math.max(BLOCK_LANES.fewest, lanes, Math.min(BLOCK_LANES.revisiting, CACHE_SIZE / alignment));
 }
 
 function vectorsInFlight({ sweep, instructions }: Loop, lanes: number): number {
@@ -66,12 +73,12 @@ function simplifiedViews(step: Loop): View[] {
   return ordered.map((view) => regroup(view, merged));
 }
 
-export function loopLaunch(step: Loop): Launch {
+export function loopLaunch(step: Loop, isa: InstructionSet): Launch {
   const views = simplifiedViews(step);
   const { dims } = views[0];
   const sweep = step.sweep === undefined ? ABSENT : dims.length - 1;
   const costs = dims.map((_, axis) =>
-    costAlong(views, axis, step.instructions, 2 * views.length + (axis === sweep ? 24 : 6)),
+    costAlong(isa, views, axis, step.instructions, 2 * views.length + (axis === sweep ? 24 : 6)),
   );
   const vectorAxis = costs.lastIndexOf(Math.min(...costs));
 
@@ -88,6 +95,7 @@ export function loopLaunch(step: Loop): Launch {
   const blockLanes = lanesPerTask(
     views.map((view) => strideAlong(view, lane)),
     sweep !== ABSENT,
+    isa.lanes,
   );
   const groups = [...outer.map(sizeAlong), Math.ceil(sizeAlong(lane) / blockLanes)];
 
@@ -105,7 +113,7 @@ export function loopLaunch(step: Loop): Launch {
     return restride(view, arrangedDims, strides);
   });
   return {
-    ...bindKernel(LOOP, spec, { operands: arranged, blockLanes }),
+    ...bindKernel(isa, LOOP, spec, { operands: arranged, blockLanes }),
     tasks: sizeOf(groups) * sizeAlong(row),
     cycles: (sizeOf(dims) * (costs[vectorAxis] ?? 1)) / 2,
   };

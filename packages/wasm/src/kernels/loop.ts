@@ -6,12 +6,12 @@
 //
 // When the vectors run along the sweep instead, there is one lane, and reductions end by folding a vector.
 
-import type { Reducer, View } from '@tensorweave/compiler';
+import { ELEMENT_BYTES, type Reducer, type View } from '@tensorweave/compiler';
 import type { Cursor, IntVariable } from '../assembler/function-builder.js';
 import { type Int, type IntLike, i32, type Vec, v128 } from '../assembler/instructions.js';
 import { evaluator, type Formula, type Term } from './formula.js';
 import type { KernelFamily } from './kernel.js';
-import { advanced, type KernelBuilder, LANES } from './kernel-builder.js';
+import { advanced, type KernelBuilder } from './kernel-builder.js';
 import { gatherLanes, type Lanes, loadLanes, type StrideKind, storeLanes, strideBytes } from './lanes.js';
 import { type Phase, type PhasePlan, planPhases } from './loop-phases.js';
 import { range } from './range.js';
@@ -42,23 +42,13 @@ interface LoopArgs {
 }
 
 /** The elements, counted from the cursors, that one vector holds. */
-type Span = Pick<Lanes, 'first' | 'count'>;
+type Span = Pick<Lanes, 'first' | 'count' | 'mask'>;
 
 /** One vector of lanes, with its terms that stay the same along the sweep. */
 interface Strip {
   readonly span: Span;
   readonly totals: Map<number, Vec>;
   readonly evaluate: (term: number) => Vec;
-}
-
-/** How many elements to take at a time: several vectors, then one, then the rest one by one. */
-const widthsFor = (vectors: number): number[] => (vectors > 1 ? [vectors * LANES, LANES, 1] : [LANES, 1]);
-
-function spansOf(width: number): Span[] {
-  return range(Math.ceil(width / LANES)).map((vector) => ({
-    first: vector * LANES,
-    count: Math.min(width, LANES),
-  }));
 }
 
 export const LOOP: KernelFamily<LoopSpec, LoopArgs> = {
@@ -90,7 +80,7 @@ class LoopGenerator {
 
   generate(): void {
     const k = this.#k;
-    const { groupRank, vectorAxis, vectors, operands } = this.#spec;
+    const { groupRank, vectorAxis, operands } = this.#spec;
     const rowSteps = this.#views.map((view, operand) =>
       operands[operand].isScalar ? 0 : k.stride(view, ROW),
     );
@@ -104,8 +94,8 @@ class LoopGenerator {
       const lanes = k.min(i32.sub(this.#size(LANE), i32.mul(indices[groupRank - 1], blockLanes)), blockLanes);
       k.repeat(i32.sub(endRow, firstRow), () => {
         const cursors = this.#cursors(pointers, this.#laneSteps);
-        if (vectorAxis === 'sweep') this.#emitStrips(cursors, spansOf(1));
-        else this.#walk(cursors, lanes, widthsFor(vectors), (spans) => this.#emitStrips(cursors, spans));
+        if (vectorAxis === 'sweep') this.#emitStrips(cursors, this.#spansOf(1));
+        else this.#walk(cursors, lanes, this.#widths(), (spans) => this.#emitStrips(cursors, spans));
         for (const [operand, pointer] of pointers.entries()) k.increment(pointer, rowSteps[operand]);
       });
     });
@@ -122,6 +112,31 @@ class LoopGenerator {
     }));
   }
 
+  /** How many elements to take at a time: several vectors, then one, then the rest one by one. */
+  #widths(): number[] {
+    const { lanes } = this.#k;
+    return [...new Set([this.#spec.vectors * lanes, lanes, 1])];
+  }
+
+  #spansOf(width: number): Span[] {
+    const { lanes } = this.#k;
+    return range(Math.ceil(width / lanes)).map((vector) => ({
+      first: vector * lanes,
+      count: Math.min(width, lanes),
+    }));
+  }
+
+  /** Whether lanes past the end can be worked on and then left out by a mask, since no address depends on them. */
+  #canMask(cursors: readonly Cursor[]): boolean {
+    const gathersByLane = ({ name, inputs }: Term): boolean =>
+      name === 'gather' && this.#plan.variesByLane[inputs[1]];
+    return (
+      cursors.some(({ step }) => step === ELEMENT_BYTES) &&
+      cursors.every(({ step }) => typeof step === 'number') &&
+      !this.#spec.formula.terms.some(gathersByLane)
+    );
+  }
+
   /** Moves the cursors over `count` elements, by each of `widths` for as long as that many are left. */
   #walk(
     cursors: readonly Cursor[],
@@ -131,9 +146,14 @@ class LoopGenerator {
   ): void {
     const k = this.#k;
     const left = k.let(count);
+    const wide = widths.length > 1 && this.#canMask(cursors) && k.isa.wide;
     for (const width of widths) {
+      if (wide && width === 1) {
+        k.if(left, () => body([{ first: 0, count: k.lanes, mask: k.let(wide.firstLanes(left)) }]));
+        return;
+      }
       k.while(i32.ge(left, width), () => {
-        body(spansOf(width));
+        body(this.#spansOf(width));
         for (const { pointer, step } of cursors)
           if (step !== 0) k.set(pointer, advanced(pointer, width, step));
         k.increment(left, -width);
@@ -207,10 +227,10 @@ class LoopGenerator {
     /** The one strip takes whole vectors of steps, which are folded at the end. */
     const runAlong = (count: Int): Reductions[] => {
       const [singles, ...partials] = range(1 + vectors).map(start);
-      this.#walk(cursors, count, widthsFor(vectors), (spans) =>
+      this.#walk(cursors, count, this.#widths(), (spans) =>
         k.interleave(spans, (span, i) => {
           const values = this.#emitSweepStep(cursors, this.#sweepSteps, span, strips[0], phase);
-          (span.count === 1 ? singles : partials[i]).take(values);
+          (span.count === 1 ? singles : partials[i]).take(values, span.mask);
         }),
       );
       const [folded, ...others] = partials;
@@ -223,7 +243,7 @@ class LoopGenerator {
     const totals = strips.map(start);
     const left = k.let(this.#size(SWEEP));
     k.doWhile(() => {
-      const count = k.min(left, vectorAxis === 'sweep' ? RUN_STEPS * vectors * LANES : RUN_STEPS);
+      const count = k.min(left, vectorAxis === 'sweep' ? RUN_STEPS * vectors * k.lanes : RUN_STEPS);
       const partials = vectorAxis === 'sweep' ? runAlong(count) : runAcross(count);
       for (const [i, { values }] of partials.entries()) totals[i].take(values);
       k.set(left, i32.sub(left, count));

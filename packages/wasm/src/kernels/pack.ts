@@ -4,7 +4,7 @@
 import { ELEMENT_BYTES } from '@tensorweave/compiler';
 import { f32x4, i32, v128 } from '../assembler/instructions.js';
 import type { KernelFamily } from './kernel.js';
-import { advanced, LANES, VECTOR_BYTES } from './kernel-builder.js';
+import { advanced } from './kernel-builder.js';
 import { range } from './range.js';
 
 /** The lanes of the last panel that are past the last column get whatever follows in memory. */
@@ -27,7 +27,7 @@ export const PACK: KernelFamily<{ readonly width: number }, PackArgs> = {
     k.for(firstPanel, endPanel, 1, (panel) => {
       const source = k.let(advanced(read('source'), panel, widthBytes));
       const target = k.let(i32.add(read('target'), i32.mul(panel, read('panelBytes'))));
-      const offsets = range(width / LANES).map((vector) => vector * VECTOR_BYTES);
+      const offsets = range(width / k.lanes).map((vector) => vector * k.vectorBytes);
       const factors = offsets.map((offset) =>
         k.let(v128.load(advanced(read('scale'), panel, widthBytes), offset)),
       );

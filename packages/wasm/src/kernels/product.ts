@@ -4,17 +4,20 @@
 
 import { ELEMENT_BYTES, type PackedProduct, type View, viewsOf } from '@tensorweave/compiler';
 import { sizeOf } from '@tensorweave/tensor';
-import { hasRelaxedSimd, multiplyAdd } from '../assembler/features.js';
+import { multiplyAdd } from '../assembler/features.js';
 import type { IntVariable, VecVariable } from '../assembler/function-builder.js';
+import type { InstructionSet } from '../assembler/instruction-set.js';
 import { type Int, i32, v128 } from '../assembler/instructions.js';
 import { Epilogue, type EpilogueArgs, type EpilogueSpec, epilogueSpec } from './epilogue.js';
 import { bindKernel, type KernelFamily, type Launch } from './kernel.js';
-import { advanced, type KernelBuilder, LANES, VECTOR_BYTES } from './kernel-builder.js';
+import { advanced, type KernelBuilder } from './kernel-builder.js';
 import { range } from './range.js';
 
 /** How much of the right operand a task goes through; it should stay in the second-level cache. */
 const BLOCK_BYTES = 128 * 1024;
 const UNROLL = 8;
+/** Fewer vectors of sums than this leave the processor waiting for each addition. */
+const MIN_SUMS = 8;
 
 interface ProductSpec {
   readonly batchRank: number;
@@ -47,25 +50,17 @@ type Builder = KernelBuilder<ProductArgs>;
 const leftView = ({ left }: ProductArgs): View => left;
 const rightView = ({ right }: ProductArgs): View => right;
 
-/** Two vectors, unless one holds all the columns. */
-export const panelWidthFor = (columns: number): number => (columns <= LANES ? LANES : 2 * LANES);
-
-/** The tallest tile whose sums stay in x86's 16 registers. Without fused multiply-add, products take some too. */
-function tileRowsFor(rows: number, panelWidth: number): number {
-  if (rows <= 4 || (!hasRelaxedSimd() && panelWidth > LANES)) return Math.min(rows, 4);
-  // The last tile repeats rows of the one before, which is worth avoiding where rows are few.
-  const computed = (tileRows: number): number => Math.ceil(rows / tileRows) * tileRows;
-  return rows === 5 ? 5 : computed(6) <= 1.07 * computed(4) ? 6 : 4;
-}
-
-export function productLaunch(step: PackedProduct): Launch {
+export function productLaunch(step: PackedProduct, isa: InstructionSet): Launch {
   const { left, right, rowRank, dims } = step;
   const batchRank = dims.length - 2;
   const [rows, columns] = dims.slice(batchRank);
   const [panels, depth, panelWidth] = right.dims.slice(batchRank);
-  const tileRows = tileRowsFor(rows, panelWidth);
+  const tileRows = isa.tileRows(rows, panelWidth);
   // A tile of few rows is made wider, to have enough independent sums.
-  const tilePanels = Math.min(panels, Math.max(1, Math.floor(4 / tileRows)));
+  const tilePanels = Math.min(
+    panels,
+    Math.max(1, Math.floor((MIN_SUMS * isa.lanes) / (tileRows * panelWidth))),
+  );
   const tileWidth = tilePanels * panelWidth;
   const blockColumns = tileWidth * Math.ceil(BLOCK_BYTES / (depth * tileWidth * ELEMENT_BYTES));
   const groups = [...dims.slice(0, batchRank), Math.ceil(columns / blockColumns)];
@@ -93,9 +88,9 @@ export function productLaunch(step: PackedProduct): Launch {
     groups,
   };
   return {
-    ...bindKernel(PRODUCT, spec, args),
+    ...bindKernel(isa, PRODUCT, spec, args),
     tasks: sizeOf(groups) * rowTiles,
-    cycles: (sizeOf(dims) * (depth + 4)) / 6,
+    cycles: (sizeOf(dims) * (depth + 4)) / (1.5 * isa.lanes),
   };
 }
 
@@ -175,7 +170,7 @@ function sumOverDepth(
   rowStarts: Int[],
   panels: IntVariable[],
 ): VecVariable[][] {
-  const vectors = (spec.tilePanels * spec.panelWidth) / LANES;
+  const vectors = (spec.tilePanels * spec.panelWidth) / k.lanes;
   const sums = rowStarts.map(() => range(vectors).map(() => k.let(k.float(0))));
   const visit = (axis: number, offset: Int | undefined): void => {
     const count = k.argument((args) => args.left.dims.at(axis) as number);
@@ -219,8 +214,8 @@ function sumOverRun(
 
   k.repeatUnrolled(count, UNROLL, cursors, (offsetFor) => {
     const rights = panels.flatMap((panel) =>
-      range(spec.panelWidth / LANES).map((vector) =>
-        k.let(v128.load(panel, offsetFor(rightStep) + vector * VECTOR_BYTES)),
+      range(spec.panelWidth / k.lanes).map((vector) =>
+        k.let(v128.load(panel, offsetFor(rightStep) + vector * k.vectorBytes)),
       ),
     );
     for (const [row, rowSums] of sums.entries()) {

@@ -7,10 +7,11 @@ import type { WindowAxis } from '@tensorweave/op-defs';
 import { sizeOf } from '@tensorweave/tensor';
 import { multiplyAdd } from '../assembler/features.js';
 import type { VecVariable } from '../assembler/function-builder.js';
+import type { InstructionSet } from '../assembler/instruction-set.js';
 import { type Int, i32, type Vec, v128 } from '../assembler/instructions.js';
 import { Epilogue, type EpilogueArgs, type EpilogueSpec, epilogueSpec } from './epilogue.js';
 import { bindKernel, type KernelFamily, type Launch } from './kernel.js';
-import { advanced, type KernelBuilder, LANES, VECTOR_BYTES } from './kernel-builder.js';
+import { advanced, type KernelBuilder } from './kernel-builder.js';
 import { emitOperation } from './operations.js';
 import { range } from './range.js';
 
@@ -20,7 +21,7 @@ const TILE = { pixels: 4, vectors: 1 };
  * Pixels that are a multiple of 2 KiB apart push each other out of the first-level cache before the next vector is
  * read. A tile then takes a whole cache line of each, unless that would be too much code.
  */
-const LINE_TILE = { pixels: 3, vectors: 4, pixelBytes: 2048, maxTaps: 7 };
+const LINE_TILE = { pixels: 3, channels: 16, pixelBytes: 2048, maxTaps: 7 };
 
 /** Columns of the image are counted from the tile's first tap. Those in `[from, to)` exist. */
 interface Tile {
@@ -77,15 +78,15 @@ function divideRow(
   return { tiles: { left, middle, right }, middleTiles };
 }
 
-export function windowLaunch(step: Window): Launch {
+export function windowLaunch(step: Window, isa: InstructionSet): Launch {
   const { image, weights, axes, combine, dims } = step;
   const { taps, stride, dilation } = axes[1];
   const pixelBytes = image.strides[2] * ELEMENT_BYTES;
   const takesLines =
     pixelBytes % LINE_TILE.pixelBytes === 0 &&
-    dims[3] % (LINE_TILE.vectors * LANES) === 0 &&
+    dims[3] % LINE_TILE.channels === 0 &&
     taps <= LINE_TILE.maxTaps;
-  const { pixels, vectors } = takesLines ? LINE_TILE : TILE;
+  const { pixels, vectors } = takesLines ? { ...LINE_TILE, vectors: LINE_TILE.channels / isa.lanes } : TILE;
   const { tiles, middleTiles } = divideRow(axes[1], pixels);
   const spec: WindowSpec = {
     combine,
@@ -98,9 +99,9 @@ export function windowLaunch(step: Window): Launch {
     epilogue: epilogueSpec(step),
   };
   return {
-    ...bindKernel(WINDOW, spec, { image, weights, axes, middleTiles, operands: viewsOf(step) }),
+    ...bindKernel(isa, WINDOW, spec, { image, weights, axes, middleTiles, operands: viewsOf(step) }),
     tasks: dims[0] * dims[1],
-    cycles: (sizeOf(dims) * (axes[0].taps * taps + 4)) / 4,
+    cycles: (sizeOf(dims) * (axes[0].taps * taps + 4)) / isa.lanes,
   };
 }
 
@@ -117,7 +118,7 @@ const WINDOW: KernelFamily<WindowSpec, WindowArgs> = {
           const emitTile = (tile: Tile): void => {
             forChannels(k, spec, (channel) => {
               const results = combineTaps(k, spec, tile, rows, pixel, channel);
-              epilogue.store(results, pixel, channel, Math.min(spec.vectors * LANES, spec.channels));
+              epilogue.store(results, pixel, channel, Math.min(spec.vectors * k.lanes, spec.channels));
             });
             k.increment(pixel, tile.pixels);
           };
@@ -166,9 +167,9 @@ const weightRowBytes = (spec: WindowSpec): number => spec.horizontal.taps * spec
 
 /** Goes through the channels a tile at a time. The last vector moves back to end at the last channel. */
 function forChannels(k: Builder, { channels, vectors }: WindowSpec, body: (channel: Int) => void): void {
-  const last = Math.max(0, channels - LANES);
-  k.for(0, channels, vectors * LANES, (channel) =>
-    body(channels % LANES === 0 ? channel : k.min(channel, last)),
+  const last = Math.max(0, channels - k.lanes);
+  k.for(0, channels, vectors * k.lanes, (channel) =>
+    body(channels % k.lanes === 0 ? channel : k.min(channel, last)),
   );
 }
 
@@ -191,7 +192,7 @@ function combineTaps(
   const rowStep = k.argument((args) => args.axes[0].dilation * args.image.strides[1] * ELEMENT_BYTES);
 
   const combineRow = (vector: number): void => {
-    const offset = vector * VECTOR_BYTES;
+    const offset = vector * k.vectorBytes;
     const columns: Vec[] = [];
     for (let tap = 0; tap < horizontal.taps; tap++) {
       const weight = isWeighted && k.let(v128.load(weights, offset + tap * spec.channels * ELEMENT_BYTES));

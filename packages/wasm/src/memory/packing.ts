@@ -3,6 +3,7 @@
 
 import { ELEMENT_BYTES, isContiguous, type Layout, offsetOf, type Packing } from '@tensorweave/compiler';
 import { sizeOf, type Tensor } from '@tensorweave/tensor';
+import { WEBASSEMBLY } from '../assembler/webassembly.js';
 import { bindKernel } from '../kernels/kernel.js';
 import { PACK } from '../kernels/pack.js';
 import { alignedBytes, type Heap } from './heap.js';
@@ -68,6 +69,7 @@ export function writePacked(
     writeRows(heap, staging, tensor.values as Float32Array, source, row, rows);
     const target = address + matrix * panels * panelBytes + k * width * ELEMENT_BYTES;
     const launch = bindKernel(
+      WEBASSEMBLY,
       PACK,
       { width },
       { source: staging, scale, target, rows, rowBytes: columns * ELEMENT_BYTES, panelBytes },

@@ -87,6 +87,7 @@ export class Pool {
     }
     // Workers cannot check it, and they may take every chunk.
     checkDeadline();
+    call.launch.kernel.prepare?.(heap.memory);
     control[SLOTS.kernel] = this.#kernels.get(call.run) ?? this.#send(heap, call);
     control[SLOTS.argumentsAddress] = call.argumentsAddress;
     control[SLOTS.tasks] = tasks;
@@ -143,7 +144,7 @@ export class Pool {
     this.#heaps.add(heap);
     this.#kernels.set(run, this.#kernelCount);
     for (const worker of this.#workers)
-      worker?.postMessage({ module: launch.kernel.module(true), memory: heap.memory });
+      worker?.postMessage({ ...launch.kernel.share(), memory: heap.memory });
     Atomics.store(this.#control, SLOTS.posted, ++this.#kernelCount);
     return this.#kernelCount - 1;
   }

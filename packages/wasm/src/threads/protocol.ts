@@ -41,6 +41,7 @@ const IDLE_MILLISECONDS = 10_000;
 /**
  * The whole program of a worker. It is text, and not a function, because bundlers and minifiers rewrite functions.
  * Its first message is `{ control, index }`, and each later one is the `{ module, memory }` of the next kernel.
+ * In place of `module` there may be `linker`, the URL of a module whose default export makes a kernel of the message.
  */
 export const WORKER_SOURCE = `
 const slots = ${JSON.stringify(SLOTS)};
@@ -83,10 +84,16 @@ function serveUntilMail() {
   }
 }
 
-port.addEventListener('message', ({ data }) => {
+async function receive(data) {
   if (data.control) ({ control, index } = data);
+  else if (data.linker) kernels.push((await import(data.linker)).default(data));
   else kernels.push(new WebAssembly.Instance(data.module, { env: { memory: data.memory } }).exports.run);
   serveUntilMail();
+}
+
+let mail = Promise.resolve();
+port.addEventListener('message', ({ data }) => {
+  mail = mail.then(() => receive(data));
 });
 port.start?.();
 `;
