@@ -522,12 +522,12 @@ importers:
       '@tensorweave/op-defs':
         specifier: workspace:*
         version: link:../op-defs
+      '@tensorweave/protos':
+        specifier: workspace:*
+        version: link:../protos
       '@tensorweave/tensor':
         specifier: workspace:*
         version: link:../tensor
-      '@tensorweave/unified-api':
-        specifier: workspace:*
-        version: link:../unified-api
       flatbuffers:
         specifier: 25.9.23
         version: 25.9.23

@@ -23,7 +23,7 @@ const BUILDS_ON = {
   'unified-api': ['runtime', 'trace-type', 'should-use'],
   autodiff: ['unified-api'],
   keras: ['unified-api'],
-  tflite: ['unified-api'],
+  tflite: ['graph-core'],
   'model-io': ['graph-passes', 'keras', 'tflite'],
   workers: ['model-io'],
   webgpu: ['compiler', 'model-io'],

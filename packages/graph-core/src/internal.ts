@@ -12,3 +12,4 @@ export { isInInterface, operationOf, targetsOf } from './edit/remove.js';
 export { MAX_GROWTH_ELEMENTS, sameAttrs } from './equivalences.js';
 export { evaluatorOf } from './inference/evaluator.js';
 export { validName } from './names.js';
+export { attrFromProto } from './proto/attr.js';

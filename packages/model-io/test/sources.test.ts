@@ -223,7 +223,7 @@ describe('the error names the file and the cause', () => {
       'INVALID_ARGUMENT',
       /layers model.*tensorflowjs_converter/,
     ],
-    ['TFLite', fromByteString('\x1c\0\0\0TFL3'), 'INVALID_ARGUMENT', /TFLite.*SavedModel/],
+    ['TFLite', fromByteString('\x1c\0\0\0TFL3'), 'DATA_LOSS', /truncated or corrupt/],
     ['ONNX', fromByteString('\x08\x07\x12\x02tf\x3a\x7f\x0a'), 'INVALID_ARGUMENT', /ONNX.*onnx2tf/],
     ['LFS', pointer, 'INVALID_ARGUMENT', /Git LFS pointer.*git lfs pull/],
     ['checkpoint', files['variables/variables.index'], 'INVALID_ARGUMENT', 'loadCheckpoint'],

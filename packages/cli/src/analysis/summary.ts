@@ -15,6 +15,7 @@ export interface ValueSummary {
   readonly kind: ValueSpec['kind'];
   readonly tensors: readonly string[];
   readonly optional: boolean;
+  readonly quantization?: ValueSpec['quantization'];
 }
 
 export interface Flops {
@@ -55,9 +56,9 @@ export interface GraphSummary {
 
 function summarizeValues(values: SignatureSpec['inputs']): Record<string, ValueSummary> {
   return Object.fromEntries(
-    Object.entries(values).map(([name, { dtype, shape, kind, tensorNames, isOptional }]) => [
+    Object.entries(values).map(([name, { dtype, shape, kind, tensorNames, isOptional, quantization }]) => [
       name,
-      { dtype, shape: shape.dims, kind, tensors: tensorNames, optional: isOptional },
+      { dtype, shape: shape.dims, kind, tensors: tensorNames, optional: isOptional, quantization },
     ]),
   );
 }

@@ -28,16 +28,20 @@ const FORMAT_NAMES: Readonly<Record<ModelFormat, string>> = {
   'meta-graph': 'MetaGraph with checkpoint',
   'graph-def': 'GraphDef',
   tfjs: 'TensorFlow.js graph model',
+  tflite: 'TensorFlow Lite model',
 };
 const MAX_VARIABLES_SHOWN = 40;
 const OP_COLUMNS = 3;
 
 function valueRows(role: string, values: Readonly<Record<string, ValueSummary>>): Span[][] {
-  return Object.entries(values).map(([name, { kind, dtype, shape, tensors, optional }]) => [
+  return Object.entries(values).map(([name, { kind, dtype, shape, tensors, optional, quantization }]) => [
     styled('dim', role),
     optional ? `${name} (optional)` : name,
     styled('cyan', `${kind === 'dense' ? '' : `${kind} `}${formatType(dtype, shape)}`),
     styled('dim', tensors.join(', ')),
+    ...(quantization
+      ? [`scale ${Number(quantization.scale.toPrecision(7))}, zero point ${quantization.zeroPoint}`]
+      : []),
   ]);
 }
 

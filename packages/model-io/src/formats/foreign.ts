@@ -13,9 +13,6 @@ const FOREIGN_FORMATS = {
   layers:
     'a TensorFlow.js layers model, which holds layers and no graph. Convert it to a graph model with ' +
     '"tensorflowjs_converter --input_format=tfjs_layers_model --output_format=tfjs_graph_model model.json folder"',
-  tflite:
-    'a TensorFlow Lite (TFLite) model. Load the SavedModel that it was converted from, or convert it back, ' +
-    'with tflite2tensorflow for example',
   onnx: 'an ONNX model. Convert it to a SavedModel, with onnx2tf for example, or load the model that it came from',
   pytorch: `a PyTorch file or another Python pickle. ${VIA_ONNX}`,
   safetensors: 'a safetensors file, which holds weights and no graph. Export the model as a SavedModel',
@@ -69,7 +66,6 @@ export function isWebPage(bytes: Uint8Array): boolean {
 /** The format that the file's magic bytes give away. */
 export function foreignFormatOf(bytes: Uint8Array): ForeignFormat | undefined {
   if (hasMagic(bytes, '\x89HDF\r\n')) return 'hdf5';
-  if (hasMagic(bytes, 'TFL3', 4)) return 'tflite';
   if (hasMagic(bytes, 'PK\x03\x04')) return zipFormat(bytes);
   if (hasMagic(bytes, '\x1f\x8b') || hasMagic(bytes, 'ustar\0', 257) || hasMagic(bytes, 'ustar  \0', 257))
     return 'archive';

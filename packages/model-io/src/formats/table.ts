@@ -1,5 +1,6 @@
 // The formats that `loadModel` reads. Only what recognizes one is imported before a file of it is met.
 import { errorAt, invalidArgument, isTensorweaveError } from '@tensorweave/tensor';
+import { hasMagic } from '../bytes.js';
 import { SAVED_MODEL_FILES } from '../names.js';
 import { rootMessageOf } from '../tensorflow/sniff.js';
 import { isTfjsModel } from '../tfjs/model-json.js';
@@ -7,6 +8,12 @@ import type { Format } from './format.js';
 import type { StandardFormat } from './standard-format.js';
 
 const STANDARD_FORMATS: readonly StandardFormat[] = [
+  // Before TensorFlow's messages, since its first byte may read as a tag.
+  {
+    name: 'tflite',
+    matches: ({ bytes }) => hasMagic(bytes, 'TFL3', 4),
+    read: async (file, context) => (await import('./tflite.js')).readTflite(file, context),
+  },
   {
     name: 'saved-model',
     fileNames: SAVED_MODEL_FILES,

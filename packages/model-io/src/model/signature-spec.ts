@@ -28,6 +28,8 @@ export interface ValueSpec {
   readonly defaultValue?: Tensor;
   /** Other names that a call knows it by. Only a TensorFlow.js model has any. */
   readonly aliases?: readonly string[];
+  /** In a quantized TFLite model, an integer `q` stands for `(q - zeroPoint) * scale`. */
+  readonly quantization?: { readonly scale: number; readonly zeroPoint: number };
 }
 
 export interface SignatureSpec {

@@ -80,7 +80,7 @@ export function firstWordOf(text: string): string | undefined {
 }
 
 export function rootMessageOf({ bytes, text }: ModelFile): RootMessage | undefined {
-  // The first byte of a TFLite or safetensors file may read as a tag.
+  // The first byte of a safetensors file may read as a tag.
   if (text === undefined) return foreignFormatOf(bytes) ? undefined : binaryRoot(bytes);
   const word = firstWordOf(text) ?? '';
   return TEXT_ROOTS.find(([pattern]) => pattern.test(word))?.[1];
