@@ -6,7 +6,6 @@ import { gzipSync } from 'node:zlib';
 import { importGraphDef } from '@tensorweave/graph-core';
 import { decodeMessage, encodeMessage, NodeDef } from '@tensorweave/protos';
 import { tensor } from '@tensorweave/tensor';
-import { zipSync } from 'fflate';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fromByteString } from '../src/bytes.js';
 import {
@@ -215,14 +214,6 @@ describe('the error names the file and the cause', () => {
     ['noise', Uint8Array.of(7, 7, 7), 'INVALID_ARGUMENT', 'no known format'],
     ['bad text', 'node {\n name: 3 }', 'INVALID_ARGUMENT', 'line 2'],
     ['bad JSON', '{"modelTopology": ', 'INVALID_ARGUMENT', 'not valid JSON'],
-    ['Keras', zipSync({ 'config.json': new Uint8Array(2) }), 'INVALID_ARGUMENT', /\.keras file.*\.export\(/],
-    ['HDF5', fromByteString('\x89HDF\r\n\x1a\n'), 'INVALID_ARGUMENT', /\.h5 model.*\.export\(/],
-    [
-      'layers',
-      '{"modelTopology": {"class_name": "Sequential"}}',
-      'INVALID_ARGUMENT',
-      /layers model.*tensorflowjs_converter/,
-    ],
     ['TFLite', fromByteString('\x1c\0\0\0TFL3'), 'DATA_LOSS', /truncated or corrupt/],
     ['ONNX', fromByteString('\x08\x07\x12\x02tf\x3a\x7f\x0a'), 'INVALID_ARGUMENT', /ONNX.*onnx2tf/],
     ['LFS', pointer, 'INVALID_ARGUMENT', /Git LFS pointer.*git lfs pull/],

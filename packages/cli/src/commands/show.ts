@@ -29,6 +29,9 @@ const FORMAT_NAMES: Readonly<Record<ModelFormat, string>> = {
   'graph-def': 'GraphDef',
   tfjs: 'TensorFlow.js graph model',
   tflite: 'TensorFlow Lite model',
+  'tfjs-layers': 'TensorFlow.js layers model',
+  keras: 'Keras model',
+  'keras-h5': 'Keras model (HDF5)',
 };
 const MAX_VARIABLES_SHOWN = 40;
 const OP_COLUMNS = 3;

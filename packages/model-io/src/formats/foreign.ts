@@ -3,16 +3,9 @@ import { invalidArgument } from '@tensorweave/tensor';
 import { hasMagic, toByteString } from '../bytes.js';
 import { TABLE_MAGIC } from '../checkpoint/table-format.js';
 
-const EXPORT_FROM_KERAS =
-  'In Python, run keras.models.load_model(path).export("folder") with the TensorFlow backend, and load that folder';
 const VIA_ONNX = 'Export it to ONNX and convert that to a SavedModel, with onnx2tf for example';
 
 const FOREIGN_FORMATS = {
-  keras: `a Keras .keras file, which holds layers and no graph. ${EXPORT_FROM_KERAS}`,
-  hdf5: `an HDF5 file, such as a Keras .h5 model, which holds layers and no graph. ${EXPORT_FROM_KERAS}`,
-  layers:
-    'a TensorFlow.js layers model, which holds layers and no graph. Convert it to a graph model with ' +
-    '"tensorflowjs_converter --input_format=tfjs_layers_model --output_format=tfjs_graph_model model.json folder"',
   onnx: 'an ONNX model. Convert it to a SavedModel, with onnx2tf for example, or load the model that it came from',
   pytorch: `a PyTorch file or another Python pickle. ${VIA_ONNX}`,
   safetensors: 'a safetensors file, which holds weights and no graph. Export the model as a SavedModel',
@@ -44,10 +37,13 @@ export function refusePointer(name: string, bytes: Uint8Array): void {
 /** A zip file lists its members at its end. */
 const ZIP_DIRECTORY_BYTES = 1 << 16;
 
+/** Text that has the names of a zip file's members in it. */
+export const zipNames = (bytes: Uint8Array): string =>
+  toByteString(bytes.subarray(0, 256)) + toByteString(bytes.subarray(-ZIP_DIRECTORY_BYTES));
+
 function zipFormat(bytes: Uint8Array): ForeignFormat {
-  const names = toByteString(bytes.subarray(0, 256)) + toByteString(bytes.subarray(-ZIP_DIRECTORY_BYTES));
+  const names = zipNames(bytes);
   if (names.includes('saved_model.pb') || names.includes('model.json')) return 'archive';
-  if (/config\.json|metadata\.json|model\.weights\./.test(names)) return 'keras';
   if (names.includes('data.pkl')) return 'pytorch';
   return names.includes('.npy') ? 'npz' : 'archive';
 }
@@ -65,7 +61,6 @@ export function isWebPage(bytes: Uint8Array): boolean {
 
 /** The format that the file's magic bytes give away. */
 export function foreignFormatOf(bytes: Uint8Array): ForeignFormat | undefined {
-  if (hasMagic(bytes, '\x89HDF\r\n')) return 'hdf5';
   if (hasMagic(bytes, 'PK\x03\x04')) return zipFormat(bytes);
   if (hasMagic(bytes, '\x1f\x8b') || hasMagic(bytes, 'ustar\0', 257) || hasMagic(bytes, 'ustar  \0', 257))
     return 'archive';

@@ -4,7 +4,16 @@ import type { Tensor } from '@tensorweave/tensor';
 import type { ValueSpec } from '../model/signature-spec.js';
 
 /** The name of a format. `'graph-def'` is a frozen graph, and `'meta-graph'` the `.meta` file of a TensorFlow 1 checkpoint. */
-export type ModelFormat = 'saved-model' | 'meta-graph' | 'graph-def' | 'tfjs' | 'tflite' | (string & {});
+export type ModelFormat =
+  | 'saved-model'
+  | 'meta-graph'
+  | 'graph-def'
+  | 'tfjs'
+  | 'tfjs-layers'
+  | 'keras'
+  | 'keras-h5'
+  | 'tflite'
+  | (string & {});
 
 /** The file that a source names, or that was found in its folder. */
 export interface ModelFile {

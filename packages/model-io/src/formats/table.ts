@@ -1,6 +1,7 @@
 // The formats that `loadModel` reads. Only what recognizes one is imported before a file of it is met.
 import { errorAt, invalidArgument, isTensorweaveError } from '@tensorweave/tensor';
 import { hasMagic } from '../bytes.js';
+import { isHdf5, isKerasArchive, isLayersModel } from '../keras/sniff.js';
 import { SAVED_MODEL_FILES } from '../names.js';
 import { rootMessageOf } from '../tensorflow/sniff.js';
 import { isTfjsModel } from '../tfjs/model-json.js';
@@ -37,6 +38,21 @@ const STANDARD_FORMATS: readonly StandardFormat[] = [
     fileNames: ['model.json'],
     matches: (file) => isTfjsModel(file.json),
     read: async (file, context) => (await import('../tfjs/graph-model.js')).readGraphModel(file, context),
+  },
+  {
+    name: 'tfjs-layers',
+    matches: isLayersModel,
+    read: async (file, context) => (await import('../keras/read.js')).readLayersModel(file, context),
+  },
+  {
+    name: 'keras',
+    matches: isKerasArchive,
+    read: async (file, context) => (await import('../keras/read.js')).readArchive(file, context),
+  },
+  {
+    name: 'keras-h5',
+    matches: isHdf5,
+    read: async (file, context) => (await import('../keras/read.js')).readH5(file, context),
   },
 ];
 

@@ -9,17 +9,9 @@ export function notAModel(name: string, reason: string): Error {
   return invalidArgument(`${name} is not a SavedModel, a GraphDef or a TensorFlow.js graph model: ${reason}`);
 }
 
-function unknownJson(name: string, json: unknown): Error {
-  const { modelTopology, format } = Object(json);
-  const topology = modelTopology ?? json;
-  if (format === 'layers-model' || topology.model_config || topology.class_name)
-    return foreignFormatError(name, modelTopology || format ? 'layers' : 'keras');
-  return notAModel(name, 'it is JSON with no "modelTopology" that has nodes');
-}
-
 export function unknownFormatError({ name, bytes, text, json }: ModelFile): Error {
   if (bytes.length === 0) return dataLoss(`${name} is empty`);
-  if (json) return unknownJson(name, json);
+  if (json) return notAModel(name, 'it is JSON with no "modelTopology" that has nodes');
   if (text !== undefined) {
     const word = firstWordOf(text);
     return word === undefined

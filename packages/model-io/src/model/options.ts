@@ -1,5 +1,6 @@
 // The options of a load.
 import type { GraphOptions } from '@tensorweave/graph-core';
+import type { CustomLayers } from '@tensorweave/keras';
 import type { RuntimeOptions } from '@tensorweave/runtime';
 import type { Format } from '../formats/format.js';
 import type { ReadOptions } from '../sources/files.js';
@@ -11,6 +12,8 @@ export interface GraphLoadOptions extends GraphOptions {
   readonly useOutputShapes?: boolean;
   /** Formats of your own, which are tried before the standard ones. */
   readonly formats?: readonly Format[];
+  /** For a Keras model: its custom layers and Lambdas, by class or by name. */
+  readonly layers?: CustomLayers;
 }
 
 export interface LoadOptions extends ReadOptions, GraphLoadOptions, RuntimeOptions {

@@ -1,0 +1,84 @@
+// What Sequential and Functional models share.
+import { type Dim, type DType, invalidArgument, isDType, isHalf, type Tensor } from '@tensorweave/tensor';
+import { expandDims, squeeze } from '@tensorweave/unified-api';
+import type { BuiltLayer } from '../built-layer.js';
+import { quote } from '../errors.js';
+import type { Call, Forward, Layer, LayerBuilder } from '../layer.js';
+import type { Nest } from '../nest.js';
+import { policyOf } from '../policy.js';
+import { castTo, currentRun } from '../state.js';
+
+export class InputSpec {
+  constructor(
+    readonly name: string,
+    readonly dtype: DType,
+    /** Null if the file does not say. */
+    readonly shape: readonly Dim[] | null,
+  ) {}
+}
+
+export interface ModelForward extends Forward {
+  readonly inputs: Nest<InputSpec>;
+  /** The layers that the output of `layer`, which is within the model, depends on. */
+  upstreamOf(layer: BuiltLayer): BuiltLayer[];
+}
+
+/** The keyword by which a model is told to give the output of one of its layers. */
+export const UNTIL = '#until';
+
+export const isModel = (layer: Layer): layer is Layer<ModelForward> => (layer as BuiltLayer).isModel;
+
+export const holds = (outer: Layer, inner: unknown): boolean =>
+  (outer as BuiltLayer).descendants().has(inner as BuiltLayer);
+
+/** What Keras makes of a class's name to name its group: `PReLU` is `p_re_lu`, and `Conv2D` is `conv2d`. */
+const snakeCase = (name: string): string =>
+  name
+    .replace(/\W+/g, '')
+    .replace(/(.)([A-Z][a-z]+)/g, '$1_$2')
+    .replace(/([a-z])([A-Z])/g, '$1_$2')
+    .toLowerCase();
+
+/** In a `.keras` file, the group of each is its class and a count of the earlier layers of that class. */
+export function buildLayers(model: LayerBuilder, specs: readonly unknown[]): Layer[] {
+  const counts = new Map<string, number>();
+  return specs.map((spec) => {
+    const path: string[] = [];
+    const layer = model.sublayer(spec, { path }) as BuiltLayer;
+    if (layer.isOperation) return layer;
+    const name = snakeCase(layer.className);
+    const count = counts.get(name) ?? 0;
+    counts.set(name, count + 1);
+    const group = count === 0 ? name : `${name}_${count}`;
+    path.push(`layers/${group}`, `_layer_checkpoint_dependencies/${group}`);
+    return layer;
+  });
+}
+
+export function shapeFrom(json: unknown): Dim[] | null {
+  if (json === undefined || json === null) return null;
+  if (Array.isArray(json) && json.every((dim) => dim === null || (Number.isSafeInteger(dim) && dim >= 0)))
+    return json;
+  throw invalidArgument(`${quote(json)} is not the shape of an input`);
+}
+
+/** What an InputLayer says, or the first layer of a Sequential that has none. */
+export function inputSpecOf({ config }: Layer, name: string): InputSpec {
+  const { dtype, narrow } = policyOf(config.get('dtype'));
+  const shape = shapeFrom(config.get('batch_shape') ?? config.get('batch_input_shape'));
+  return new InputSpec(name, isDType(config.get('dtype')) ? (narrow ?? dtype) : dtype, shape);
+}
+
+/** As Keras does, casts an input and adds or drops a last axis of 1. */
+export function conform({ maskOf }: Call, x: Tensor, { dtype, shape }: InputSpec): Tensor {
+  const { rank } = x.shape;
+  let y = x.dtype === 'string' ? x : castTo(x, isHalf(dtype) ? 'float32' : dtype);
+  if (shape && rank === shape.length + 1 && x.shape.dim(-1) === 1) y = squeeze(y, -1);
+  else if (shape && rank === shape.length - 1 && shape.at(-1) === 1) y = expandDims(y, -1);
+  const mask = maskOf(x);
+  if (mask) currentRun().masks.set(y, mask);
+  return y;
+}
+
+/** The outputs of a model keep the masks that its layers gave them. */
+export const ownMasks: Forward['mask'] = ({ maskOf }, outputs) => outputs.map(maskOf);
