@@ -27,7 +27,7 @@ const CORES: Readonly<Record<string, readonly string[]>> = {
     'bare-graph callees edit/remove equivalences graph-tensor import/graph-def import/meta-graph lookup order proto/shape proto/tensor',
   ),
   kernels: [
-    ...within('', 'built-in containers/lookup-table containers/vocabulary registry resources'),
+    ...within('', 'built-in registry resources'),
     ...within('families/', FAMILIES_WITH_KERNELS),
   ],
   runtime: within('', 'bare-session configuration constant-evaluator request'),

@@ -1,5 +1,6 @@
-// The generated sources of `tensorweave/slim`: a module for each op family, and an index from op to module.
+// The generated sources of `tensorweave/slim`: a module for each op family, and indexes from op to module.
 import * as kernelTables from '../../packages/kernels/src/families.js';
+import { CORE_FAMILIES } from '../build/cores.js';
 import { FAMILIES, type Family } from './families.js';
 
 export const SLIM_FOLDER = new URL('../../packages/tensorweave/src/slim/', import.meta.url);
@@ -25,6 +26,15 @@ function namesOf({ prefix, ops, isByName }: Family): readonly string[] {
 const pathOf = (name: string): string => `families/${name}.generated`;
 const loaderOf = (name: string): string => `() => import('./${pathOf(name)}.js')`;
 
+const indexOf = (families: readonly Family[]): string[] => [
+  "import type { FamilyLoader } from './tables.js';",
+  '',
+  "/** The names of each family's ops, and how to fetch it. */",
+  'export const FAMILIES: readonly (readonly [ops: string, load: FamilyLoader])[] = [',
+  ...families.map((family) => `  ['${namesOf(family).join(' ')}', ${loaderOf(family.name)}],`),
+  '];',
+];
+
 /** The text of each file, by its path in `SLIM_FOLDER`. */
 export function slimSources(): Map<string, string> {
   const indexed = FAMILIES.filter((family) => namesOf(family).length > 0);
@@ -38,18 +48,17 @@ export function slimSources(): Map<string, string> {
     `export const signatures: OpTable = ${joined([...tablesOf('Ops'), 'otherOps'])};`,
     `export const shapes: ShapeTable = ${joined(tablesOf('Shapes'))};`,
   ];
-  const index = [
-    "import type { OpTables } from './families.js';",
-    '',
-    "/** The names of each family's ops, and how to fetch it. */",
-    'export const FAMILIES: readonly (readonly [ops: string, load: () => Promise<OpTables>])[] = [',
-    ...indexed.map((family) => `  ['${namesOf(family).join(' ')}', ${loaderOf(family.name)}],`),
-    '];',
-    '',
-    `export const loadOtherOps = (): Promise<OpTables> => import('./${pathOf('other')}.js');`,
-  ];
+  const isCommon = ({ name }: Family): boolean => CORE_FAMILIES.includes(name);
   const files: [string, string[]][] = [
-    ['index.generated', index],
+    ['common.generated', indexOf(indexed.filter(isCommon))],
+    [
+      'rest.generated',
+      [
+        ...indexOf(indexed.filter((family) => !isCommon(family))),
+        '',
+        `export const loadOtherOps: FamilyLoader = ${loaderOf('other')};`,
+      ],
+    ],
     ...indexed.map((family): [string, string[]] => [pathOf(family.name), moduleOf(family)]),
     [pathOf('other'), other],
   ];

@@ -53,7 +53,7 @@ export class LoadContext implements FormatContext {
     const declared = runnable ? ops : new Set(ops);
     const tables = await Promise.all([
       this.goal === 'graph' ? {} : imageKernelsFor(declared),
-      this.toolkit.prepareOps(runnable ?? declared),
+      this.toolkit.prepareOps(runnable ?? declared, this.store),
     ]);
     for (const table of tables) addKernels(this.kernels, table);
   }

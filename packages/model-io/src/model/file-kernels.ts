@@ -1,16 +1,9 @@
 // The ops that touch files. They see only what was loaded with the model, and none of them writes.
-import {
-  initializeTableFromText,
-  type Kernel,
-  type KernelRegistry,
-  type KernelTable,
-  tableOf,
-} from '@tensorweave/kernels';
+import type { Kernel, KernelRegistry, KernelTable } from '@tensorweave/kernels';
 import {
   type DType,
   decodeUtf8,
   encodeUtf8,
-  errorAt,
   formatDims,
   invalidArgument,
   sameDims,
@@ -82,23 +75,12 @@ function textsOf(strings: Tensor, count: number): string[] {
   return (strings.values as Uint8Array[]).map(decodeUtf8);
 }
 
-const textOf = (string: Tensor): string => textsOf(string, 1)[0];
+export const textOf = (string: Tensor): string => textsOf(string, 1)[0];
 const stringScalar = (bytes: Uint8Array): Tensor => new Tensor('string', [], [bytes]);
 
 export function fileKernels(store: ModelStore): KernelTable {
-  const initializeTable: KernelTable['InitializeTableFromTextFileV2'] = ([table, filename], attrs) => {
-    const content = store.asset(filename);
-    try {
-      initializeTableFromText(tableOf(table), content, attrs);
-    } catch (cause) {
-      throw errorAt(textOf(filename), cause);
-    }
-    return [];
-  };
   return {
     ReadFile: ([filename]) => stringScalar(store.asset(filename)),
-    InitializeTableFromTextFile: initializeTable,
-    InitializeTableFromTextFileV2: initializeTable,
 
     Restore: ([prefix, name], { dt }) => store.restore(prefix, textOf(name), '', dt),
     RestoreSlice: ([prefix, name, slice], { dt }) => store.restore(prefix, textOf(name), textOf(slice), dt),

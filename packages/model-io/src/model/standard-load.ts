@@ -9,11 +9,12 @@ import { loadModelWith, readWith } from './load.js';
 import type { Model } from './model.js';
 import type { GraphLoadOptions, LoadOptions } from './options.js';
 import type { Toolkit } from './toolkit.js';
+import { vocabularyKernels } from './vocabulary-kernels.js';
 
 const standardToolkit: Toolkit = {
   kernels: standardKernels,
   loadFrontend: async () => (await import('./standard-frontend.js')).standardFrontend,
-  prepareOps: async () => ({}),
+  prepareOps: async (_, store) => vocabularyKernels(store),
   createGraph: (options) => foldWithKernels(new Graph(options)),
   createSession: (graph, options) => new Session(graph, options),
 };

@@ -6,6 +6,7 @@ import type { DType, Tensor, TensorShape } from '@tensorweave/tensor';
 import type { TensorLike, Variable } from '@tensorweave/unified-api';
 import type { LoadedObject } from '../objects/types.js';
 import type { LiftedCalls } from '../tracing/lifted-calls.js';
+import type { ModelStore } from './file-kernels.js';
 import type { InnerRun } from './inner-runs.js';
 import type { Instance, ModelRunOptions } from './instance.js';
 import type { Model } from './model.js';
@@ -14,8 +15,8 @@ export interface Toolkit {
   /** The default of the option `kernels`. */
   readonly kernels: KernelRegistry;
   loadFrontend(): Promise<Frontend>;
-  /** Awaited before a graph is built, with the op types that can run in it. Gives kernels to add. */
-  prepareOps(ops: Iterable<string>): Promise<KernelTable>;
+  /** Awaited before a graph is built, with the op types that can run in it. Gives kernels to add, which may read `store`. */
+  prepareOps(ops: Iterable<string>, store: ModelStore): Promise<KernelTable>;
   /** Supplies the registries that `options` lacks. */
   createGraph(options: GraphOptions, kernels: KernelRegistry): Graph;
   createSession(graph: Graph, options: RuntimeOptions): Session;

@@ -1,27 +1,25 @@
 // Fetches the op families that some ops belong to.
-import type { KernelTable } from '@tensorweave/kernels';
-import type { OpTable } from '@tensorweave/op-defs';
-import type { ShapeTable } from '@tensorweave/shape-registry';
-import { FAMILIES, loadOtherOps } from './index.generated.js';
-
-export interface OpTables {
-  readonly signatures: OpTable;
-  readonly shapes?: ShapeTable;
-  readonly kernels?: KernelTable;
-}
+import { FAMILIES } from './common.generated.js';
+import type { FamilyLoader, OpTables } from './tables.js';
 
 /** The planner itself makes constants and identities. */
 const ALWAYS_NEEDED = 'Const';
 
-/** The families' tables, joined. An op that the index lacks has no kernel, and at most a signature and a shape function. */
+const loaderIn = (index: typeof FAMILIES, op: string): FamilyLoader | undefined =>
+  index.find(([names]) => ` ${names} `.includes(` ${op} `))?.[1];
+
+/** The index of the rarer ops is 4 kB, so it too is fetched on demand. An op in neither index has no kernel. */
+async function loadFamilyOf(op: string): Promise<OpTables> {
+  const common = loaderIn(FAMILIES, op);
+  if (common) return common();
+  const rest = await import('./rest.generated.js');
+  return (loaderIn(rest.FAMILIES, op) ?? rest.loadOtherOps)();
+}
+
+/** The families' tables, joined. */
 export async function loadFamiliesOf(ops: Iterable<string>): Promise<Required<OpTables>> {
-  const loaders = new Set(
-    [...new Set([ALWAYS_NEEDED, ...ops])].map(
-      (op) => FAMILIES.find(([names]) => ` ${names} `.includes(` ${op} `))?.[1] ?? loadOtherOps,
-    ),
-  );
-  const families: OpTables[] = await Promise.all([...loaders].map((load) => load()));
+  const families = new Set(await Promise.all([...new Set([ALWAYS_NEEDED, ...ops])].map(loadFamilyOf)));
   const joined = <Key extends keyof OpTables>(key: Key): Required<OpTables>[Key] =>
-    Object.assign({}, ...families.map((family) => family[key]));
+    Object.assign({}, ...[...families].map((family) => family[key]));
   return { signatures: joined('signatures'), shapes: joined('shapes'), kernels: joined('kernels') };
 }

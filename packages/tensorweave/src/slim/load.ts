@@ -68,12 +68,17 @@ function toolkitFor({ backend = currentConfiguration().backend }: LoadOptions): 
   return {
     kernels,
     loadFrontend: async () => frontend,
-    async prepareOps(ops) {
-      const [families, chunk] = await Promise.all([loadFamiliesOf(ops), loadingEngine]).catch(unavailable);
+    async prepareOps(ops, store) {
+      const readsVocabulary = [...ops].some((op) => op.startsWith('InitializeTableFromTextFile'));
+      const [families, chunk, vocabulary] = await Promise.all([
+        loadFamiliesOf(ops),
+        loadingEngine,
+        readsVocabulary ? import('./vocabulary.js') : undefined,
+      ]).catch(unavailable);
       Object.assign(loaded.signatures, families.signatures);
       Object.assign(loaded.shapes, families.shapes);
       engine = chunk?.wasm;
-      return families.kernels;
+      return { ...families.kernels, ...vocabulary?.vocabularyKernels(store) };
     },
     createGraph({ ops, shapes, ...options }, modelKernels) {
       const graph = new BareGraph({
