@@ -9,7 +9,11 @@ function firstNotAtMost(values: ArrayLike<number | bigint>, start: number, bound
 }
 
 /** The positions of the `k` greatest values, greatest first; of equal ones, the first. NaN is the least. */
-export function greatestPositions(values: ArrayLike<number | bigint>, k: number): Int32Array {
+export function greatestPositions(
+  values: ArrayLike<number | bigint>,
+  k: number,
+  spend: (work: number) => void,
+): Int32Array {
   function isWorse(a: number, b: number): boolean {
     if (values[a] < values[b]) return true;
     if (values[a] > values[b]) return false;
@@ -26,12 +30,14 @@ export function greatestPositions(values: ArrayLike<number | bigint>, k: number)
     if (!isWorse(heap[0], position)) continue;
     heap[0] = position;
     sink(heap, isWorse);
+    spend(1);
   }
   for (let size = k - 1; size > 0; size--) {
     const worst = heap[0];
     heap[0] = heap[size];
     heap[size] = worst;
     sink(heap, isWorse, 0, size);
+    spend(1);
   }
   return heap;
 }

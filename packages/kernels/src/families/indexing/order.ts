@@ -1,8 +1,9 @@
 // Ops that rank elements, or search among sorted ones.
-import { type DType, formatDims, invalidArgument, type Tensor, type TypedArray } from '@tensorweave/tensor';
+import { type DType, formatDims, invalidArgument, Tensor, type TypedArray } from '@tensorweave/tensor';
+import { RowSorter } from '../../algorithms/radix-sort.js';
 import { greatestPositions } from '../../algorithms/top-k.js';
-import type { Kernel, KernelTable } from '../../kernel.js';
-import { takeBlocks } from '../../support/move.js';
+import type { Kernel, KernelContext, KernelTable } from '../../kernel.js';
+import { deadlineMeter } from '../../support/deadline.js';
 import { countOf, requireMinRank, requirePrefix, requireRank } from '../../support/operands.js';
 import { fromNumbers, zeros } from '../../support/results.js';
 
@@ -14,17 +15,31 @@ function rowLength(x: Tensor, count: number): number {
 }
 
 /** Always sorted, which is also one of the orders that `sorted: false` allows. */
-function topK(x: Tensor, k: number, indexType: DType): Tensor[] {
+function topK(x: Tensor, k: number, indexType: DType, context: KernelContext): Tensor[] {
   const [length, dims] = [rowLength(x, k), [...x.dims.slice(0, -1), k]];
   const rows = k && x.size / length;
+  const values = x.values as TypedArray;
+  const result = zeros(x.dtype, dims);
+  const greatest = result.values as TypedArray;
   const indices = new Int32Array(rows * k);
-  for (let row = 0; row < rows; row++)
-    indices.set(
-      greatestPositions((x.values as TypedArray).subarray(row * length, (row + 1) * length), k),
-      row * k,
-    );
-  const positions = indices.map((index, i) => Math.floor(i / k) * length + index);
-  return [takeBlocks(x, dims, positions), fromNumbers(indexType, dims, indices)];
+  // A heap is faster only for a small part of a row.
+  const sorter =
+    rows > 0 && 4 * k * Math.log2(k) > length ? new RowSorter(values, length, context) : undefined;
+  const spend = deadlineMeter(context);
+  for (let row = 0; row < rows; row++) {
+    const start = row * length;
+    const order =
+      sorter?.sort(row, true) ?? greatestPositions(values.subarray(start, start + length), k, spend);
+    spend(length);
+    for (let i = 0; i < k; i++) {
+      indices[row * k + i] = order[i];
+      greatest[row * k + i] = values[start + order[i]];
+    }
+  }
+  return [
+    result,
+    indexType === 'int32' ? new Tensor(indexType, dims, indices) : fromNumbers(indexType, dims, indices),
+  ];
 }
 
 /** How many of the `count` sorted items from `start` on are below `value`, or with `orEqual`, not above it. */
@@ -46,28 +61,32 @@ function countBelow(
 
 const search =
   (orEqual: boolean): Kernel<{ out_type: DType }> =>
-  ([sorted, x], { out_type }) => {
+  ([sorted, x], { out_type }, context) => {
     const [rows, length] = requireRank(sorted, 2, 'sorted_inputs');
     const [, width] = requireRank(x, 2, 'values');
     requirePrefix(x, [rows], 'values');
     const [items, values] = [sorted.values as TypedArray, x.values as TypedArray];
-    const places = new Int32Array(x.size).map((_, i) =>
-      countBelow(items, Math.floor(i / width) * length, length, values[i], orEqual),
-    );
+    const spend = deadlineMeter(context);
+    const places = new Int32Array(x.size).map((_, i) => {
+      spend(1);
+      return countBelow(items, Math.floor(i / width) * length, length, values[i], orEqual);
+    });
     return fromNumbers(out_type, x.dims, places);
   };
 
 export const indexingOrderKernels: KernelTable = {
-  TopK: ([x], { k }) => topK(x, k, 'int32'),
-  TopKV2: ([x, k], { index_type }) => topK(x, countOf(k, 'k'), index_type),
+  TopK: ([x], { k }, context) => topK(x, k, 'int32', context),
+  TopKV2: ([x, k], { index_type }, context) => topK(x, countOf(k, 'k'), index_type, context),
 
-  NthElement([x, nTensor], { reverse }) {
+  NthElement([x, nTensor], { reverse }, context) {
     const n = countOf(nTensor, 'n');
     const length = rowLength(x, n + 1);
     const result = zeros(x.dtype, x.dims.slice(0, -1));
+    const sorter = new RowSorter(x.values as TypedArray, result.size && length, context);
+    const spend = deadlineMeter(context);
     for (let row = 0; row < result.size; row++) {
-      const sorted = (x.values as TypedArray).slice(row * length, (row + 1) * length).sort();
-      result.values[row] = sorted[reverse ? length - 1 - n : n];
+      result.values[row] = x.values[row * length + sorter.sort(row, false)[reverse ? length - 1 - n : n]];
+      spend(length);
     }
     return result;
   },
