@@ -15,3 +15,5 @@ export {
   variableOf,
 } from './resources.js';
 export { standardKernels } from './standard.js';
+/** @internal */
+export { isSparseSum, mayTakeSparse, sparseRowsOf, takesSparse } from './support/sparsity.js';

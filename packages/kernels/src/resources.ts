@@ -4,10 +4,14 @@ import { type DType, invalidArgument, Tensor, TensorShape, TensorweaveError } fr
 /** The `shared_name` by which TensorFlow asks for a new resource on every run. */
 export const ANONYMOUS_NAME = 'cd2c89b7-88b7-44c8-ad83-06c2a9158347';
 
+let lastSerial = 0;
+
 /** A variable: a slot that holds an immutable tensor. Assigning puts another tensor in the slot. */
 export class VariableResource {
   /** Rises with each assignment, even of the tensor that it holds, which tells a copy elsewhere that it is stale. */
   revision = 0;
+  /** @internal Names the tensor that it holds, among those of all variables, without keeping that alive. */
+  serial = 0;
   private held: Tensor | undefined;
 
   constructor(
@@ -23,6 +27,7 @@ export class VariableResource {
   }
 
   set value(value: Tensor | undefined) {
+    if (value !== this.held) this.serial = ++lastSerial;
     this.held = value;
     this.revision++;
   }

@@ -65,16 +65,19 @@ export class Environment {
   readonly alwaysCompiles: boolean;
   /** Plans for other shapes share what was folded, and so share its packed form in the engine's memory. */
   lastFolded = new WeakMap<Operation, Folding>();
+  /** How many runs have begun. */
+  runCount = 0;
   private readonly states = new WeakMap<object, unknown>();
 
-  constructor(options: RuntimeOptions, defaults: RuntimeDefaults) {
+  /** With a `sibling`, which has the same options, its engine serves, so that weights are in that only once. */
+  constructor(options: RuntimeOptions, defaults: RuntimeDefaults, sibling?: Environment) {
     checkObject(options, 'the options');
     const { backend, threads, compile } = withDefaults(options);
     this.kernels = options.kernels ?? defaults.kernels;
     if (typeof this.kernels.has !== 'function')
       throw invalidArgument('"kernels" must be a KernelRegistry, such as standardKernels.extend()');
     const makeEngine = backend === 'wasm' ? defaults.engine : backend === 'reference' ? undefined : backend;
-    this.engine = makeEngine?.({ threads });
+    this.engine = sibling ? sibling.engine : makeEngine?.({ threads });
     checkEngine(this.engine);
     this.deviceLinker = defaults.deviceLinker;
     this.alwaysCompiles = compile === 'always';

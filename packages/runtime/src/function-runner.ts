@@ -9,17 +9,21 @@ import { foldWithKernels, STANDARD_DEFAULTS } from './standard.js';
 
 /** Plans a function once per input shapes, and runs it. A variable is passed as its resource tensor. */
 export class FunctionRunner {
+  private readonly environment: Environment;
   private readonly runner: Runner;
   private readonly dtypes: readonly string[];
 
+  constructor(fn: GraphFunction, options?: RuntimeOptions);
+  /** @internal It shares the engine of `sibling`, which has the same options. */
+  constructor(fn: GraphFunction, options: RuntimeOptions, sibling: FunctionRunner | undefined);
   constructor(
     readonly fn: GraphFunction,
     options: RuntimeOptions = {},
+    sibling?: FunctionRunner,
   ) {
-    this.runner = new Runner(
-      foldWithKernels(fn.graph),
-      new Environment(options, STANDARD_DEFAULTS),
-      (lowerer) => lowerer.lowerFunction(fn),
+    this.environment = new Environment(options, STANDARD_DEFAULTS, sibling?.environment);
+    this.runner = new Runner(foldWithKernels(fn.graph), this.environment, (lowerer) =>
+      lowerer.lowerFunction(fn),
     );
     this.dtypes = fn.inputs.map(({ dtype }) => baseDType(dtype));
   }

@@ -11,6 +11,8 @@ export interface Value {
   /** Known once a program is specialized, unless they depend on data. Known dims imply known liveness. */
   dims: readonly number[] | undefined;
   readonly constant: Tensor | undefined;
+  /** Whether it is expected in row-sparse form. Only speed depends on this. */
+  isSparse?: boolean;
 }
 
 /** A node's level of side effect. Each level includes those before it. */

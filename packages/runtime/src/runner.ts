@@ -19,6 +19,7 @@ export class Runner {
 
   run(inputs: readonly Tensor[], options?: RunOptions): Tensor[] {
     const run = startRun(options);
+    this.environment.runCount++;
     // Both only ever rise, so their sum tells of a change to either.
     const version = this.graph.version + this.environment.kernels.version;
     if (this.current?.version !== version) this.current = { version, executable: this.prepare() };

@@ -3,7 +3,6 @@
 import type { Tensor } from '@tensorweave/tensor';
 import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelTable } from '../kernel.js';
-import { copyOf } from '../support/move.js';
 import {
   dimsFrom,
   intsOf,
@@ -12,8 +11,8 @@ import {
   requireRank,
   stringsOf,
 } from '../support/operands.js';
-import { zeros } from '../support/results.js';
-import { combineBlocks, type ScatterOperation, scatterNd, scatterNdPositions } from '../support/scatter.js';
+import { type ScatterOperation, scatterNd, scatterNdPositions, withBlocks } from '../support/scatter.js';
+import { sumOfBlocks } from '../support/sparse-rows.js';
 import { buildStrings, joinBytes } from '../support/strings.js';
 
 /** Only the ops on variables read a vector as one coordinate for each update. */
@@ -45,8 +44,8 @@ const inplace =
     const [count, ...dims] = requireMinRank(x, 1, 'x');
     requireDims(rows, [...requireRank(positions, 1, 'i'), ...dims], 'v');
     if (x.size === 0) return x;
-    return combineBlocks(
-      copyOf(x),
+    return withBlocks(
+      x,
       intsOf(positions).map((i) => ((i % count) + count) % count),
       rows,
       operation,
@@ -58,7 +57,7 @@ export const scatterKernels: KernelTable = defineFamily({
     const dims = dimsFrom(shape, T);
     const positions = scatterNdPositions(dims, coordinateRows(indices), updates, bad_indices_policy);
     if (T === 'string') return scatterStrings(dims, positions, updates);
-    return combineBlocks(zeros(T, dims), positions, updates, 'add');
+    return sumOfBlocks(dims, positions, updates, indices.dims.at(-1));
   },
   ScatterNdNonAliasingAdd: tensorScatter('add'),
   TensorScatterUpdate: tensorScatter('update'),

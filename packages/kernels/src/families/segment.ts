@@ -16,6 +16,7 @@ import {
 } from '../support/operands.js';
 import { fromNumbers, vector, zeros } from '../support/results.js';
 import { combineBlocks } from '../support/scatter.js';
+import { sumOfBlocks } from '../support/sparse-rows.js';
 
 type Operation = 'add' | 'multiply' | 'min' | 'max';
 
@@ -107,6 +108,7 @@ const unsorted =
     const dims = [count, ...requirePrefix(data, segmentIds.dims, 'data')];
     const wrong = data.size > 0 ? ids.findIndex((id) => id >= count) : -1;
     if (wrong >= 0) throw invalidArgument(`segment_ids[${wrong}] = ${ids[wrong]} is not below ${count}`);
+    if (operation === 'add') return sumOfBlocks(dims, ids, data);
     return combineBlocks(identities(data.dtype, dims, operation), ids, data, operation);
   };
 
@@ -133,12 +135,7 @@ const sparseGradient =
     const [ids, targets] = [indicesBelow(segmentIds, segments, 'segment_ids'), indicesBelow(indices, rows)];
     const spread = (count: number, positions: ArrayLike<number>): Tensor =>
       widened(grad, (dy) =>
-        combineBlocks(
-          zeros(dy.dtype, [count, ...rowDims]),
-          positions,
-          takeAlong(divideRows(dy, ids, divisor), 0, ids),
-          'add',
-        ),
+        sumOfBlocks([count, ...rowDims], positions, takeAlong(divideRows(dy, ids, divisor), 0, ids)),
       );
     if (!isCompact) return spread(rows, targets);
     const used = Float64Array.from(new Set(Array.from(targets))).sort();

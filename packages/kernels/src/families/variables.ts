@@ -11,12 +11,12 @@ import {
 import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelContext, KernelTable } from '../kernel.js';
 import { ANONYMOUS_NAME, handleTo, VariableResource, variableOf } from '../resources.js';
-import type { ElementwiseKernel } from '../support/elementwise.js';
 import { gather, gatherNd } from '../support/gather.js';
 import { requireDims, scalarOf } from '../support/operands.js';
 import { scalar, vector, zeros } from '../support/results.js';
-import { type ScatterOperation, scatterNd, scatterRows } from '../support/scatter.js';
+import { type ScatterOperation, scatterNd, scatterRows, withBlocks } from '../support/scatter.js';
 import { withStridedSlice } from '../support/slice.js';
+import { sparseRowsOf } from '../support/sparsity.js';
 import { add, subtract } from './elementwise/binary.js';
 
 interface Declaration {
@@ -75,10 +75,12 @@ function onRef<A>(update: Update<A>): Kernel<A> {
 }
 
 const combining =
-  (combine: ElementwiseKernel): Update =>
+  (operation: 'add' | 'subtract'): Update =>
   (value, [, operand]) => {
     requireDims(operand, value.dims, 'the value');
-    return combine([value, operand]);
+    const sparse = sparseRowsOf(operand);
+    if (sparse?.background === 0) return withBlocks(value, sparse.indices, sparse.rows, operation);
+    return (operation === 'add' ? add : subtract)([value, operand]);
   };
 
 const rows =
@@ -147,8 +149,8 @@ export const variablesKernels: KernelTable = defineFamily({
     return countUpTo(variable, existingValue(variable), limit);
   },
 
-  AssignAddVariableOp: onResource(combining(add)),
-  AssignSubVariableOp: onResource(combining(subtract)),
+  AssignAddVariableOp: onResource(combining('add')),
+  AssignSubVariableOp: onResource(combining('subtract')),
   ResourceStridedSliceAssign: onResource(stridedSlice),
   ResourceScatterUpdate: onResource(rows('update')),
   ResourceScatterAdd: onResource(rows('add')),
@@ -189,8 +191,8 @@ export const variablesKernels: KernelTable = defineFamily({
     return countUpTo(variable, variable.read(), limit);
   },
 
-  AssignAdd: onRef(combining(add)),
-  AssignSub: onRef(combining(subtract)),
+  AssignAdd: onRef(combining('add')),
+  AssignSub: onRef(combining('subtract')),
   StridedSliceAssign: onRef(stridedSlice),
   ScatterUpdate: onRef(rows('update')),
   ScatterAdd: onRef(rows('add')),

@@ -4,6 +4,7 @@ import { allocate, formatDims, invalidArgument, sizeOf, type Tensor } from '@ten
 import { copyElements, takeBlocks } from './move.js';
 import { indicesOf, requireMinRank } from './operands.js';
 import { reshaped, zeros } from './results.js';
+import { borrowed } from './versions.js';
 
 /** The elements of an integer tensor, which must all be in `[0, limit)`. */
 export function indicesBelow(indices: Tensor, limit: number, what = 'indices'): ArrayLike<number> {
@@ -24,10 +25,11 @@ export function takeAlong(x: Tensor, axis: number, positions: ArrayLike<number>,
   const result = zeros(x.dtype, replacedDims(x.dims, axis, count));
   if (result.size === 0) return result;
   const [outer, size, inner] = [sizeOf(x.dims.slice(0, axis)), x.dims[axis], sizeOf(x.dims.slice(axis + 1))];
+  const source = borrowed(x);
   for (let row = 0, to = 0; row < outer; row++) {
     const first = Math.floor(row / (outer / batches)) * count;
     for (let i = 0; i < count; i++, to += inner)
-      copyElements(x, (row * size + positions[first + i]) * inner, result, to, inner);
+      copyElements(source, (row * size + positions[first + i]) * inner, result, to, inner);
   }
   return result;
 }
@@ -82,5 +84,5 @@ export function gatherNd(params: Tensor, indices: Tensor, policy = ''): Tensor {
   if (params.size === 0 && sizeOf(outer) > 0)
     throw invalidArgument(`cannot gather from an empty tensor, of shape ${params.shape}`);
   const positions = slicePositions(indices, sizeOf(outer), params.dims, policy);
-  return takeBlocks(params, dims, positions, sizeOf(params.dims.slice(depth)));
+  return takeBlocks(borrowed(params), dims, positions, sizeOf(params.dims.slice(depth)));
 }

@@ -1,6 +1,7 @@
 // Writes slices into a tensor by index, for the scatter ops of tensors and of variables, and for segments.
 import { gatherNdDims } from '@tensorweave/op-defs';
 import {
+  type Complex,
   invalidArgument,
   isComplex,
   isHalf,
@@ -11,8 +12,9 @@ import {
 } from '@tensorweave/tensor';
 import { arithmeticOf, type Value, type Workspace } from './arithmetic.js';
 import { indicesBelow, slicePositions } from './gather.js';
-import { copyElements, copyOf, filled } from './move.js';
-import { indicesOf, requireDims, requireMinRank } from './operands.js';
+import { copyElements, filled } from './move.js';
+import { indicesOf, numbersOf, requireDims, requireMinRank } from './operands.js';
+import { beginEdit } from './versions.js';
 
 /** What becomes of an element and its update. With 'update', the last of several updates wins. */
 export type ScatterOperation = 'update' | 'add' | 'subtract' | 'multiply' | 'divide' | 'min' | 'max';
@@ -59,14 +61,37 @@ export function combineBlocks(
   const arithmetic = arithmeticOf(dtype === 'bool' ? 'uint8' : dtype);
   const combine =
     COMPARISONS[dtype === 'bool' && operation === 'add' ? 'max' : operation] ?? arithmetic[operation];
-  const [results, operands] = [arithmetic.read(target) as Workspace, arithmetic.read(updates)];
+  const [results, operands] = [target.values as Workspace, arithmetic.read(updates)];
+  const parts = isComplex(dtype) && numbersOf(target);
   for (let block = 0; block < positions.length; block++) {
     const to = positions[block] * width;
     if (to < 0) continue;
-    for (let i = 0; i < width; i++) results[to + i] = combine(results[to + i], operands[block * width + i]);
+    for (let i = 0; i < width; i++) {
+      const operand = operands[block * width + i];
+      if (parts) {
+        const at = 2 * (to + i);
+        ({ re: parts[at], im: parts[at + 1] } = combine(
+          { re: parts[at], im: parts[at + 1] },
+          operand,
+        ) as Complex);
+      } else results[to + i] = combine(results[to + i], operand);
+    }
     if (isHalf(dtype)) roundToHalf(dtype, (target.values as Float32Array).subarray(to, to + width));
   }
-  return isComplex(dtype) ? arithmetic.toTensor(target.dims, results) : target;
+  return target;
+}
+
+/** `combineBlocks` on a new version of `x`, at the cost of the blocks if they are few. */
+export function withBlocks(
+  x: Tensor,
+  positions: ArrayLike<number>,
+  updates: Tensor,
+  operation: ScatterOperation,
+): Tensor {
+  if (updates.size === 0) return x;
+  const { draft, result } = beginEdit(x, positions, updates.size / positions.length);
+  combineBlocks(draft, positions, updates, operation);
+  return result;
 }
 
 /**
@@ -86,7 +111,7 @@ export function scatterRows(
   const positions = indicesBelow(indices, rows);
   if (operation === 'divide' && isInteger(x.dtype) && indicesOf(updates).includes(0))
     throw invalidArgument('integer division by zero');
-  return combineBlocks(copyOf(x), positions, updates.rank > 0 ? updates : filled(updates, dims), operation);
+  return withBlocks(x, positions, updates.rank > 0 ? updates : filled(updates, dims), operation);
 }
 
 /**
@@ -120,5 +145,5 @@ export function scatterNd(
   operation: ScatterOperation,
   policy = '',
 ): Tensor {
-  return combineBlocks(copyOf(x), scatterNdPositions(x.dims, indices, updates, policy), updates, operation);
+  return withBlocks(x, scatterNdPositions(x.dims, indices, updates, policy), updates, operation);
 }

@@ -8,9 +8,10 @@ import {
   stridesOf,
 } from '@tensorweave/op-defs';
 import { sizeOf, type Tensor } from '@tensorweave/tensor';
-import { broadcastTo, copyOf, copyStrided, readStrided } from './move.js';
+import { broadcastTo, copyStrided, readStrided } from './move.js';
 import { intVectorOf } from './operands.js';
 import { reshaped, zeros } from './results.js';
+import { areFew, beginEdit, type Edit } from './versions.js';
 
 /** Where the element at `index` is. */
 export function offsetOf(index: readonly number[], strides: readonly number[]): number {
@@ -83,6 +84,20 @@ export function writeSlice(
   return target;
 }
 
+/** Begins an edit of a slice of `x`, whose blocks are the runs over the last axes that it takes whole. */
+function beginSliceEdit(x: Tensor, { counts, strides, offset }: SliceView): Edit {
+  let [outer, width] = [x.rank, 1];
+  while (outer > 0 && counts[outer - 1] === x.dims[outer - 1] && strides[outer - 1] === width)
+    width *= counts[--outer];
+  if (!areFew(sizeOf(counts) / width, width, x.size)) return beginEdit(x);
+  let blocks = [offset / width];
+  for (let axis = 0; axis < outer; axis++) {
+    const steps = Array.from({ length: counts[axis] }, (_, i) => (i * strides[axis]) / width);
+    blocks = blocks.flatMap((block) => steps.map((step) => block + step));
+  }
+  return beginEdit(x, blocks, width);
+}
+
 /** A copy of `x` with `value` broadcast over a strided slice. */
 export function withStridedSlice(
   x: Tensor,
@@ -95,7 +110,10 @@ export function withStridedSlice(
   // As in NumPy, the value may have extra leading axes of size 1.
   const extra = value.rank - slice.dims.length;
   const dims = value.dims.filter((dim, axis) => axis >= extra || dim !== 1);
-  return writeSlice(copyOf(x), slice, broadcastTo(reshaped(value, dims), stretchedDims(dims, slice.dims)));
+  const elements = broadcastTo(reshaped(value, dims), stretchedDims(dims, slice.dims));
+  const { draft, result } = beginSliceEdit(x, slice);
+  writeSlice(draft, slice, elements);
+  return result;
 }
 
 /** `x` inside a larger `background` that the kernel is still building, starting at `origin`. */

@@ -1,119 +1,130 @@
 // A program, with the plans made for the input shapes that it has met.
 import type { Tensor } from '@tensorweave/tensor';
-import type { BodyRunner, Environment } from '../environment.js';
-import { type Assumptions, NO_ASSUMPTIONS } from '../passes/assumptions.js';
+import type { BodyRunner, DeviceLinker, Environment } from '../environment.js';
+import { NO_ASSUMPTIONS } from '../passes/assumptions.js';
+import { ChangingVariables } from '../passes/changing-variables.js';
 import { deferUnsized } from '../passes/defer-unsized.js';
-import { ChangingVariables } from '../passes/promote-variables.js';
 import { specialize } from '../passes/specialize.js';
-import { FRAME, LATER_STAGE, type Node, type Program } from '../program.js';
+import { FRAME, isSized, LATER_STAGE, type Node, type Program } from '../program.js';
 import { link } from './link.js';
-import type { Computation, Run } from './run.js';
+import { Footprint, keyOf, type Plan, PlanCache } from './plan-cache.js';
+import type { Run } from './run.js';
 import { stepsOf } from './steps.js';
-
-interface Plan {
-  readonly assumptions: Assumptions;
-  readonly compute: Computation;
-  readonly hasRegions: boolean;
-}
-
-/** How many more plans the loop bodies and later stages of one plan may make, beyond one each. */
-interface Allowance {
-  remaining: number;
-}
+import { PLANNING_WORK, workOf } from './work.js';
 
 interface Placement {
   /** For each input, its value if that is the same on every run. */
   readonly constants?: readonly (Tensor | undefined)[];
-  readonly allowance?: Allowance;
+  /** For a loop body or a later stage: that of the plan that it belongs to. */
+  readonly footprint?: Footprint;
   readonly stage?: number;
 }
 
-const MAX_PLANS = 16;
-const MAX_INNER_PLANS = 48;
 /** Each stage plans all that follows it again, so their number is bounded. */
 const MAX_STAGES = 12;
-/** Once the cache is full, a program with no compiled region is planned again only on every 16th miss. */
-const MISSES_PER_PLAN = 16;
+/** What a plan holds for a node, with its share of compiled regions. */
+const BYTES_PER_NODE = 1500;
 
 /** Every caller of a function shares its plans, so recursion makes no more of them. */
 const sharedBodies = new WeakMap<Program, Executable>();
 
+const totalSize = (tensors: readonly Tensor[]): number => tensors.reduce((sum, { size }) => sum + size, 0);
+
 export class Executable {
-  /** Most recently used first. */
-  private plans: Plan[] = [];
+  private readonly plans: PlanCache;
+  private latest: Plan | undefined;
   /** Assumes nothing, and sizes every step as it runs. */
   private general: Plan | undefined;
-  private misses = 0;
+  /** In the last plan made: the work of a node, on average, for each element of the inputs. */
+  private workPerElement = 0;
   private readonly changing = new ChangingVariables();
 
   constructor(
     private readonly program: Program,
     private readonly environment: Environment,
     private readonly placement: Placement = {},
-  ) {}
+  ) {
+    this.plans = new PlanCache(placement.footprint);
+  }
 
   run(inputs: readonly Tensor[], run: Run): readonly Tensor[] {
-    const [latest] = this.plans;
-    return (latest?.assumptions.holdFor(inputs) ? latest : this.planFor(inputs, run)).compute(inputs, run);
+    let plan = this.latest?.assumptions.holdFor(inputs) ? this.latest : this.planFor(inputs, run);
+    plan.lastUsed = this.plans.now;
+    // The old plan is kept, to serve again when the variable next changes.
+    if (plan.assumptions.noteSettledVariables(inputs, this.changing, this.environment.runCount))
+      plan = this.addPlan(inputs, run, true) ?? plan;
+    return plan.compute(inputs, run);
   }
 
   private planFor(inputs: readonly Tensor[], run: Run): Plan {
-    const found = this.plans.find(({ assumptions }) => assumptions.holdFor(inputs));
-    const planCount = this.plans.length;
-    if (!found)
-      this.plans = this.plans.filter(
-        ({ assumptions }) => !assumptions.noteChangedVariables(inputs, this.changing),
-      );
-    if (!found && this.plans.length === planCount && !this.mayPlan()) {
-      this.general ??= this.plan(undefined, run);
-      return this.general;
-    }
-    const plan = found ?? this.plan(inputs, run);
-    const capacity = this.placement.allowance ? MAX_INNER_PLANS : MAX_PLANS;
-    this.plans = [plan, ...this.plans.filter((other) => other !== plan)].slice(0, capacity);
-    return plan;
+    const key = keyOf(inputs);
+    const hasChanged = this.plans.dropStale(key, inputs, this.changing);
+    this.latest = this.plans.find(key, inputs) ?? this.addPlan(inputs, run, hasChanged);
+    // With no room to keep a plan, much work still repays making one for this run.
+    if (this.workPerElement * totalSize(inputs) >= PLANNING_WORK) this.latest ??= this.plan(inputs, run);
+    if (this.latest) return this.latest;
+    this.general ??= this.plan(undefined, run);
+    return this.general;
   }
 
-  private mayPlan(): boolean {
-    const { allowance } = this.placement;
-    if (allowance) return this.plans.length === 0 || allowance.remaining-- > 0;
-    return this.plans.length < MAX_PLANS || this.plans[0].hasRegions || ++this.misses % MISSES_PER_PLAN === 0;
+  private addPlan(inputs: readonly Tensor[], run: Run, isUrgent: boolean): Plan | undefined {
+    if (!this.plans.makeRoom(keyOf(inputs), isUrgent)) return undefined;
+    this.latest = this.plan(inputs, run);
+    this.plans.add(this.latest);
+    return this.latest;
   }
 
   /** A plan for inputs like `sample`, or with no sample, for any. */
   private plan(sample: readonly Tensor[] | undefined, run: Run): Plan {
-    const { environment } = this;
-    const { constants = [], allowance = { remaining: MAX_INNER_PLANS }, stage = 0 } = this.placement;
-    const { program: specialized, assumptions = NO_ASSUMPTIONS } = specialize(
-      this.program,
-      environment,
-      {
-        sample,
-        constants,
-        changing: this.changing,
-      },
-      run,
-    );
-    const program =
-      sample && environment.engine && stage < MAX_STAGES ? deferUnsized(specialized) : specialized;
+    const { environment, changing } = this;
+    const { constants = [], stage = 0 } = this.placement;
+    const specialized = specialize(this.program, environment, { sample, constants, changing }, run);
+    const { program: whole, assumptions = NO_ASSUMPTIONS, folded } = specialized;
+    const program = sample && environment.engine && stage < MAX_STAGES ? deferUnsized(whole) : whole;
 
-    const bodyRunner: BodyRunner = (node, body) => {
-      const isOwn = node.op === LATER_STAGE || node.op === FRAME || node.op === 'While';
-      const executable = isOwn
-        ? new Executable(body, environment, {
-            constants: loopConstants(node),
-            allowance,
-            stage: node.op === LATER_STAGE ? stage + 1 : 0,
-          })
-        : (sharedBodies.get(body) ?? new Executable(body, environment));
-      if (!isOwn) sharedBodies.set(body, executable);
-      return executable.run.bind(executable);
-    };
-    if (environment.deviceLinker)
-      return { assumptions, ...environment.deviceLinker(program, environment, bodyRunner) };
-    const { steps, hasRegions } = stepsOf(program, environment, bodyRunner);
-    return { assumptions, hasRegions, compute: link(program.inputs, steps, program.outputs) };
+    const footprint = new Footprint();
+    // What the first plan folds is mostly weights, which the others share.
+    const held = this.plans.isEmpty ? [] : constantsOf(whole).filter((constant) => folded.has(constant));
+    footprint.add(BYTES_PER_NODE * (whole.nodes.length + 1) + 4 * totalSize(held));
+    const { compute, hasRegions } = linked(program, environment, bodyRunner(environment, footprint, stage));
+    if (sample) {
+      const work = hasRegions
+        ? program.nodes.filter(isSized).reduce((sum, node) => sum + workOf(node), 0)
+        : 0;
+      this.workPerElement = work / program.nodes.length / totalSize(sample);
+    }
+    return { key: keyOf(sample ?? []), assumptions, compute, footprint, lastUsed: this.plans.now };
   }
+}
+
+function constantsOf({ nodes, outputs }: Program): Tensor[] {
+  const read = new Set(nodes.flatMap(({ inputs }) => inputs).concat(outputs));
+  return [...read].flatMap(({ constant }) => constant ?? []);
+}
+
+const linked = (
+  program: Program,
+  environment: Environment,
+  runBody: BodyRunner,
+): ReturnType<DeviceLinker> => {
+  if (environment.deviceLinker) return environment.deviceLinker(program, environment, runBody);
+  const { steps, hasRegions } = stepsOf(program, environment, runBody);
+  return { hasRegions, compute: link(program.inputs, steps, program.outputs) };
+};
+
+function bodyRunner(environment: Environment, footprint: Footprint, stage: number): BodyRunner {
+  return (node, body) => {
+    const isOwn = node.op === LATER_STAGE || node.op === FRAME || node.op === 'While';
+    const executable = isOwn
+      ? new Executable(body, environment, {
+          constants: loopConstants(node),
+          footprint,
+          stage: node.op === LATER_STAGE ? stage + 1 : 0,
+        })
+      : (sharedBodies.get(body) ?? new Executable(body, environment));
+    if (!isOwn) sharedBodies.set(body, executable);
+    return executable.run.bind(executable);
+  };
 }
 
 /** The constants that a loop hands unchanged to every iteration, such as weights. */

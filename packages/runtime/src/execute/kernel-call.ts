@@ -1,8 +1,14 @@
 // Runs one op on its plain kernel.
-import type { KernelContext } from '@tensorweave/kernels';
+import {
+  type Kernel,
+  type KernelContext,
+  mayTakeSparse,
+  sparseRowsOf,
+  takesSparse,
+} from '@tensorweave/kernels';
 import type { Attrs } from '@tensorweave/op-defs';
 import type { ShapeRegistry } from '@tensorweave/shape-registry';
-import { type DType, isTensor, TensorweaveError } from '@tensorweave/tensor';
+import { type DType, isTensor, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
 import { nodeError, type Site } from '../errors.js';
 import { missingOpsError } from '../lower/missing-ops.js';
@@ -22,6 +28,7 @@ export function kernelCall(application: Application, environment: Environment): 
   if (!kernel) throw missingOpsError([op]);
   const untimed: KernelContext = environment.kernelContext(source?.name ?? op, source ?? application);
   const isTrusted = environment.isBuiltIn(op);
+  const mayBeSparse = isTrusted && mayTakeSparse(op);
 
   return (inputs, run) => {
     const { checkDeadline, recorder } = run;
@@ -30,7 +37,8 @@ export function kernelCall(application: Application, environment: Environment): 
       const start = recorder ? performance.now() : 0;
       // A user's kernel may start runs of its own. A closure here would cost every call, and webpack 5.114 minifies it wrongly.
       const result = isTrusted
-        ? kernel(inputs, attrs, context)
+        ? (mayBeSparse && hasSparse(inputs) && onRows(application, kernel, inputs, context)) ||
+          kernel(inputs, attrs, context)
         : within(run, kernel.bind(undefined, inputs, attrs, context));
       recorder?.([application], 'reference', performance.now() - start);
       const outputs = Array.isArray(result) ? result : [result];
@@ -40,6 +48,22 @@ export function kernelCall(application: Application, environment: Environment): 
       throw nodeError(application, inputs, cause);
     }
   };
+}
+
+export function hasSparse(inputs: readonly Tensor[]): boolean {
+  for (let i = 0; i < inputs.length; i++) if (sparseRowsOf(inputs[i])) return true;
+  return false;
+}
+
+/** The kernel's result, computed on the rows of its row-sparse inputs alone, where that is possible. */
+function onRows(
+  { op, attrs }: Application,
+  kernel: Kernel,
+  inputs: readonly Tensor[],
+  context: KernelContext,
+): Tensor | undefined {
+  const sparse = takesSparse(op, inputs, sparseRowsOf) ? inputs.map(sparseRowsOf).find(Boolean) : undefined;
+  return sparse?.compute(op, inputs, (rows) => kernel(rows, attrs, context) as Tensor);
 }
 
 /** A user's kernel is held to its signature, since the kernels after it trust their dtypes. */

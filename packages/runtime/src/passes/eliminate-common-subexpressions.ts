@@ -7,9 +7,9 @@ import type { Rule } from './rule.js';
 /** Constants up to this size are compared by content, and larger ones by identity. */
 const MAX_COMPARED_SIZE = 16;
 
-function contentKey({ dtype, dims, size, values }: Tensor): string | undefined {
-  return size <= MAX_COMPARED_SIZE && !Array.isArray(values)
-    ? `${dtype}[${dims}]${bytesOf(values).join()}`
+function contentKey(x: Tensor): string | undefined {
+  return x.size <= MAX_COMPARED_SIZE && !Array.isArray(x.values)
+    ? `${x.dtype}[${x.dims}]${bytesOf(x.values).join()}`
     : undefined;
 }
 

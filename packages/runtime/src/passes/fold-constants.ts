@@ -50,7 +50,8 @@ class FoldingBudget {
   }
 }
 
-export function foldConstants(environment: Environment, run: Run): Rule {
+/** `computed` gains the results that no earlier plan shares. */
+export function foldConstants(environment: Environment, run: Run, computed: Set<Tensor>): Rule {
   const budget = new FoldingBudget();
 
   function evaluate(node: Node, inputs: readonly Tensor[], isSmall: boolean): readonly Tensor[] | undefined {
@@ -67,6 +68,7 @@ export function foldConstants(environment: Environment, run: Run): Rule {
       const outputs = dispatch(node, environment)(inputs, run);
       if (outputs[0]?.dtype === 'float32' && environment.engine)
         environment.lastFolded.set(source, { op, attrs, inputs, outputs });
+      for (const output of outputs) computed.add(output);
       return outputs;
     } catch {
       // Running out of time must not leave a worse plan for later runs.

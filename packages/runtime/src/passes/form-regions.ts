@@ -3,6 +3,7 @@
 import type { RegionNode } from '@tensorweave/compiler';
 import { traitsOf } from '@tensorweave/op-defs';
 import { Effect, isSized, type Node, readsOf, type Value } from '../program.js';
+import { worksOnRows } from './keep-sparse.js';
 
 export interface Group {
   readonly isRegion: boolean;
@@ -21,7 +22,7 @@ export function formRegions(nodes: readonly Node[], supports: (node: RegionNode)
 
   for (const node of nodes) {
     const isOrdered = node.effect >= Effect.Ordered;
-    const isCompiled = !isOrdered && isSized(node) && supports(node);
+    const isCompiled = !isOrdered && isSized(node) && !worksOnRows(node) && supports(node);
     const isEntryRead = !isOrdered && node.op === 'ReadVariableOp';
     const mayFail = !isCompiled || (traitsOf(node.op).checksIntegers && node.inputs[1].dtype !== 'float32');
     let phase = isOrdered ? lastEffect : mayFail && !isEntryRead ? lastAssertion : 0;

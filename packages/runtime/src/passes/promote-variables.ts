@@ -1,8 +1,8 @@
 // Variable promotion: turns reads of variables into plain values. A read after a write is the value written
-// (store-to-load forwarding); a read before any is the value on entry, frozen as a constant until it is seen to change.
+// (store-to-load forwarding); a read before any is the value on entry, frozen as a constant unless it has changed of late.
 import { VariableResource } from '@tensorweave/kernels';
 import type { Attrs } from '@tensorweave/op-defs';
-import { sameDims, sizeOf, type Tensor, tensor } from '@tensorweave/tensor';
+import { deferredOf, sameDims, sizeOf, type Tensor, tensor } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
 import {
   constantValue,
@@ -13,23 +13,9 @@ import {
   type Program,
   type Value,
 } from '../program.js';
-import type { Assumptions, VariableSource } from './assumptions.js';
+import type { Assumptions } from './assumptions.js';
+import type { ChangingVariables, VariableSource } from './changing-variables.js';
 import { TRAINING_FORMULAS } from './training-formulas.js';
-
-/** The variables that a program's plans have wrongly taken for constants. */
-export class ChangingVariables {
-  private readonly inputs = new Set<number>();
-  private readonly variables = new WeakSet<VariableResource>();
-
-  add(source: VariableSource): void {
-    if (typeof source === 'number') this.inputs.add(source);
-    else this.variables.add(source);
-  }
-
-  has(source: VariableSource): boolean {
-    return typeof source === 'number' ? this.inputs.has(source) : this.variables.has(source);
-  }
-}
 
 interface Tracked {
   readonly source: VariableSource;
@@ -115,13 +101,14 @@ export class VariablePromoter {
       content.dtype !== 'float32' ||
       !content.dims ||
       !operand.dims ||
+      operand.isSparse ||
       !sameDims(content.dims, operand.dims)
     )
       return undefined;
     return this.assign(node, handle, this.compute(node, UPDATES[op], [content, operand]));
   }
 
-  /** Leaves the op whole if no engine would fuse its parts, if it is small, or if its kernel has an error to give. */
+  /** Leaves the op whole if no engine would fuse its parts, if its work is small, or if its kernel has an error to give. */
   private splitTraining(node: Node): readonly Value[] | undefined {
     const { inputs, attrs } = node;
     const handles = inputs.filter(({ dtype }) => dtype === 'resource');
@@ -129,6 +116,7 @@ export class VariablePromoter {
     const gradient = names.findIndex((name) => name === 'grad' || name === 'delta');
     const dims = inputs[gradient]?.dims;
     const { environment } = this.context;
+    if (node.op === 'ResourceApplyGradientDescent' && inputs[gradient].isSparse) return undefined;
     if (!FORMULA_OPS.every((op) => environment.isBuiltIn(op))) return undefined;
     if (!environment.engine || attrs.T !== 'float32' || !dims) return undefined;
     if (sizeOf(dims) < MIN_SPLIT_SIZE && !environment.alwaysCompiles && !environment.deviceLinker)
@@ -202,9 +190,10 @@ export class VariablePromoter {
     if (!variable.value) return undefined;
 
     const { assumptions, changing, keep } = this.context;
-    const isOnHost = variable.value.values !== undefined;
-    const isConstant =
-      isOnHost && !changing.has(source) && !this.written.has(source) && !this.written.has(variable.name);
+    const isOnHost = deferredOf(variable.value) !== undefined || variable.value.values !== undefined;
+    const mayBeConstant = isOnHost && !this.written.has(source) && !this.written.has(variable.name);
+    const isConstant = mayBeConstant && !changing.has(source);
+    if (mayBeConstant && !isConstant) assumptions.watch(source);
     assumptions.assumeContent(source, variable.value, isConstant);
     if (isConstant) {
       tracked.content = constantValue(variable.value);

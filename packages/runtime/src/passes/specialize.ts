@@ -1,4 +1,5 @@
 // Rewrites a program for one kind of input: a single walk in running order, trying each rule on each node.
+import { sparseRowsOf } from '@tensorweave/kernels';
 import type { Tensor } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
 import type { Run } from '../execute/run.js';
@@ -14,12 +15,14 @@ import {
   type Value,
 } from '../program.js';
 import { Assumptions } from './assumptions.js';
+import type { ChangingVariables } from './changing-variables.js';
 import { CommonSubexpressions } from './eliminate-common-subexpressions.js';
 import { eliminateNoOps } from './eliminate-no-ops.js';
 import { foldBranches } from './fold-branches.js';
 import { foldConstants } from './fold-constants.js';
 import { inferDims } from './infer-dims.js';
-import { type ChangingVariables, VariablePromoter } from './promote-variables.js';
+import { markSparse } from './keep-sparse.js';
+import { VariablePromoter } from './promote-variables.js';
 import { prune } from './prune.js';
 import type { Rule } from './rule.js';
 
@@ -31,13 +34,16 @@ export interface Knowledge {
   readonly changing: ChangingVariables;
 }
 
-/** The result is valid for inputs for which `assumptions` hold. Folding counts towards the time limit of `run`. */
+/**
+ * The result is valid for inputs for which `assumptions` hold. Folding counts towards the time limit of `run`, and
+ * `folded` has the constants that were computed for this plan.
+ */
 export function specialize(
   program: Program,
   environment: Environment,
   { sample, constants, changing }: Knowledge,
   run: Run,
-): { program: Program; assumptions?: Assumptions } {
+): { program: Program; assumptions?: Assumptions; folded: ReadonlySet<Tensor> } {
   const predicates = new Set(
     program.hasDeadValues
       ? program.nodes.filter(({ op }) => op === SWITCH).map(({ inputs }) => inputs[1])
@@ -47,7 +53,9 @@ export function specialize(
     const given = sample?.[i];
     const constant =
       constants[i] ?? (given === DEAD || (given?.size === 1 && predicates.has(input)) ? given : undefined);
-    return constant ? constantValue(constant) : newValue(given?.dtype ?? input.dtype, given?.dims);
+    const value = constant ? constantValue(constant) : newValue(given?.dtype ?? input.dtype, given?.dims);
+    if (given && sparseRowsOf(given)) value.isSparse = true;
+    return value;
   });
   const assumptions = sample && new Assumptions(inputs, sample);
 
@@ -65,12 +73,14 @@ export function specialize(
       add,
       keep: (node) => nodes.push(node),
     });
-  const fold = foldConstants(environment, run);
+  const folded = new Set<Tensor>();
+  const fold = foldConstants(environment, run, folded);
   const builtInRules: Rule[] = [
     (node) => promoter?.promote(node),
     inferDims,
     eliminateNoOps,
     (node) => subexpressions.eliminate(node, fold),
+    markSparse,
   ];
 
   function add(candidate: Node): readonly Value[] {
@@ -96,5 +106,6 @@ export function specialize(
   return {
     program: prune({ ...program, inputs, nodes, outputs: program.outputs.map(rename) }),
     assumptions,
+    folded,
   };
 }

@@ -74,3 +74,6 @@ export function foreignTensorError(value: unknown): Error {
           'Add ops to its graph inside withGraph(graph, fn), or get its value from a Session',
   );
 }
+
+/** The traces of one function have one family, and share an engine, which then holds their weights once. */
+export const families = new WeakMap<GraphFunction, object>();

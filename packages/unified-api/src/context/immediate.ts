@@ -8,13 +8,21 @@ import {
   type EagerOptions,
   FunctionRunner,
 } from '@tensorweave/runtime';
-import { checkNotNull, invalidArgument, isTensor, type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import {
+  checkNotNull,
+  invalidArgument,
+  isTensor,
+  renewed,
+  type Tensor,
+  TensorweaveError,
+} from '@tensorweave/tensor';
 import { withUserLine } from '../call-site.js';
 import { describe, type TensorHandle } from '../values.js';
 import { ExecutionContext } from './context.js';
 import { runIn } from './dispatch.js';
 import {
   callOpOf,
+  families,
   foreignTensorError,
   isGraphFunction,
   mapFunctionAttrs,
@@ -22,14 +30,15 @@ import {
   withCaptures,
 } from './graph-functions.js';
 import { forTracing, structuralOp } from './op-set.js';
-import { recorded, renewed } from './recording.js';
+import { recorded } from './recording.js';
 import { scope } from './scope.js';
 
 /** What is built for one backend. */
 interface Engines {
   readonly configuration: Configuration;
   readonly executor: EagerExecutor;
-  readonly runners: WeakMap<GraphFunction, FunctionRunner>;
+  /** By function; and by family, that of its first. */
+  readonly runners: WeakMap<object, FunctionRunner>;
 }
 
 /** The `GraphOptions` say which ops there are, both here and in the functions that are traced here. */
@@ -117,8 +126,10 @@ export class ImmediateContext extends ExecutionContext {
     const { runners } = this.#currentEngines();
     let runner = runners.get(fn);
     if (!runner) {
-      runner = new FunctionRunner(fn, this.#options);
+      const family = families.get(fn) ?? fn;
+      runner = new FunctionRunner(fn, this.#options, runners.get(family));
       runners.set(fn, runner);
+      if (!runners.has(family)) runners.set(family, runner);
     }
     return runner.run(inputs);
   }

@@ -1,7 +1,7 @@
 // The one hook through which a gradient tape, or any other observer, sees ops.
 import type { GraphFunction, Operation } from '@tensorweave/graph-core';
 import type { Attrs, FunctionRef } from '@tensorweave/op-defs';
-import { Tensor } from '@tensorweave/tensor';
+import { renewed, type Tensor } from '@tensorweave/tensor';
 import { callSynchronous } from '../synchronous.js';
 import { scope, within } from './scope.js';
 
@@ -64,9 +64,6 @@ export function record(op: RecordedOp): void {
     for (const recorder of recorders) recorder.record(op);
   });
 }
-
-/** Another object with the same value. */
-export const renewed = ({ dtype, dims, values }: Tensor): Tensor => new Tensor(dtype, dims, values);
 
 /** Records an op that has run. It may have given a tensor that exists already, such as a variable's value, so its outputs are renewed. */
 export function recorded(

@@ -6,6 +6,7 @@ import { type CacheKey, FunctionCache, type KeyedCall, makeCacheKey } from '@ten
 import { userLine, withUserLine } from '../call-site.js';
 import { currentContext } from '../context/current.js';
 import { GraphContext } from '../context/graph-context.js';
+import { families } from '../context/graph-functions.js';
 import { fitToSignature, handleOfLeaf, namesOfLeaves } from './arguments.js';
 import {
   type AnyFunction,
@@ -145,6 +146,7 @@ export class TraceCache {
       const isFirstToTell = traces.trace.usesVariableIdentity && !this.#tellsVariablesApart;
       this.#tellsVariablesApart ||= isFirstToTell;
       this.#cache.add(isFirstToTell ? this.#keyOf(args).key : key, traces.trace);
+      families.set(traces.trace.fn, this);
       this.#recent = undefined;
       definition.traceCount++;
       return traces;
