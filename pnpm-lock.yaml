@@ -615,9 +615,6 @@ importers:
         specifier: workspace:*
         version: link:../unified-api
     devDependencies:
-      '@webgpu/types':
-        specifier: 0.1.74
-        version: 0.1.74
       webgpu:
         specifier: 0.6.2
         version: 0.6.2

@@ -20,9 +20,11 @@ export {
 } from './ir/expression.js';
 export {
   type Body,
+  bodyOf,
   type Loop,
   type PackedProduct,
   type PackedStep,
+  readsOf,
   viewsOf,
   WINDOW_COMBINERS,
   type Window,

@@ -2,7 +2,8 @@
 
 export { findInner, inlinedCopy } from './model/inner-names.js';
 export { loadModelWith } from './model/load.js';
-export { partNames } from './model/signature-spec.js';
+export { instanceOf } from './model/model.js';
+export { dictionary, partNames } from './model/signature-spec.js';
 export type { Frontend, Toolkit, VariableInfo } from './model/toolkit.js';
 export { vocabularyKernels } from './model/vocabulary-kernels.js';
 export { type MemberOutline, outlineOf, type TraceOutline } from './objects/outline.js';

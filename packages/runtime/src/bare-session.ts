@@ -39,6 +39,12 @@ const MAX_CACHED_CALLABLES = 64;
 const sameItems = (a: readonly unknown[], b: readonly unknown[]): boolean =>
   a.length === b.length && a.every((item, i) => item === b[i]);
 
+export function checkLive(results: Tensor[], { fetches }: Request): Tensor[] {
+  const dead = results.indexOf(DEAD);
+  if (dead < 0) return results;
+  throw invalidArgument(`"${fetches[dead].name}" has no value: it is on a branch that was not taken`);
+}
+
 /** A `Session` that is handed its kernels and default back end, and so imports neither. */
 export class BareSession {
   private environment: Environment;
@@ -113,20 +119,14 @@ export class BareSession {
         request = this.prepare(request);
         edits = this.graph.edits;
       }
-      const { feeds, fetches } = request;
+      const { feeds } = request;
       const runner = this.runners?.get(request);
       if (!runner) throw new TensorweaveError('FAILED_PRECONDITION', 'the session has been disposed');
       checkList(values, 'the values to feed');
       if (values.length !== feeds.length)
         throw invalidArgument(`expected ${feeds.length} values to feed, got ${values.length}`);
-      const results = runner.run(
-        feeds.map((feed, i) => checkFeed(feed, values[i])),
-        options,
-      );
-      const dead = results.indexOf(DEAD);
-      if (dead >= 0)
-        throw invalidArgument(`"${fetches[dead].name}" has no value: it is on a branch that was not taken`);
-      return results;
+      const inputs = feeds.map((feed, i) => checkFeed(feed, values[i]));
+      return this.execute(runner, inputs, request, options);
     };
   }
 
@@ -147,6 +147,11 @@ export class BareSession {
     const session = new BareSession(graph, { backend: 'reference' }, { kernels: this.environment.kernels });
     session.environment = this.environment;
     return session;
+  }
+
+  /** @internal A session on a device queues the run instead. */
+  protected execute(runner: Runner, inputs: Tensor[], request: Request, options?: RunOptions): Tensor[] {
+    return checkLive(runner.run(inputs, options), request);
   }
 
   private prepare(spec: CallableSpec): Request {

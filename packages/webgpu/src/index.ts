@@ -1,1 +1,2 @@
-export {};
+export type { Gpu } from './device/adapter.js';
+export { WebGpu, type WebGpuOptions } from './web-gpu.js';

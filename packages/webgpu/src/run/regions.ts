@@ -1,0 +1,76 @@
+// Which nodes go to the GPU, and how their regions are cut to fit its buffers.
+import {
+  canLower,
+  ELEMENT_BYTES,
+  estimateWork,
+  type RegionNode,
+  type RegionValue,
+} from '@tensorweave/compiler';
+import {
+  type Environment,
+  type Node,
+  type PlannedRegion,
+  type Program,
+  partition,
+  type Value,
+} from '@tensorweave/runtime';
+import { sizeOf } from '@tensorweave/tensor';
+import { type GeneratedRegion, generate, type Limits } from '../wgsl/generate.js';
+
+/** Less work than this takes the host less time than a round trip to a GPU. In operations on one element. */
+const MIN_WORK = 2 ** 16;
+/** Integers this few are counters, shapes and conditions. */
+const MAX_BOOKKEEPING_SIZE = 16;
+
+export interface Part {
+  readonly nodes: readonly Node[];
+  /** Undefined for nodes that stay on the host. */
+  readonly region?: PlannedRegion;
+  readonly generated?: GeneratedRegion;
+}
+
+export const isWorthSending = (nodes: readonly RegionNode[]): boolean =>
+  nodes.reduce((work, node) => work + estimateWork(node), 0) >= MIN_WORK;
+
+/** It must be asked about nodes in running order. */
+function selector(environment: Environment, { bufferBytes }: Limits, alwaysCompiles: boolean) {
+  const onDevice = new Set<RegionValue>();
+  const isBookkeeping = (value: RegionValue): boolean =>
+    value.dtype !== 'float32' && sizeOf(value.dims) <= MAX_BOOKKEEPING_SIZE && !onDevice.has(value);
+  return (node: RegionNode): boolean => {
+    const values = [...node.inputs, ...node.outputs];
+    // A loop's counter stays on the host, so that its condition needs no read-back.
+    if (!alwaysCompiles && values.every(isBookkeeping)) return false;
+    const fits = values.every(({ dims }) => sizeOf(dims) * ELEMENT_BYTES <= bufferBytes);
+    if (!(fits && environment.isBuiltIn(node.op) && canLower(node))) return false;
+    for (const output of node.outputs) onDevice.add(output);
+    return true;
+  };
+}
+
+/** Halves a region until each piece fits. A node that is too large by itself stays on the host. */
+function fit(program: Program, nodes: readonly Node[], region: PlannedRegion, limits: Limits): Part[] {
+  const generated = generate(region, limits);
+  if (generated) return [{ nodes, region, generated }];
+  if (nodes.length === 1) return [{ nodes }];
+  const [early, late] = [nodes.slice(0, nodes.length >> 1), nodes.slice(nodes.length >> 1)];
+  const outputs = region.outputs as Value[];
+  const halves = [
+    { ...program, nodes: early, outputs: outputs.concat(late.flatMap(({ inputs }) => inputs)) },
+    { ...program, nodes: late, outputs },
+  ];
+  return halves
+    .flatMap((half) => partition(half, () => true))
+    .flatMap((half) => fit(program, half.nodes, half.region as PlannedRegion, limits));
+}
+
+export function partsOf(
+  program: Program,
+  environment: Environment,
+  limits: Limits,
+  alwaysCompiles: boolean,
+): Part[] {
+  return partition(program, selector(environment, limits, alwaysCompiles)).flatMap(({ nodes, region }) =>
+    region ? fit(program, nodes, region, limits) : { nodes },
+  );
+}
