@@ -93,6 +93,9 @@ importers:
       '@tensorweave/model-io':
         specifier: workspace:*
         version: link:../packages/model-io
+      '@tensorweave/native':
+        specifier: workspace:*
+        version: link:../packages/native
       '@tensorweave/op-defs':
         specifier: workspace:*
         version: link:../packages/op-defs
@@ -126,6 +129,9 @@ importers:
       '@tensorweave/wasm':
         specifier: workspace:*
         version: link:../packages/wasm
+      '@tensorweave/webgpu':
+        specifier: workspace:*
+        version: link:../packages/webgpu
       tensorweave:
         specifier: workspace:*
         version: link:../packages/tensorweave
