@@ -23,7 +23,7 @@ const STEP_PASSES = [eliminateDeadSteps, foldScales, fuseLoops, fuseEpilogues];
 /** Lowers and optimizes a region, all of whose nodes pass `canLower`. What is left is to generate code for each step. */
 export function scheduleRegion(region: Region, target: Target): Schedule {
   const rewritten = NODE_PASSES.reduce((current, pass) => pass(current), region);
-  const fused = STEP_PASSES.reduce((current, pass) => pass(current), lower(rewritten));
+  const fused = STEP_PASSES.reduce((current, pass) => pass(current), lower(rewritten, target));
   const packed = packWeights(fused, target);
   return { ...packed, placement: placeBuffers(packed, target) };
 }

@@ -4,4 +4,9 @@ export interface Target {
   readonly panelWidth: (columns: number) => number;
   /** Each buffer starts at a multiple of this many bytes. */
   readonly alignment: number;
+  /**
+   * How many multiply-adds of a product take as long as moving one element through memory. With it, large 3x3
+   * convolutions use Winograd's algorithm where that is faster, and the back end must apply a packing's `mix`.
+   */
+  readonly copyCost?: number;
 }

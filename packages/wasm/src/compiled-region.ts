@@ -29,9 +29,10 @@ export interface Host {
   readonly checkDeadline: () => void;
 }
 
-export const targetOf = ({ panelWidth }: InstructionSet): Target => ({
+export const targetOf = ({ panelWidth, lanes }: InstructionSet): Target => ({
   panelWidth,
   alignment: CACHE_LINE_BYTES,
+  copyCost: 2 * lanes,
 });
 
 export class WasmRegion implements CompiledRegion {

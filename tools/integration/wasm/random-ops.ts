@@ -229,6 +229,15 @@ const MOVING: Move[] = [
   (g, x) => g.op('SpaceToDepth', [g.op('Tile', [asImage(g, x), g.ints([1, 2, 2, 1])])], { block_size: 2 }),
 ];
 
+/** By stride: the least height, width, channels and outputs. */
+const WINOGRAD_SIZES = [
+  [
+    [19, 22, 17, 21],
+    [5, 6, 90, 90],
+  ],
+  [[29, 29, 128, 128]],
+];
+
 const MULTIPLYING: Move[] = [
   (g, x) => {
     const [adj_x, adj_y] = [g.chance(0.3), g.chance(0.3)];
@@ -288,6 +297,17 @@ const MULTIPLYING: Move[] = [
   },
   convolution('Conv2D', 'Conv2DBackprop', (g) => g.size()),
   convolution('DepthwiseConv2dNative', 'DepthwiseConv2dNativeBackprop', (g) => g.pick([1, 1, 1, 2])),
+  // Large enough for Winograd's algorithm, which spreads what is not finite further.
+  (g) => {
+    if (g.chance(0.8)) return undefined;
+    const stride = g.chance(0.1) ? 2 : 1;
+    const [height, width, channels, outputs] = g
+      .pick(WINOGRAD_SIZES[stride - 1])
+      .map((size) => size + g.int(0, 3));
+    const x = g.feed(g.leaf([g.int(1, 2), height, width, channels], true).expected);
+    const attrs = { strides: [1, stride, stride, 1], padding: g.pick(['SAME', 'VALID']) };
+    return g.op('Conv2D', [x, g.leaf([3, 3, channels, outputs], true)], attrs, true);
+  },
   // A dilated convolution, as TensorFlow writes it.
   (g, input) => {
     const x = asImage(g, input);

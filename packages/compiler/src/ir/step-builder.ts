@@ -2,13 +2,22 @@
 import { broadcastDims, type WindowAxis } from '@tensorweave/op-defs';
 import { sizeOf, Tensor } from '@tensorweave/tensor';
 import type { RegionNode } from '../region.js';
-import { type Expr, isView, RESULT, type Reducer, summarize, viewReplacer } from './expression.js';
+import {
+  type Expr,
+  isView,
+  RESULT,
+  type Reducer,
+  type Store,
+  summarize,
+  viewReplacer,
+} from './expression.js';
 import { bodyOf, type Step, type Window } from './step.js';
 import {
   broadcastTo,
   coalesce,
   constantView,
   isContiguous,
+  type Mix,
   moveAxis,
   newView,
   range,
@@ -35,6 +44,9 @@ export class StepBuilder {
   /** The nodes that new steps are credited to. */
   nodes: readonly RegionNode[] = [];
 
+  /** The target's, for lowerings that can trade multiplications for copies. */
+  constructor(readonly copyCost?: number) {}
+
   constant(dims: readonly number[], values: Float32Array | Int32Array): View {
     return constantView(new Tensor(values instanceof Int32Array ? 'int32' : 'float32', dims, values));
   }
@@ -53,14 +65,13 @@ export class StepBuilder {
     const { dims } = target;
     if (sizeOf(dims) === 0) return target;
     const stretched = viewReplacer((view) => broadcastTo(view, dims))(value);
-    this.steps.push({
-      kind: 'loop',
-      dims,
-      sweep,
-      nodes: this.nodes,
-      ...bodyOf([{ view: target, value: stretched }]),
-    });
+    this.storeAll([{ view: target, value: stretched }], sweep);
     return target;
+  }
+
+  /** One loop with several stores, all of whose views have the same dims. */
+  storeAll(stores: readonly Store[], sweep?: number): void {
+    this.steps.push({ kind: 'loop', dims: stores[0].view.dims, sweep, nodes: this.nodes, ...bodyOf(stores) });
   }
 
   /** Computes `value` at every index of its views, which are broadcast together. */
@@ -159,6 +170,13 @@ export class StepBuilder {
       ...this.#plainResult(result),
     });
     return regroup(result, resultDims);
+  }
+
+  /** Multiplies each matrix of `left` by its own mix of the matrices of `right`, which is a contiguous constant. */
+  mixedProduct(left: View, right: View, mix: Mix): View {
+    const result = newView(left.dims.with(2, right.dims[2]));
+    this.steps.push({ kind: 'product', left, rowRank: 1, right, mix, ...this.#plainResult(result) });
+    return result;
   }
 
   window(image: View, axes: readonly WindowAxis[], combine: Window['combine'], weights?: View): View {

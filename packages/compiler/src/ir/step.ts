@@ -2,7 +2,7 @@
 import type { WindowAxis } from '@tensorweave/op-defs';
 import type { RegionNode } from '../region.js';
 import { type Store, type Summary, summarize, viewReplacer } from './expression.js';
-import type { TensorBuffer, View } from './view.js';
+import type { Mix, TensorBuffer, View } from './view.js';
 
 /** What a step writes. Every view in it has the step's dims. */
 export interface Body extends Summary {
@@ -36,6 +36,8 @@ export interface Product extends MatrixProduct {
   readonly right: View;
   /** A factor for each column of a constant `right`. */
   readonly scale?: Float32Array;
+  /** Makes the matrices of the batch from those of a constant `right`, which may have another number of them. */
+  readonly mix?: Mix;
 }
 
 /** A product whose right operand is cut into panels, with any scale applied. */

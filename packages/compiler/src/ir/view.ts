@@ -27,6 +27,9 @@ export interface Layout {
   readonly strides: readonly number[];
 }
 
+/** Linear combinations of matrices: a row for each, with a factor for each of the matrices that go into it. */
+export type Mix = readonly (readonly number[])[];
+
 /** Matrices of `depth` rows, each cut into panels of `width` columns that follow one another in memory. */
 export interface Packing {
   /** Where the matrices are in the constant. The last axis is the columns, and the others count the rows. */
@@ -35,6 +38,8 @@ export interface Packing {
   readonly width: number;
   /** A factor for each column. */
   readonly scale?: Float32Array;
+  /** Packs these combinations of the matrices in place of the matrices. Only for a target that has a `copyCost`. */
+  readonly mix?: Mix;
 }
 
 export interface View extends Layout {

@@ -20,6 +20,7 @@ import {
   slide,
   toChannelsLast,
 } from './windows.js';
+import { winograd } from './winograd.js';
 
 /** A filter's gradient is summed over about this many pixels at a time, so that they stay in the cache. */
 const PIXELS_PER_PARTIAL_SUM = 512;
@@ -50,6 +51,8 @@ function convolve(b: StepBuilder, image: View, filter: View, axes: readonly Wind
   if (outputs === 1 && groupChannels >= 4 && canSlide(axes) && axes[1].taps > 1) {
     return b.reduce('reduceSum', slide(b, image, axes, 'sum', mergeLastTwo(b, filter)), [3]);
   }
+  const fast = groups === 1 && winograd(b, image, filter, axes);
+  if (fast) return fast;
   const patches = patchesOf(b, image, axes);
   if (groups === 1) return b.product(patches, filter, 0);
 

@@ -6,6 +6,7 @@ import { StepBuilder } from '../ir/step-builder.js';
 import { broadcastTo, type View, viewFor } from '../ir/view.js';
 import { originsOf } from '../passes/rewrite.js';
 import type { Region, RegionNode, RegionValue } from '../region.js';
+import type { Target } from '../target.js';
 import { array } from './array.js';
 import { convolutions } from './convolution.js';
 import { floatElementwise, logical } from './elementwise.js';
@@ -87,8 +88,8 @@ export function lowerNode(b: StepBuilder, node: RegionNode, inputs: View[]): Vie
 export const loweringError = ({ op, name }: RegionNode, cause: unknown): Error =>
   errorAt(`lowering ${op} "${name}"`, cause, { fallback: 'INTERNAL' });
 
-export function lower(region: Region): LoweredRegion {
-  const b = new StepBuilder();
+export function lower(region: Region, target?: Target): LoweredRegion {
+  const b = new StepBuilder(target?.copyCost);
   const views = new Map<RegionValue, View>();
   const viewOf = (value: RegionValue): View => {
     const view = views.get(value) ?? viewFor(value);

@@ -19,7 +19,7 @@ import type { Target } from '../target.js';
 /** Packing is not worth it for a matrix that is read about once, or that fits the first-level cache. */
 const READ_IN_PLACE = { maxRows: 8, maxSize: 4096 };
 
-function pack({ scale, ...step }: Product, { panelWidth }: Target): PackedStep[] {
+function pack({ scale, mix, ...step }: Product, { panelWidth }: Target): PackedStep[] {
   const batchRank = step.dims.length - 2;
   const [rows, columns] = step.dims.slice(batchRank);
   const depthDims = step.right.dims.slice(batchRank, -1);
@@ -27,9 +27,11 @@ function pack({ scale, ...step }: Product, { panelWidth }: Target): PackedStep[]
   const width = panelWidth(columns);
   const panels = Math.ceil(columns / width);
   // A matrix that the batch shares is packed once.
-  const batch = step.dims.slice(0, batchRank).map((dim, axis) => (step.right.strides[axis] === 0 ? 1 : dim));
+  const batch = step.right.dims
+    .slice(0, batchRank)
+    .map((dim, axis) => (step.right.strides[axis] === 0 ? 1 : dim));
   const source: View = restride(step.right, [...batch, ...depthDims, columns], step.right.strides);
-  const dims = [...batch, panels, depth, width];
+  const dims = [...(mix ? [mix.length] : batch), panels, depth, width];
   const using = (packed: View): PackedProduct => ({
     ...step,
     kind: 'packedProduct',
@@ -43,6 +45,7 @@ function pack({ scale, ...step }: Product, { panelWidth }: Target): PackedStep[]
       depth,
       width,
       scale,
+      mix,
     };
     return [using(viewOf({ size: sizeOf(dims), constant: buffer.constant, packing }, dims))];
   }

@@ -9,7 +9,7 @@ import {
   type View,
   viewsOf,
 } from '@tensorweave/compiler';
-import { sizeOf } from '@tensorweave/tensor';
+import { sameDims, sizeOf } from '@tensorweave/tensor';
 import type { InstructionSet } from '../assembler/instruction-set.js';
 import { formulaOf } from './formula.js';
 import { bindKernel, type Launch } from './kernel.js';
@@ -24,7 +24,7 @@ const CACHE_SIZE = 8192;
 const INTERLEAVED_VECTORS = 4;
 /** More hide more of it, and leave more to be done a vector at a time, so they are for long runs. */
 const LONG_RUN = { vectors: 6, minLanes: 512 };
-/** The processor overlaps shorter formulas by itself. */
+/** The processor overlaps shorter formulas by itself, and those with as many stores as it would have vectors. */
 const MIN_INTERLEAVED_INSTRUCTIONS = 12;
 /** Stands for an axis that the loop does not have: one index, and no stride. */
 const ABSENT = -1;
@@ -54,9 +54,9 @@ function lanesPerTask(strides: readonly number[], hasSweep: boolean, lanes: numb
   return Math.max(BLOCK_LANES.fewest, lanes, Math.min(BLOCK_LANES.revisiting, CACHE_SIZE / alignment));
 }
 
-function vectorsInFlight({ sweep, instructions }: Loop, lanes: number): number {
+function vectorsInFlight({ sweep, instructions, stores }: Loop, lanes: number): number {
   if (sweep !== undefined) return INTERLEAVED_VECTORS;
-  if (instructions < MIN_INTERLEAVED_INSTRUCTIONS) return 1;
+  if (instructions < MIN_INTERLEAVED_INSTRUCTIONS || stores.length >= INTERLEAVED_VECTORS) return 1;
   return lanes >= LONG_RUN.minLanes ? LONG_RUN.vectors : INTERLEAVED_VECTORS;
 }
 
@@ -87,7 +87,10 @@ export function loopLaunch(step: Loop, isa: InstructionSet): Launch {
   const row = outer.pop() ?? ABSENT;
   const sizeAlong = (axis: number): number => (axis === ABSENT ? 1 : dims[axis]);
   const strideAlong = (view: View, axis: number): number => (axis === ABSENT ? 0 : view.strides[axis]);
+  const leaderOf = (view: View): number =>
+    views.findIndex((other) => other.buffer === view.buffer && sameDims(other.strides, view.strides));
   const operands = views.map((view) => ({
+    leader: leaderOf(view),
     lane: strideKind(strideAlong(view, lane)),
     sweep: strideKind(strideAlong(view, sweep)),
     isScalar: view.strides.every((stride) => stride === 0),

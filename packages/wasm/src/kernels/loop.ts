@@ -25,6 +25,8 @@ const [ROW, LANE, SWEEP] = [-3, -2, -1];
 export interface LoopSpec {
   readonly formula: Formula;
   readonly operands: readonly {
+    /** The first operand that moves in step with this one. Only it has a pointer, which saves registers. */
+    readonly leader: number;
     readonly lane: StrideKind;
     readonly sweep: StrideKind;
     readonly isScalar: boolean;
@@ -82,13 +84,17 @@ class LoopGenerator {
     const k = this.#k;
     const { groupRank, vectorAxis, operands } = this.#spec;
     const rowSteps = this.#views.map((view, operand) =>
-      operands[operand].isScalar ? 0 : k.stride(view, ROW),
+      operands[operand].isScalar || !this.#leads(operand) ? 0 : k.stride(view, ROW),
     );
 
     k.forTasks(this.#size(ROW), (group, firstRow, endRow) => {
       const indices = k.unravel(group, groupRank, (args, axis) => args.operands[0].dims[axis]);
       const pointers = this.#views.map((view, operand) =>
-        k.let(operands[operand].isScalar ? k.argument(view) : k.addressOf(view, [...indices, firstRow])),
+        k.let(
+          operands[operand].isScalar || !this.#leads(operand)
+            ? k.argument(view)
+            : k.addressOf(view, [...indices, firstRow]),
+        ),
       );
       const blockLanes = k.argument((args) => args.blockLanes);
       const lanes = k.min(i32.sub(this.#size(LANE), i32.mul(indices[groupRank - 1], blockLanes)), blockLanes);
@@ -106,10 +112,24 @@ class LoopGenerator {
   }
 
   #cursors(starts: readonly IntVariable[], steps: readonly IntLike[]): Cursor[] {
-    return steps.map((step, operand) => ({
-      pointer: step === 0 ? starts[operand] : this.#k.let(starts[operand]),
-      step,
-    }));
+    return steps.map((step, operand) =>
+      step === 0 || !this.#leads(operand)
+        ? { pointer: starts[operand], step: 0 }
+        : { pointer: this.#k.let(starts[operand]), step },
+    );
+  }
+
+  #leads(operand: number): boolean {
+    return this.#spec.operands[operand].leader === operand;
+  }
+
+  #lanesOf(cursors: readonly Cursor[], steps: readonly IntLike[], span: Span, operand: number): Lanes {
+    const { leader } = this.#spec.operands[operand];
+    const { pointer } = cursors[leader];
+    const distance = ({ operands }: LoopArgs): number =>
+      ELEMENT_BYTES * (operands[operand].offset - operands[leader].offset);
+    const address = leader === operand ? pointer : i32.add(pointer, this.#k.argument(distance));
+    return { address, step: steps[operand], ...span };
   }
 
   /** How many elements to take at a time: several vectors, then one, then the rest one by one. */
@@ -182,11 +202,8 @@ class LoopGenerator {
     const { formula } = this.#spec;
     const lanesIn =
       (span: Span) =>
-      (operand: number): Lanes => ({
-        address: cursors[operand].pointer,
-        step: cursors[operand].step,
-        ...span,
-      });
+      (operand: number): Lanes =>
+        this.#lanesOf(cursors, this.#laneSteps, span, operand);
     const strips = spans.map((span): Strip => {
       const totals = new Map<number, Vec>();
       const evaluate = evaluator(
@@ -265,11 +282,7 @@ class LoopGenerator {
   ): Vec[] {
     const k = this.#k;
     const { formula } = this.#spec;
-    const lanesOf = (operand: number): Lanes => ({
-      address: cursors[operand].pointer,
-      step: steps[operand],
-      ...span,
-    });
+    const lanesOf = (operand: number): Lanes => this.#lanesOf(cursors, steps, span, operand);
     const evaluate = evaluator(k, formula, (term, index): Vec | undefined => {
       if (!this.#plan.variesBySweep[index]) return strip.evaluate(index);
       if (index === phase.reloads?.term) return k.let(loadLanes(lanesOf(phase.reloads.store)));

@@ -14,15 +14,18 @@ const PIECE_SIZE = 2 ** 16;
 const ARGUMENTS_BYTES = 64;
 
 const columnsOf = ({ dims }: Layout): number => dims[dims.length - 1];
+const termsOf = (mix: Packing['mix']): number => mix?.[0].length ?? 1;
 
-/** How much of the arena `writePacked` uses: for the kernel's arguments, the scale and a piece. */
-export function stagingBytes({ source }: Packing): number {
+/** How many rows of each matrix that goes into a packed one are staged at a time. */
+const pieceRows = ({ source, depth, mix }: Packing): number =>
+  Math.min(depth, Math.ceil(PIECE_SIZE / (columnsOf(source) * termsOf(mix))));
+
+/** How much of the arena `writePacked` uses: for the kernel's arguments, the factors and a piece. */
+export function stagingBytes(packing: Packing): number {
+  const { source, mix } = packing;
   const columns = columnsOf(source);
-  return (
-    ARGUMENTS_BYTES +
-    alignedBytes(columns) +
-    alignedBytes(Math.max(columns, Math.min(PIECE_SIZE, sizeOf(source.dims))))
-  );
+  const pieceBytes = termsOf(mix) * alignedBytes(pieceRows(packing) * columns);
+  return ARGUMENTS_BYTES + alignedBytes(mix?.flat().length ?? columns) + pieceBytes;
 }
 
 /** Copies some rows of `source` to an address, one after another. */
@@ -55,26 +58,46 @@ export function writePacked(
   packing: Packing,
   arena: number,
 ): void {
-  const { source, depth, width } = packing;
-  const columns = columnsOf(source);
+  const { source, depth, width, mix } = packing;
+  const [columns, terms] = [columnsOf(source), termsOf(mix)];
   const panels = Math.ceil(columns / width);
   const panelBytes = depth * width * ELEMENT_BYTES;
-  const scale = arena + ARGUMENTS_BYTES;
-  const staging = scale + alignedBytes(columns);
-  writeFloats(heap, scale, packing.scale ?? new Float32Array(columns).fill(1));
+  const rowBytes = columns * ELEMENT_BYTES;
+  const termBytes = alignedBytes(pieceRows(packing) * columns);
+  const factors = mix ? Float32Array.from(mix.flat()) : (packing.scale ?? new Float32Array(columns).fill(1));
+  const factorsAddress = arena + ARGUMENTS_BYTES;
+  const staging = factorsAddress + alignedBytes(factors.length);
+  writeFloats(heap, factorsAddress, factors);
 
-  for (let row = 0, rows = 0; row * columns < sizeOf(source.dims); row += rows) {
+  for (let row = 0, rows = 0; row * columns * terms < sizeOf(source.dims); row += rows) {
     const [matrix, k] = [Math.floor(row / depth), row % depth];
-    rows = Math.min(depth - k, Math.max(1, Math.floor(PIECE_SIZE / columns)));
-    writeRows(heap, staging, tensor.values as Float32Array, source, row, rows);
-    const target = address + matrix * panels * panelBytes + k * width * ELEMENT_BYTES;
-    const launch = bindKernel(
-      WEBASSEMBLY,
-      PACK,
-      { width },
-      { source: staging, scale, target, rows, rowBytes: columns * ELEMENT_BYTES, panelBytes },
-    );
-    heap.ints.set(launch.arguments as number[], arena / ELEMENT_BYTES);
-    launch.kernel.on(heap.memory, heap.shared)(arena, 0, panels);
+    rows = Math.min(depth - k, pieceRows(packing));
+    for (let term = 0; term < terms; term++)
+      writeRows(
+        heap,
+        staging + term * termBytes,
+        tensor.values as Float32Array,
+        source,
+        row + term * depth,
+        rows,
+      );
+    for (let mixed = 0; mixed < (mix?.length ?? 1); mixed++) {
+      const launch = bindKernel(
+        WEBASSEMBLY,
+        PACK,
+        { width, terms },
+        {
+          source: staging,
+          factors: factorsAddress + mixed * terms * ELEMENT_BYTES,
+          target: address + (matrix + mixed) * panels * panelBytes + k * width * ELEMENT_BYTES,
+          rows,
+          rowBytes,
+          termBytes,
+          panelBytes,
+        },
+      );
+      heap.ints.set(launch.arguments as number[], arena / ELEMENT_BYTES);
+      launch.kernel.on(heap.memory, heap.shared)(arena, 0, panels);
+    }
   }
 }

@@ -26,7 +26,9 @@ export function blockFor(heap: Heap, { size, constant, packing }: ConstantBuffer
   const copies = byStorage.get(constant.values) ?? [];
   byStorage.set(constant.values, copies);
 
-  const form = packing ? JSON.stringify([packing.source, packing.depth, packing.width]) : constant.dtype;
+  const form = packing
+    ? JSON.stringify([packing.source, packing.depth, packing.width, packing.mix])
+    : constant.dtype;
   const known = copies.find((copy) => copy.form === form && sameScale(copy.scale, packing?.scale));
   if (known) return known.block;
   const block = newBlock(size);
