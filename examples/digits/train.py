@@ -42,6 +42,8 @@ model.fit(images(train), train[:, 0], batch_size=32, epochs=20, verbose=0)
 
 shutil.rmtree(HERE / "model", ignore_errors=True)
 model.export(str(HERE / "model"), verbose=False)
+# A new model of the same layers leaves the optimizer's state out of the file.
+keras.Sequential([keras.Input((8, 8, 1), name="image"), *model.layers], name="digits").save(HERE / "digits.keras")
 
 saved = tf.saved_model.load(str(HERE / "model"))
 (probabilities,) = saved.signatures["serving_default"](image=images(held_out)).values()

@@ -8,8 +8,12 @@ import { loadDigits } from '../../examples/digits/data.js';
 const inExample = (file) => fileURLToPath(new URL(`../../examples/digits/${file}`, import.meta.url));
 const tensorflow = JSON.parse(readFileSync(inExample('tensorflow.recorded.json'), 'utf8'));
 
-test.each(['wasm', 'reference'])("the digits model makes TensorFlow's predictions on %s", async (backend) => {
-  const model = await loadModel(inExample('model'), { backend });
+test.each([
+  ['model', 'wasm'],
+  ['model', 'reference'],
+  ['digits.keras', 'wasm'],
+])("%s makes TensorFlow's predictions on %s", async (file, backend) => {
+  const model = await loadModel(inExample(file), { backend });
   const rows = model.signatures.serving_default({ image: loadDigits('held-out').images }).output_0.array();
   expect(rows.map((row) => row.indexOf(Math.max(...row))).join('')).toBe(tensorflow.predictions);
 });
