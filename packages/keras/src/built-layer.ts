@@ -64,6 +64,15 @@ export class BuiltLayer implements Layer, LayerBuilder {
     this.trainable = config.boolean('trainable', true) && (parent?.trainable ?? true);
   }
 
+  get isInt8(): boolean {
+    return this.policy.quantization === 'int8';
+  }
+
+  isTrainable(): boolean {
+    const learned = this.weights.filter(({ spec }) => spec.isLearned);
+    return learned.length > 0 ? learned.some((weight) => weight.trainable) : this.trainable;
+  }
+
   weight(name: string, shape?: readonly Dim[], { trainable = true, key }: WeightOptions = {}): Weight {
     return this.#declare(this.weights, { name, shape, isLearned: trainable, key });
   }

@@ -9,6 +9,8 @@ export function plainJson(value: unknown, depth = 0): unknown {
   if (depth > limits.maxNesting) throw overLimit('maxNesting', 'the depth of its config is too great');
   if (Array.isArray(value)) return value.map((item) => plainJson(item, depth + 1));
   const { class_name: type, items, config } = value as Record<string, unknown>;
+  // Keras 2.2 wraps a NumPy scalar, such as the `max_value` of a ReLU.
+  if (Object(value).type === 'ndarray') return plainJson(Object(value).value, depth + 1);
   if (type === '__tuple__' || type === 'TensorShape')
     return plainJson(items ?? Object(config).value, depth + 1);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, plainJson(item, depth + 1)]));

@@ -5,6 +5,7 @@ import { Config } from './config.js';
 import { type CustomLayers, customClass } from './custom.js';
 import { quote, unimplemented } from './errors.js';
 import type { Dialect, LayerClass, Place } from './layer.js';
+import { INT8_LAYERS } from './layers/core.js';
 import { LAYERS, OPERATIONS } from './layers/table.js';
 import { MODELS } from './models/table.js';
 import { isRecord } from './nest.js';
@@ -83,6 +84,9 @@ export class Factory implements LayerFactory {
     const model = entryOf(MODELS, config.has('output_layers') ? 'Functional' : className);
     layer.isModel = model !== undefined && config.has('layers');
     if (model && layer.isModel) return model;
+    const { quantization } = layer.policy;
+    if (quantization && !(layer.isInt8 && INT8_LAYERS.includes(className)))
+      return () => layer.unsupported(`${className} quantized as ${quantization}`);
     const entry = isKeras ? entryOf(layer.isOperation ? OPERATIONS : LAYERS, className) : undefined;
     return entry ?? (() => layer.unsupported(layer.isOperation ? `the op ${className}` : className));
   }

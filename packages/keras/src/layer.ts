@@ -17,6 +17,10 @@ export interface LayerBuilder {
   readonly dialect: Dialect;
   /** What the layer computes in. That is float32 for 16-bit policies, whose results are rounded as the model's outputs. */
   readonly dtype: DType;
+  /** Whether Keras's `quantize('int8')` was applied to it. */
+  readonly isInt8: boolean;
+  /** During a call: false if it is frozen, as it is once none of its weights is being trained. */
+  isTrainable(): boolean;
   /** Declare weights in the order in which Keras creates them. The file gives the dims that are `null`. */
   weight(name: string, shape?: readonly Dim[], options?: WeightOptions): Weight;
   /** Takes, as weights, whatever else the file has for this layer. The list is filled before the first call. */
@@ -96,6 +100,8 @@ export interface Layer<Own extends Forward = Forward> {
   readonly name: string;
   readonly className: string;
   readonly config: Config;
+  /** Those that it declared itself. */
+  readonly weights: readonly Weight[];
   /** What its class gave. A cell adds what its recurrent layer needs to know. */
   readonly forward: Own;
   /** Calls it as Python would. `training` is inherited unless it is a keyword; `maskOf` gives the results' masks. */

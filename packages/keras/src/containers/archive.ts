@@ -50,7 +50,7 @@ class WeightLoader {
       unread.delete(key);
     }
     if (layer.others) this.#loadOthers(layer, path, unread);
-    else if (unread.size > 0 && layer.weights.length > 0)
+    else if (unread.size > 0 && position > 0)
       throw invalidArgument(
         `${layer} needs ${layer.weights.length} weights, and the file has ${vars?.names.length} for it`,
       );

@@ -1,12 +1,26 @@
 // The built-in layers, by their classes in Keras.
 import type { LayerTable } from '../layer.js';
 import { ACTIVATION_LAYERS } from './activation.js';
+import { CONVOLUTION_LAYERS } from './convolution.js';
 import { CORE_LAYERS } from './core.js';
+import { LOCALLY_CONNECTED_LAYERS } from './locally-connected.js';
+import { MERGING_LAYERS } from './merging.js';
+import { NORMALIZATION_LAYERS } from './normalization.js';
+import { POOLING_LAYERS } from './pooling.js';
+import { REGULARIZATION_LAYERS } from './regularization.js';
+import { RESHAPING_LAYERS } from './reshaping.js';
 import { WRAPPERS } from './wrappers.js';
 
 export const LAYERS: LayerTable = {
   ...ACTIVATION_LAYERS,
   ...CORE_LAYERS,
+  ...CONVOLUTION_LAYERS,
+  ...LOCALLY_CONNECTED_LAYERS,
+  ...MERGING_LAYERS,
+  ...NORMALIZATION_LAYERS,
+  ...POOLING_LAYERS,
+  ...REGULARIZATION_LAYERS,
+  ...RESHAPING_LAYERS,
   ...WRAPPERS,
 };
 
