@@ -2,7 +2,7 @@
 // Run it with `npm run scale:wasm`. Each check has a process of its own, so that its peak is its own.
 import { spawnSync } from 'node:child_process';
 import { Graph } from '@tensorweave/graph-core';
-import { Session } from '@tensorweave/runtime';
+import { profile, Session } from '@tensorweave/runtime';
 import { Tensor } from '@tensorweave/tensor';
 
 const MB = 1e6;
@@ -83,6 +83,21 @@ const CHECKS: Record<string, () => [figure: string, holds: boolean]> = {
     for (const rows of [1, 8, 1, 3]) run(filled([rows, 2048], 1));
     const times = (peakMegabytes() - before) / ((30 * 2048 * 2048 * 4) / MB);
     return [`the peak grew by ${times.toFixed(2)} times the weights`, times < 2.1];
+  },
+  '5 GiB of intermediates': () => {
+    // Each layer is read again at the end, as in training, so all are alive at once.
+    const graph = new Graph();
+    const layers = [...graph.createOp('Placeholder', [], { name: 'x', attrs: { dtype: 'float32' } }).outputs];
+    const attrs = { dtype: 'float32', value: filled([16, 16], 1 / 16) };
+    const [weights] = graph.createOp('Const', [], { attrs }).outputs;
+    for (let i = 0; i < 20; i++) layers.push(graph.createOp('MatMul', [layers[i], weights]).outputs[0]);
+    const y = layers.reduceRight((sum, layer) => graph.createOp('AddV2', [sum, layer]).outputs[0]);
+    const { result, ops } = profile(() =>
+      new Session(graph).run([y], { feeds: { x: filled([2 ** 22, 16], 1) } }),
+    );
+    const isCompiled = ops.every(({ backend }) => backend === 'wasm');
+    const last = result[0].values.at(-1);
+    return [`${isCompiled ? 'all' : 'not all'} compiled, giving ${last}`, isCompiled && last === 21];
   },
   'addresses past 2 GiB': () => {
     const run = denseLayers(4096, 36);

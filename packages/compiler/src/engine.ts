@@ -13,11 +13,13 @@ export interface Selector {
   supports(node: RegionNode): boolean;
   /** False for supported nodes with so little work that the plain kernels are faster. */
   worthCompiling(nodes: readonly RegionNode[]): boolean;
+  /** The most memory that one region may need, at 4 bytes for each live element. A larger one is split. */
+  readonly maxRegionBytes?: number | undefined;
 }
 
 /** A back end that works on host tensors, synchronously. Each session, function and eager context has its own. */
 export interface Engine extends Selector {
-  /** A `RESOURCE_EXHAUSTED` from here or from `run` sends the region to the plain kernels for good. */
+  /** After a `RESOURCE_EXHAUSTED` from here the region is halved. One from `run` sends it to the plain kernels for good. */
   compile(region: Region): CompiledRegion;
   /** Called when the session is disposed, which it need not ever be. */
   dispose?(): void;

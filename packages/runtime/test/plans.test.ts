@@ -1,17 +1,18 @@
 // How often a program is planned, counted in the regions that its engine is asked to compile.
-import { tensor } from '@tensorweave/tensor';
+import { TensorweaveError, tensor } from '@tensorweave/tensor';
 import { wasm } from '@tensorweave/wasm';
 import { expect, test } from 'vitest';
 import { Footprint, PlanCache } from '../src/execute/plan-cache.js';
-import { EagerExecutor, Session } from '../src/index.js';
+import { EagerExecutor, profile, Session } from '../src/index.js';
 import { builder } from './build.js';
 
 /** The wasm engine, which lists the regions that it compiles. */
-function spied(more = {}) {
+function spied(more = {}, maxNodes = Number.POSITIVE_INFINITY) {
   const regions = [];
   const backend = () => {
     const engine = wasm({ threads: 1 });
     const compile = (region) => {
+      if (region.nodes.length > maxNodes) throw new TensorweaveError('RESOURCE_EXHAUSTED', 'no room');
       regions.push(region);
       return engine.compile(region);
     };
@@ -118,4 +119,32 @@ test.each([1, 10, 20, 100])('a weight that changes every %i runs soon causes no 
   const round = () => [assign(), times(period, predict)];
   expect(countIn(() => times(5, round))).toBeLessThanOrEqual(5);
   expect(countIn(() => times(5, round))).toBe(0);
+});
+
+/** Keeps 8 layers of 4 kB alive to the end, as training does, or else only the last. */
+function layers({ backend }, keepsAll) {
+  const run = inSession((x, { op }) => {
+    const all = [x];
+    times(8, (i) => all.push(op('AddV2', [all[i], all[i]])));
+    return keepsAll ? all.reduceRight((sum, layer) => op('AddV2', [sum, layer])) : all[8];
+  })(backend);
+  const { result, ops } = profile(() => run(ones(1024)));
+  expect([result.values[1023], ops.every(({ backend }) => backend === 'wasm')]).toEqual([
+    keepsAll ? 511 : 256,
+    true,
+  ]);
+}
+
+test("a region is split where its live values would pass the engine's limit, and only there", () => {
+  const [kept, chain] = [0, 1].map(() => spied({ maxRegionBytes: 5 * 4096 }));
+  layers(kept, true);
+  layers(chain, false);
+  expect(kept.regions.map(({ nodes }) => nodes.length)).toEqual([4, 4, 2, 2, 2, 2]);
+  expect(chain.regions.length).toBe(1);
+});
+
+test('a region that its engine finds too large is halved', () => {
+  const spy = spied({}, 5);
+  layers(spy, true);
+  expect(spy.regions.map(({ nodes }) => nodes.length)).toEqual([4, 4, 4, 4]);
 });

@@ -24,7 +24,7 @@ const MIN_PARALLEL_CYCLES = 400_000;
 /** What a region needs from the engine that compiled it. */
 export interface Host {
   readonly isa: InstructionSet;
-  heap(wantsThreads: boolean): Heap;
+  heap(wantsThreads: boolean, arenaBytes: number): Heap;
   threadCount(): number;
   readonly checkDeadline: () => void;
 }
@@ -42,7 +42,8 @@ export class WasmRegion implements CompiledRegion {
   readonly #stepNodes: readonly (readonly RegionNode[])[];
   readonly #wantsThreads: boolean;
   readonly #repeated: RepeatedInputs;
-  #binding: Binding | undefined;
+  /** Weak, so that a region that no longer runs does not keep alive a heap that its engine has dropped. */
+  #bindings = new WeakMap<Heap, Binding>();
 
   constructor(region: Region, host: Host) {
     const { isa } = host;
@@ -93,14 +94,15 @@ export class WasmRegion implements CompiledRegion {
   }
 
   #bindingFor(inputs: readonly Tensor[]): Binding {
-    const heap = this.#host.heap(this.#wantsThreads);
+    const heap = this.#host.heap(this.#wantsThreads, this.sequence.placement.bytes);
     const hasNewResidents = this.#repeated.observe(inputs);
-    const previous = this.#binding;
-    if (previous?.heap === heap && previous.layout === heap.layout && !hasNewResidents) return previous;
-    // If this fails, the old binding must not be used again.
-    this.#binding = undefined;
-    this.#binding = bindToHeap(this.sequence, heap, this.#repeated.among(inputs), previous);
-    return this.#binding;
+    const previous = this.#bindings.get(heap);
+    if (previous?.layout === heap.layout && !hasNewResidents) return previous;
+    // No old binding must be used again, to this heap or another, even if this fails.
+    this.#bindings = new WeakMap();
+    const binding = bindToHeap(this.sequence, heap, this.#repeated.among(inputs), previous);
+    this.#bindings.set(heap, binding);
+    return binding;
   }
 
   #runCalls(

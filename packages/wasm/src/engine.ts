@@ -1,22 +1,19 @@
 // The owner of compiled regions: it decides which memory they run in, and on how many threads.
 
 import type { CompiledRegion, Engine, EngineOptions, Region, RegionNode } from '@tensorweave/compiler';
-import { invalidArgument, type Storage, TensorweaveError } from '@tensorweave/tensor';
+import { invalidArgument, TensorweaveError } from '@tensorweave/tensor';
 import { hasSimd } from './assembler/features.js';
 import type { InstructionSet } from './assembler/instruction-set.js';
 import { WEBASSEMBLY } from './assembler/webassembly.js';
 import { type Host, WasmRegion } from './compiled-region.js';
-import { alignedBytes, type Heap } from './memory/heap.js';
-import { ownHeap, scratchHeap } from './memory/heap-supply.js';
+import { MAX_HEAP_BYTES } from './memory/heap.js';
+import { scratchHeap } from './memory/heap-supply.js';
+import { OwnHeap } from './memory/own-heap.js';
 import { supports, worthCompiling } from './support.js';
 import { Pool } from './threads/pool.js';
 import { threadSupport } from './threads/spawn.js';
 import { warnOnce } from './warnings.js';
 
-/** An engine that needs this much gets a memory of its own, which is then collected with it. */
-const OWN_HEAP_FROM = { constantBytes: 2 * 2 ** 20, arenaBytes: 64 * 2 ** 20 };
-/** Room for kernel arguments, and for packing weights. */
-const SPARE_BYTES = 2 ** 19;
 const MAX_DEFAULT_THREADS = 4;
 const MAX_THREADS = 64;
 
@@ -32,12 +29,9 @@ export interface WasmEngineOptions extends EngineOptions {
 /** Compiles regions. It is cheap to make, and need not be disposed. */
 export class WasmEngine implements Engine {
   readonly name: string = 'wasm';
+  readonly maxRegionBytes: number = MAX_HEAP_BYTES;
   readonly #requestedThreads: number | undefined;
-  readonly #constants = new WeakSet<Storage>();
-  #constantBytes = 0;
-  #arenaBytes = 0;
-  /** Made when first needed. */
-  #ownHeap: Heap | 'refused' | undefined;
+  readonly #ownHeap = new OwnHeap(() => this.#threadCount() > 1, Pool.release);
   readonly #host: Host;
 
   constructor({ threads, checkDeadline = () => {}, isa = WEBASSEMBLY }: WasmEngineOptions = {}) {
@@ -47,7 +41,8 @@ export class WasmEngine implements Engine {
     this.#requestedThreads = threads;
     this.#host = {
       isa,
-      heap: (wantsThreads) => this.#heap(wantsThreads),
+      heap: (wantsThreads, arenaBytes) =>
+        this.#ownHeap.forRun(arenaBytes) ?? scratchHeap(wantsThreads && this.#threadCount() > 1),
       threadCount: () => this.#threadCount(),
       checkDeadline,
     };
@@ -69,27 +64,16 @@ export class WasmEngine implements Engine {
     scratchHeap(false);
     const compiled = new WasmRegion(region, this.#host);
     const { placement } = compiled.sequence;
-    for (const { constant } of placement.constants) {
-      if (!this.#constants.has(constant.values)) this.#constantBytes += alignedBytes(constant.size);
-      this.#constants.add(constant.values);
-    }
-    this.#arenaBytes = Math.max(this.#arenaBytes, placement.bytes);
+    this.#ownHeap.expect(
+      placement.constants.map(({ constant }) => constant),
+      placement.bytes,
+    );
     return compiled;
   }
 
   /** Lets go of the engine's memory now. A region that is run again later gets a new one. */
   dispose(): void {
-    if (this.#ownHeap && this.#ownHeap !== 'refused') Pool.release(this.#ownHeap);
-    this.#ownHeap = undefined;
-  }
-
-  #heap(wantsThreads: boolean): Heap {
-    if (this.#constantBytes >= OWN_HEAP_FROM.constantBytes || this.#arenaBytes >= OWN_HEAP_FROM.arenaBytes) {
-      const bytes = this.#constantBytes + this.#arenaBytes + SPARE_BYTES;
-      this.#ownHeap ??= ownHeap(this.#threadCount() > 1, bytes) ?? 'refused';
-      if (this.#ownHeap !== 'refused') return this.#ownHeap;
-    }
-    return scratchHeap(wantsThreads && this.#threadCount() > 1);
+    this.#ownHeap.drop();
   }
 
   #threadCount(): number {

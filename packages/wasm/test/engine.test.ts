@@ -168,6 +168,46 @@ describe('memory', () => {
     expect(compiled.run(sampleInputs(region))).toEqual(before);
   });
 
+  /** An engine with 2 MiB of weights, a way to run it, and the size of each memory that it has asked for. */
+  function withLargeBatch() {
+    const engine = new WasmEngine({ threads: 1 });
+    const small = engine.compile(dense(1, weights(512, 1024)));
+    const large = engine.compile(negate(10 * MIB));
+    const [x, batch] = [counting([1, 512]), new Tensor('float32', [10 * MIB], new Float32Array(10 * MIB))];
+    const admit = vi.spyOn(Heap.prototype, 'admit');
+    const expected = small.run([x])[0].values[7];
+    return {
+      runLarge: () => large.run([batch]),
+      runSmall: (count) => {
+        for (let i = 0; i < count; i++) expect(small.run([x])[0].values[7]).toBe(expected);
+      },
+      heapsAreLarge: () => [...new Set(admit.mock.contexts)].map(({ floats }) => floats.byteLength > 4 * MIB),
+    };
+  }
+
+  test('the memory of a large batch is dropped when runs are small again, and kept when large ones recur', () => {
+    const { runLarge, runSmall, heapsAreLarge } = withLargeBatch();
+    runLarge();
+    runSmall(40);
+    expect(heapsAreLarge()).toEqual([true, false]);
+    for (let round = 0; round < 2; round++) {
+      runLarge();
+      runSmall(40);
+    }
+    expect(heapsAreLarge()).toEqual([true, true]);
+  });
+
+  test('it is dropped too when runs cease', async () => {
+    await new Promise((resolve) => setTimeout(resolve));
+    vi.useFakeTimers();
+    const { runLarge, runSmall, heapsAreLarge } = withLargeBatch();
+    runLarge();
+    vi.runAllTimers();
+    vi.useRealTimers();
+    runSmall(1);
+    expect(heapsAreLarge()).toEqual([true, false]);
+  });
+
   test('a heap levels off under blocks that are used once', () => {
     const heap = new Heap(false);
     for (let i = 0; i < 1000; i++) heap.admit(new Set([newBlock(MIB / 4)]), 0);

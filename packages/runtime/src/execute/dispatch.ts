@@ -91,7 +91,7 @@ function compile(node: RegionNode & Application, environment: Environment): Comp
   const compute = regionCall(
     { inputs: inputs.filter((_, i) => isVariable[i]), nodes: [node], outputs },
     environment,
-  );
+  ) as Computation | undefined;
   if (!compute || !isVariable.includes(false)) return compute;
   return (args, run) =>
     compute(

@@ -12,14 +12,21 @@ export interface PlannedRegion extends Region {
   readonly nodes: readonly (RegionNode & Application)[];
 }
 
-/** Undefined when the plain kernels should run it: it is too small to gain, or too large for the engine's memory. */
-export function regionCall(region: PlannedRegion, environment: Environment): Computation | undefined {
+/** What `regionCall` gives for several nodes that the engine has no room for together. */
+export const TOO_LARGE = 'too large';
+
+/** Undefined when the plain kernels should run it: it is too small to gain, or one node too large for the engine. */
+export function regionCall(
+  region: PlannedRegion,
+  environment: Environment,
+): Computation | typeof TOO_LARGE | undefined {
   const { engine, alwaysCompiles } = environment;
   if (!engine || !(alwaysCompiles || engine.worthCompiling(region.nodes))) return undefined;
   let compiled: CompiledRegion;
   try {
     compiled = engine.compile(region);
   } catch (error) {
+    if (isExhaustion(error) && region.nodes.length > 1) return TOO_LARGE;
     tolerateExhaustion(error);
     return undefined;
   }
@@ -78,11 +85,14 @@ function checkOutputs(outputs: readonly Tensor[], region: Region, backend: strin
   );
 }
 
+const isExhaustion = (error: unknown): error is TensorweaveError =>
+  isTensorweaveError(error) && error.code === 'RESOURCE_EXHAUSTED';
+
 let hasWarned = false;
 
 /** Lets an engine's want of memory pass, with a warning the first time. Any other error is thrown again. */
 function tolerateExhaustion(error: unknown): void {
-  if (!isTensorweaveError(error) || error.code !== 'RESOURCE_EXHAUSTED') throw error;
+  if (!isExhaustion(error)) throw error;
   if (!hasWarned)
     console.warn(`Tensorweave falls back to its plain kernels, which are slower: ${error.message}.`);
   hasWarned = true;

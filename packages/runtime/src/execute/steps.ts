@@ -25,8 +25,13 @@ import { mergeCall, switchCall, unlessDead } from './dead-values.js';
 import { dispatch } from './dispatch.js';
 import { kernelCall } from './kernel-call.js';
 import type { PlanStep } from './link.js';
-import { type PlannedRegion, regionCall } from './region-call.js';
+import { type PlannedRegion, regionCall, TOO_LARGE } from './region-call.js';
 import type { Computation } from './run.js';
+
+interface Part {
+  readonly nodes: readonly Node[];
+  readonly region?: PlannedRegion;
+}
 
 export function stepsOf(
   program: Program,
@@ -48,22 +53,25 @@ export function stepsOf(
   if (!engine) return { steps: program.nodes.map(stepOf), hasRegions: false };
 
   let hasRegions = false;
-  const parts = partition(program, (node) => environment.isBuiltIn(node.op) && engine.supports(node));
-  const steps = parts.flatMap(({ nodes, region }): PlanStep | PlanStep[] => {
+  function stepsFor({ nodes, region }: Part): PlanStep[] {
     const compute = region && regionCall(region, environment);
     if (!compute) return nodes.map(stepOf);
+    if (compute === TOO_LARGE) return halves(nodes, region.outputs as Value[]).flatMap(stepsFor);
     hasRegions = true;
-    return { inputs: region.inputs as Value[], outputs: region.outputs as Value[], compute };
-  });
+    return [{ inputs: region.inputs as Value[], outputs: region.outputs as Value[], compute }];
+  }
+  const supports = (node: RegionNode): boolean => environment.isBuiltIn(node.op) && engine.supports(node);
+  const steps = partition(program, supports, engine.maxRegionBytes).flatMap(stepsFor);
   return { steps, hasRegions };
 }
 
 /** A program's nodes in groups, in running order. A group of supported nodes comes with its region. */
 export function partition(
-  program: Program,
+  program: Pick<Program, 'nodes' | 'outputs'>,
   supports: (node: RegionNode) => boolean,
-): { nodes: readonly Node[]; region?: PlannedRegion }[] {
-  const groups = formRegions(program.nodes, supports);
+  maxRegionBytes = Number.POSITIVE_INFINITY,
+): Part[] {
+  const groups = formRegions(program, supports, maxRegionBytes);
   const lastGroupToRead = new Map<Value, number>();
   for (const [index, { nodes }] of groups.entries())
     for (const value of nodes.flatMap(readsOf)) lastGroupToRead.set(value, index);
@@ -76,6 +84,15 @@ export function partition(
       .filter((value) => (lastGroupToRead.get(value) ?? index) > index);
     return { nodes, region: { inputs: freeValues(nodes), nodes, outputs } as PlannedRegion };
   });
+}
+
+/** The two halves of a region that has these outputs. */
+export function halves(nodes: readonly Node[], outputs: readonly Value[]): Part[] {
+  const [early, late] = [nodes.slice(0, nodes.length >> 1), nodes.slice(nodes.length >> 1)];
+  return [
+    { nodes: early, outputs: outputs.concat(late.flatMap(readsOf)) },
+    { nodes: late, outputs },
+  ].flatMap((half) => partition(half, () => true));
 }
 
 /** How a node with no bodies runs by itself. */

@@ -2,18 +2,20 @@
 // are copied at each border. Nodes go into alternating phases, plain in the even ones, each as early as its inputs allow.
 import type { RegionNode } from '@tensorweave/compiler';
 import { traitsOf } from '@tensorweave/op-defs';
-import { Effect, isSized, type Node, readsOf, type Value } from '../program.js';
+import { Effect, isSized, type Node, type Program, readsOf, type Value } from '../program.js';
 import { worksOnRows } from './keep-sparse.js';
+import { splitRegion } from './split-regions.js';
 
 export interface Group {
   readonly isRegion: boolean;
   readonly nodes: readonly Node[];
 }
 
-/** Bounds the size of a generated module, and the time between two looks at the deadline. */
-const MAX_REGION_NODES = 4096;
-
-export function formRegions(nodes: readonly Node[], supports: (node: RegionNode) => boolean): Group[] {
+export function formRegions(
+  { nodes, outputs: results }: Pick<Program, 'nodes' | 'outputs'>,
+  supports: (node: RegionNode) => boolean,
+  maxBytes: number,
+): Group[] {
   const phases: Node[][] = [];
   const phaseOf = new Map<Value, number>();
   let lastEffect = 0;
@@ -37,10 +39,13 @@ export function formRegions(nodes: readonly Node[], supports: (node: RegionNode)
     if (isOrdered && (node.op === 'Assert' || node.bodies)) lastAssertion = phase;
   }
 
-  return phases.flatMap((members, phase) =>
-    Array.from({ length: Math.ceil(members.length / MAX_REGION_NODES) }, (_, i) => ({
-      isRegion: phase % 2 === 1,
-      nodes: members.slice(i * MAX_REGION_NODES, (i + 1) * MAX_REGION_NODES),
-    })),
-  );
+  const readLater = new Set(results);
+  for (const [phase, members] of phases.entries())
+    for (const node of members)
+      for (const value of readsOf(node)) if (phaseOf.get(value) !== phase) readLater.add(value);
+  return phases.flatMap((members, phase): Group[] => {
+    if (members.length === 0) return [];
+    if (phase % 2 === 0) return [{ isRegion: false, nodes: members }];
+    return splitRegion(members, readLater, maxBytes).map((part) => ({ isRegion: true, nodes: part }));
+  });
 }
