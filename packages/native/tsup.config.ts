@@ -1,3 +1,4 @@
 import { packageBuild } from '../../tsup.base.js';
 
-export default packageBuild();
+// CommonJS has no `import.meta.url`, from which koffi is resolved.
+export default packageBuild({ shims: true });

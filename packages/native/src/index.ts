@@ -1,1 +1,1 @@
-export {};
+export { type NativeOptions, native, nativeInstructionSets } from './engine.js';

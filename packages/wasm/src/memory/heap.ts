@@ -15,11 +15,12 @@ const NEW_BYTES_ALLOWED = 32 * 2 ** 20;
 const NEW_SHARE_ALLOWED = 1 / 8;
 
 /** Kernels read a little past the end of a buffer, so the last page is left empty. */
-export const MAX_HEAP_BYTES = (MAX_PAGES - 1) * PAGE_BYTES;
+export const SPARE_HEAP_BYTES = PAGE_BYTES;
+export const MAX_HEAP_BYTES = MAX_PAGES * PAGE_BYTES - SPARE_HEAP_BYTES;
 
 const roundUp = (bytes: number, unit: number): number => Math.ceil(bytes / unit) * unit;
 
-const pagesFor = (bytes: number): number => Math.ceil(bytes / PAGE_BYTES) + 1;
+const pagesFor = (bytes: number): number => Math.ceil((bytes + SPARE_HEAP_BYTES) / PAGE_BYTES);
 
 /** The room that a buffer of so many elements takes. */
 export const alignedBytes = (size: number): number => roundUp(size * ELEMENT_BYTES, CACHE_LINE_BYTES);
