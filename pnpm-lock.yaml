@@ -291,6 +291,9 @@ importers:
       '@tensorweave/op-defs':
         specifier: workspace:*
         version: link:../op-defs
+      '@tensorweave/protos':
+        specifier: workspace:*
+        version: link:../protos
       '@tensorweave/tensor':
         specifier: workspace:*
         version: link:../tensor

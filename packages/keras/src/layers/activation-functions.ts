@@ -56,27 +56,34 @@ export const ACTIVATIONS: Readonly<Record<string, (x: Tensor, dialect: Dialect) 
   tanh_shrink: (x) => tf.sub(x, tf.tanh(x)),
 };
 
+/** The name of the function under `key`, which may be serialized. */
+function functionName({ config }: LayerBuilder, key: string): unknown {
+  const json = config.get(key);
+  return isRecord(json) ? json.config : json;
+}
+
+/** A Python function of the user's, which the option `layers` stands in for by its name. */
+export function customFunction(layer: LayerBuilder, key: string): Activation {
+  const given = functionName(layer, key);
+  const class_name = typeof given === 'string' ? given : quote(given);
+  const spec = { class_name, module: 'function', config: { name: `${layer.name}/${key}` } };
+  const custom = layer.sublayer(spec, { path: key, scope: key });
+  return (x) => custom.apply([x]) as Tensor;
+}
+
 /** The activation under `key` in a layer's config: a name, a serialized function or a layer. */
 export function activationOf(layer: LayerBuilder, key = 'activation', fallback = 'linear'): Activation {
-  const json = layer.config.get(key) ?? fallback;
+  const json = layer.config.get(key);
   if (isRecord(json) && isRecord(json.config)) {
     const inner = layer.sublayer(json, { path: key });
     return (x) => inner.apply([x]) as Tensor;
   }
-  const given = isRecord(json) ? json.config : json;
+  const given = functionName(layer, key) ?? fallback;
   // TensorFlow.js has `hardSigmoid`, and a function of `tf.nn` may be saved as `softmax_v2`.
   const name = String(given)
     .replace(/(?<=[a-z])[A-Z]/g, '_$&')
     .toLowerCase()
     .replace(/_v2$/, '');
   if (Object.hasOwn(ACTIVATIONS, name)) return (x) => ACTIVATIONS[name](x, layer.dialect);
-  const custom = layer.sublayer(
-    {
-      class_name: typeof given === 'string' ? given : quote(given),
-      module: 'activation',
-      config: { name: `${layer.name}/${key}` },
-    },
-    { path: key, scope: key },
-  );
-  return (x) => custom.apply([x]) as Tensor;
+  return customFunction(layer, key);
 }

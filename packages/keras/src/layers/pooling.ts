@@ -7,17 +7,26 @@ import { upTo } from './support.js';
 
 type Pooling = (layer: LayerBuilder, rank: number) => Forward;
 
+export function poolWindows(
+  x: Tensor,
+  size: number[],
+  strides: number[],
+  padding: 'same' | 'valid',
+  isMax: boolean,
+): Tensor {
+  if (size.length === 1)
+    return asRow(x, (image) => poolWindows(image, [1, ...size], [1, ...strides], padding, isMax));
+  const [images, volumes] = isMax ? [tf.maxPool, tf.maxPool3d] : [tf.avgPool, tf.avgPool3d];
+  return (size.length === 2 ? images : volumes)(x, size, strides, padding);
+}
+
 const windowed =
-  (images: typeof tf.avgPool, volumes: typeof tf.avgPool3d): Pooling =>
+  (isMax: boolean): Pooling =>
   ({ config }, rank) => {
     const size = config.integers('pool_size', rank, 2);
     const strides = config.integers('strides', rank, size);
     const padding = config.choice('padding', ['same', 'valid'], 'valid');
-    const pool = inDataFormat(config, rank, (x) =>
-      rank === 1
-        ? asRow(x, (image) => images(image, [1, ...size], [1, ...strides], padding))
-        : (rank === 2 ? images : volumes)(x, size, strides, padding),
-    );
+    const pool = inDataFormat(config, rank, (x) => poolWindows(x, size, strides, padding, isMax));
     return { call: ({ input }) => pool(input) };
   };
 
@@ -39,7 +48,7 @@ const global =
   };
 
 /** Window `i` of `count` covers `i * length / count` to `(i + 1) * length / count`, rounded outwards. */
-function poolAdaptively(x: Tensor, axis: number, length: number, count: number, isMax: boolean): Tensor {
+function poolAxis(x: Tensor, axis: number, length: number, count: number, isMax: boolean): Tensor {
   const width = Math.ceil(length / count) + 1;
   const [indices, shares] = [allocate('int32', count * width), allocate('float32', count * width)];
   for (let i = 0; i < count; i++) {
@@ -59,24 +68,22 @@ function poolAdaptively(x: Tensor, axis: number, length: number, count: number, 
   );
 }
 
+export const poolAdaptively = (input: Tensor, size: readonly number[], isMax: boolean): Tensor =>
+  knownSpatialDims(input).reduce((x, length, i) => poolAxis(x, i + 1, length, size[i], isMax), input);
+
 const adaptive =
   (isMax: boolean): Pooling =>
   ({ config }, rank) => {
     const size = config.integers('output_size', rank);
-    const pool = inDataFormat(config, rank, (input) =>
-      knownSpatialDims(input).reduce(
-        (x, length, i) => poolAdaptively(x, i + 1, length, size[i], isMax),
-        input,
-      ),
-    );
+    const pool = inDataFormat(config, rank, (x) => poolAdaptively(x, size, isMax));
     return { call: ({ input }) => pool(input) };
   };
 
 export const POOLING_LAYERS: LayerTable = {
   ...forRanks('AdaptiveAveragePooling#D', adaptive(false)),
   ...forRanks('AdaptiveMaxPooling#D', adaptive(true)),
-  ...forRanks('AveragePooling#D', windowed(tf.avgPool, tf.avgPool3d)),
-  ...forRanks('MaxPooling#D', windowed(tf.maxPool, tf.maxPool3d)),
+  ...forRanks('AveragePooling#D', windowed(false)),
+  ...forRanks('MaxPooling#D', windowed(true)),
   ...forRanks('GlobalAveragePooling#D', global(tf.mean)),
   ...forRanks('GlobalMaxPooling#D', global(tf.max)),
 };

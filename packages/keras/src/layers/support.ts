@@ -1,6 +1,6 @@
 // What layers of several families need.
 import { invalidArgument, type Tensor } from '@tensorweave/tensor';
-import { executeOp, gather, shape, type TensorLike } from '@tensorweave/unified-api';
+import { executeOp, gather, reshape, shape, type TensorLike } from '@tensorweave/unified-api';
 import type { Forward } from '../layer.js';
 
 /** The first output of an op that has no function of its own. */
@@ -12,11 +12,13 @@ export function rankOf(x: Tensor): number {
   throw invalidArgument('the rank of its input must be known');
 }
 
-/** A number if the dim is known, and otherwise a tensor. */
-export const dimOf = (x: Tensor, axis: number): number | Tensor =>
+/** A dim: a number if it is known, and otherwise a tensor. */
+export type Size = number | Tensor;
+
+export const dimOf = (x: Tensor, axis: number): Size =>
   x.shape.dim(axis) ?? gather(shape(x), axisOf(x, axis));
 
-export const dimsOf = (x: Tensor): (number | Tensor)[] => upTo(rankOf(x)).map((axis) => dimOf(x, axis));
+export const dimsOf = (x: Tensor): Size[] => upTo(rankOf(x)).map((axis) => dimOf(x, axis));
 
 /** An axis of `x`, counted from the start. */
 export function axisOf(x: Tensor, axis: number): number {
@@ -27,6 +29,13 @@ export function axisOf(x: Tensor, axis: number): number {
 
 /** 0, 1, ... up to `count`. */
 export const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
+
+/** Makes one batch of the first two axes, which are a batch and its steps in either order. */
+export const joinSteps = (x: Tensor): Tensor => reshape(x, [-1, ...dimsOf(x).slice(2)]);
+
+/** Undoes `joinSteps(sequences)`, for a tensor of the same batch. */
+export const splitSteps = (x: Tensor, sequences: Tensor): Tensor =>
+  reshape(x, [...dimsOf(sequences).slice(0, 2), ...dimsOf(x).slice(1)]);
 
 /** A layer that maps its input to something of the same steps, and so keeps the mask. */
 export const keepingMask = (map: (x: Tensor) => Tensor): Forward => ({

@@ -1,12 +1,16 @@
 // The built-in layers, by their classes in Keras.
 import type { LayerTable } from '../layer.js';
 import { ACTIVATION_LAYERS } from './activation.js';
+import { ATTENTION_LAYERS } from './attention.js';
 import { CONVOLUTION_LAYERS } from './convolution.js';
 import { CORE_LAYERS } from './core.js';
 import { LOCALLY_CONNECTED_LAYERS } from './locally-connected.js';
 import { MERGING_LAYERS } from './merging.js';
 import { NORMALIZATION_LAYERS } from './normalization.js';
+import { KERAS_OPERATIONS, TF_OP_LAYERS } from './operations/table.js';
 import { POOLING_LAYERS } from './pooling.js';
+import { PREPROCESSING_LAYERS } from './preprocessing/table.js';
+import { RECURRENT_LAYERS } from './recurrent/table.js';
 import { REGULARIZATION_LAYERS } from './regularization.js';
 import { RESHAPING_LAYERS } from './reshaping.js';
 import { WRAPPERS } from './wrappers.js';
@@ -21,8 +25,12 @@ export const LAYERS: LayerTable = {
   ...POOLING_LAYERS,
   ...REGULARIZATION_LAYERS,
   ...RESHAPING_LAYERS,
+  ...ATTENTION_LAYERS,
+  ...PREPROCESSING_LAYERS,
+  ...RECURRENT_LAYERS,
+  ...TF_OP_LAYERS,
   ...WRAPPERS,
 };
 
 /** The ops of Keras 3, which a Functional model has as nodes. Some have the names of layers. */
-export const OPERATIONS: LayerTable = {};
+export const OPERATIONS: LayerTable = KERAS_OPERATIONS;

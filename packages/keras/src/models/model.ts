@@ -39,17 +39,24 @@ const snakeCase = (name: string): string =>
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .toLowerCase();
 
-/** In a `.keras` file, the group of each is its class and a count of the earlier layers of that class. */
-export function buildLayers(model: LayerBuilder, specs: readonly unknown[]): Layer[] {
+/** In a `.keras` file, the group of each layer of a list is its class and a count of the earlier ones of that class. */
+export function numberedByClass(): (className: string) => string {
   const counts = new Map<string, number>();
+  return (className) => {
+    const name = snakeCase(className);
+    const count = counts.get(name) ?? 0;
+    counts.set(name, count + 1);
+    return count === 0 ? name : `${name}_${count}`;
+  };
+}
+
+export function buildLayers(model: LayerBuilder, specs: readonly unknown[]): Layer[] {
+  const groupOf = numberedByClass();
   return specs.map((spec) => {
     const path: string[] = [];
     const layer = model.sublayer(spec, { path }) as BuiltLayer;
     if (layer.isOperation) return layer;
-    const name = snakeCase(layer.className);
-    const count = counts.get(name) ?? 0;
-    counts.set(name, count + 1);
-    const group = count === 0 ? name : `${name}_${count}`;
+    const group = groupOf(layer.className);
     path.push(`layers/${group}`, `_layer_checkpoint_dependencies/${group}`);
     return layer;
   });
