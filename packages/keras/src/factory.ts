@@ -33,7 +33,8 @@ export class Factory implements LayerFactory {
     if (known) return known;
     // Up to Keras 2.2.2, a Sequential's config is the list of its layers.
     const config = Config.from(Array.isArray(spec.config) ? { layers: spec.config } : spec.config);
-    const className = spec.class_name.replace(/^.*>/s, '');
+    // Keras exports one class under another name than its own, which its weights go by.
+    const className = spec.class_name.replace(/^.*>/s, '').replace(/^GroupQuery/, 'GroupedQuery');
     const name = String(config.get('name') ?? spec.name ?? place?.scope ?? className.toLowerCase());
     const layer = new BuiltLayer(this, className, name, config, parent, place);
     try {
