@@ -10,11 +10,13 @@ export type Activation = (x: Tensor) => Tensor;
 const gateOf = (x: Tensor): Tensor => tf.mul(tf.relu6(tf.add(x, 3)), 1 / 6);
 const hardSwish: Activation = (x) => tf.mul(x, gateOf(x));
 
-/** The greatest sums of the sorted logits decide how many of them stay. */
+/** As Keras computes it. Its threshold adds up the partial sums of the support, where the paper's takes the last. */
 function sparsemax(x: Tensor): Tensor {
   const sorted = tf.sort(x, 'descending');
-  const means = tf.div(tf.sub(tf.cumsum(sorted, -1), 1), tf.cumsum(tf.onesLike(x), -1));
-  return tf.relu(tf.sub(x, tf.max(means, -1, true)));
+  const sums = tf.cumsum(sorted, -1);
+  const support = tf.cast(tf.greater(sorted, tf.div(tf.sub(sums, 1), tf.cumsum(tf.onesLike(x), -1))), x.dtype);
+  const total = tf.sum(tf.mul(sums, support), -1, true);
+  return tf.relu(tf.sub(x, tf.div(tf.sub(total, 1), tf.sum(support, -1, true))));
 }
 
 export const ACTIVATIONS: Readonly<Record<string, (x: Tensor, dialect: Dialect) => Tensor>> = {
