@@ -7,7 +7,8 @@ import type { SavedKerasModel } from './containers/container.js';
 import type { CustomLayers } from './custom.js';
 import { unimplemented } from './errors.js';
 import { Factory } from './factory.js';
-import { addToGraph, type RootModel } from './graph.js';
+import { addToGraph, type GraphStorage, type RootModel } from './graph.js';
+import { type KerasModule, type ModelState, Modules } from './module.js';
 import { StoredWeight } from './state.js';
 
 export interface BuildOptions {
@@ -32,6 +33,8 @@ export interface KerasGraph {
   readonly variables: readonly KerasVariable[];
   /** The ops that fill its tables. */
   readonly initializers: readonly Operation[];
+  /** The model as an object to call in either mode, once its variables and tables exist. */
+  createModule(state: ModelState): KerasModule;
 }
 
 export function buildModel(saved: SavedKerasModel, { graph, layers = {} }: BuildOptions): KerasGraph {
@@ -51,7 +54,13 @@ export function buildModel(saved: SavedKerasModel, { graph, layers = {} }: Build
       ? { handle, name: weight.path, value: weight.value, trainable: weight.startsTrainable }
       : [],
   );
-  return { graph, inputs, outputs, variables, initializers: storage.initializers };
+  const { handles, initializers } = storage;
+  return { graph, inputs, outputs, variables, initializers, createModule: moduleMaker(model, handles) };
+}
+
+/** A function of its own, so that the model does not keep its file alive. */
+function moduleMaker(model: RootModel, handles: GraphStorage['handles']): KerasGraph['createModule'] {
+  return (state) => new Modules(model, handles, state).moduleOf();
 }
 
 /** The op types that a model's graph may have. */

@@ -51,7 +51,8 @@ export class BuiltLayer implements Layer, LayerBuilder {
     readonly className: string,
     readonly name: string,
     readonly config: Config,
-    parent?: BuiltLayer,
+    /** The first layer or model that has it. */
+    readonly parent?: BuiltLayer,
     place?: Place,
   ) {
     const owner = parent?.isModel ? undefined : parent;

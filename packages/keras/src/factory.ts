@@ -18,6 +18,8 @@ const entryOf = <Entry>(table: Readonly<Record<string, Entry>>, key: string): En
 export class Factory implements LayerFactory {
   /** The layers that several models of the file have, by their `shared_object_id`. */
   readonly #shared = new Map<unknown, BuiltLayer>();
+  /** The other layers of Functional models, by class and name. */
+  readonly #unmarked = new Map<string, BuiltLayer>();
   readonly #lacked = new Map<string, string[]>();
 
   constructor(
@@ -28,21 +30,25 @@ export class Factory implements LayerFactory {
   create(spec: unknown, parent?: BuiltLayer, place?: Place): BuiltLayer {
     if (!isRecord(spec) || typeof spec.class_name !== 'string')
       throw invalidArgument(`expected a layer with a "class_name", got ${quote(spec)}`);
-    const id = spec.shared_object_id;
-    const known = this.#shared.get(id);
-    if (known) return known;
     // Up to Keras 2.2.2, a Sequential's config is the list of its layers.
     const config = Config.from(Array.isArray(spec.config) ? { layers: spec.config } : spec.config);
     // Keras exports one class under another name than its own, which its weights go by.
     const className = spec.class_name.replace(/^.*>/s, '').replace(/^GroupQuery/, 'GroupedQuery');
     const name = String(config.get('name') ?? spec.name ?? place?.scope ?? className.toLowerCase());
+    const id = spec.shared_object_id ?? undefined;
+    // The first use of a shared layer may have been written before it got its id.
+    const known =
+      id === undefined ? undefined : (this.#shared.get(id) ?? this.#unmarked.get(`${className} ${name}`));
+    if (known) return known;
     const layer = new BuiltLayer(this, className, name, config, parent, place);
     try {
       layer.forward = this.#classOf(spec, layer)(layer);
     } catch (cause) {
       throw layer.isModel ? cause : errorAt(layer.toString(), cause, { fallback: 'INVALID_ARGUMENT' });
     }
-    if (id !== undefined && id !== null) this.#shared.set(id, layer);
+    if (id !== undefined) this.#shared.set(id, layer);
+    else if (parent?.isModel && parent.config.has('output_layers'))
+      this.#unmarked.set(`${className} ${name}`, layer);
     return layer;
   }
 
@@ -81,7 +87,8 @@ export class Factory implements LayerFactory {
         : 'inbound_nodes' in spec && !config.has('trainable') && className !== 'InputLayer');
     if (custom !== undefined) return customClass(custom);
     // A class of the user's own may have the name of one of Keras's.
-    const isKeras = !/>/.test(String(spec.class_name)) && /^$|^(tf_)?keras(\.|$)|^tensorflow\./.test(module);
+    const isKeras =
+      /^(keras>)?[^>]*$/i.test(String(spec.class_name)) && /^$|^(tf_)?keras(\.|$)|^tensorflow\./.test(module);
     const model = entryOf(MODELS, config.has('output_layers') ? 'Functional' : className);
     layer.isModel = model !== undefined && config.has('layers');
     if (model && layer.isModel) return model;

@@ -46,8 +46,3 @@ export function setWeight(weight: StoredWeight, value: Tensor): void {
   }
   weight.value = value;
 }
-
-export const weightsOnly = (): Error =>
-  invalidArgument(
-    'it holds only the weights of a Keras model, and not its layers. In Python, build the model, call load_weights(), and save it whole with model.save("model.keras")',
-  );

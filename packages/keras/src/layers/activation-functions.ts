@@ -14,7 +14,10 @@ const hardSwish: Activation = (x) => tf.mul(x, gateOf(x));
 function sparsemax(x: Tensor): Tensor {
   const sorted = tf.sort(x, 'descending');
   const sums = tf.cumsum(sorted, -1);
-  const support = tf.cast(tf.greater(sorted, tf.div(tf.sub(sums, 1), tf.cumsum(tf.onesLike(x), -1))), x.dtype);
+  const support = tf.cast(
+    tf.greater(sorted, tf.div(tf.sub(sums, 1), tf.cumsum(tf.onesLike(x), -1))),
+    x.dtype,
+  );
   const total = tf.sum(tf.mul(sums, support), -1, true);
   return tf.relu(tf.sub(x, tf.div(tf.sub(total, 1), tf.sum(support, -1, true))));
 }

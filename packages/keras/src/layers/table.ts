@@ -1,6 +1,7 @@
 // The built-in layers, by their classes in Keras.
 import type { LayerTable } from '../layer.js';
 import { ACTIVATION_LAYERS } from './activation.js';
+import { APPLICATION_LAYERS } from './applications.js';
 import { ATTENTION_LAYERS } from './attention.js';
 import { CONVOLUTION_LAYERS } from './convolution.js';
 import { CORE_LAYERS } from './core.js';
@@ -17,6 +18,7 @@ import { WRAPPERS } from './wrappers.js';
 
 export const LAYERS: LayerTable = {
   ...ACTIVATION_LAYERS,
+  ...APPLICATION_LAYERS,
   ...CORE_LAYERS,
   ...CONVOLUTION_LAYERS,
   ...LOCALLY_CONNECTED_LAYERS,

@@ -1,19 +1,18 @@
 // A model that is a graph of calls of layers.
 import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import type { BuiltLayer } from '../built-layer.js';
-import { tensorsIn } from '../call.js';
 import { Config } from '../config.js';
 import type { Call, Layer, LayerBuilder } from '../layer.js';
-import { flatten, isRecord, mapNest, type Nest } from '../nest.js';
+import { flatten, mapNest, type Nest } from '../nest.js';
 import { currentRun } from '../state.js';
 import {
   buildLayers,
   conform,
   holds,
-  type InputSpec,
   inputSpecOf,
   isModel,
   type ModelForward,
+  matchInputs,
   ownMasks,
   UNTIL,
 } from './model.js';
@@ -83,16 +82,6 @@ class Topology {
   }
 }
 
-/** The tensors of a call, in the order of `flatten(inputs)`. An object gives them by the dict's keys or by their names. */
-function matchInputs({ args: [given] }: Call, inputs: Nest<InputSpec>): Tensor[] {
-  const specs = flatten(inputs);
-  const keys = isRecord(inputs) ? Object.keys(inputs).sort() : specs.map(({ name }) => name);
-  const byKey = isRecord(given) && keys.every((key) => key in given);
-  const tensors = tensorsIn(byKey ? keys.map((key) => given[key]) : given);
-  if (tensors.length === specs.length) return tensors;
-  throw invalidArgument(`the model takes ${specs.length} inputs (${keys.join(', ')}), got ${tensors.length}`);
-}
-
 /** Keras 2 lists even a lone input or output. */
 const unwrapped = <Leaf>(nest: Nest<Leaf>): Nest<Leaf> =>
   Array.isArray(nest) && nest.length === 1 ? nest[0] : nest;
@@ -100,8 +89,17 @@ const unwrapped = <Leaf>(nest: Nest<Leaf>): Nest<Leaf> =>
 export function functional(model: LayerBuilder): ModelForward {
   const { config, dialect } = model;
   const specs = config.list('layers');
-  const outputs = unwrapped(parseEnds(config.get('output_layers')));
-  const topology = new Topology(specs.map(Config.from), buildLayers(model, specs), outputs);
+  const layers = buildLayers(model, specs);
+  // Keras 3 counts a nested Functional model's calls from 1 here, and from 0 everywhere else.
+  const countsFromOne = new Set(
+    layers
+      .filter((layer) => dialect === 'keras3' && layer.config.has('output_layers'))
+      .map(({ name }) => name),
+  );
+  const outputs = mapNest(unwrapped(parseEnds(config.get('output_layers'))), (end) =>
+    countsFromOne.has(end.layer) ? new Reference(end.layer, Math.max(end.call - 1, 0), end.output) : end,
+  );
+  const topology = new Topology(specs.map(Config.from), layers, outputs);
   const starts = unwrapped(parseEnds(config.get('input_layers')));
   const startNodes = flatten(starts).map((reference) => topology.nodeOf(reference));
   const inputs = mapNest(starts, (_, i) => inputSpecOf(startNodes[i].layer, startNodes[i].layer.name));
@@ -112,7 +110,7 @@ export function functional(model: LayerBuilder): ModelForward {
   function call(given: Call): Nest<Tensor> {
     const results = new Map<Node, Nest<Tensor>>();
     const inputSpecs = flatten(inputs);
-    matchInputs(given, inputs).forEach((x, i) => {
+    (matchInputs(given.args[0], inputs) as Tensor[]).forEach((x, i) => {
       const input = conform(given, x, inputSpecs[i]);
       const mask = given.masks[given.inputs.indexOf(x)];
       if (mask) currentRun().masks.set(input, mask);

@@ -2,9 +2,10 @@
 import { type Dim, type DType, invalidArgument, isDType, isHalf, type Tensor } from '@tensorweave/tensor';
 import { expandDims, squeeze } from '@tensorweave/unified-api';
 import type { BuiltLayer } from '../built-layer.js';
+import { isAnyTensor } from '../call.js';
 import { quote } from '../errors.js';
 import type { Call, Forward, Layer, LayerBuilder } from '../layer.js';
-import type { Nest } from '../nest.js';
+import { flatten, isRecord, type Nest } from '../nest.js';
 import { policyOf } from '../policy.js';
 import { castTo, currentRun } from '../state.js';
 
@@ -55,7 +56,8 @@ export function buildLayers(model: LayerBuilder, specs: readonly unknown[]): Lay
   return specs.map((spec) => {
     const path: string[] = [];
     const layer = model.sublayer(spec, { path }) as BuiltLayer;
-    if (layer.isOperation) return layer;
+    // Keras 2 does not count a layer that an earlier model has too.
+    if (layer.isOperation || (model.dialect === 'keras2' && layer.parent !== model)) return layer;
     const group = groupOf(layer.className);
     path.push(`layers/${group}`, `_layer_checkpoint_dependencies/${group}`);
     return layer;
@@ -74,6 +76,23 @@ export function inputSpecOf({ config }: Layer, name: string): InputSpec {
   const { dtype, narrow } = policyOf(config.get('dtype'));
   const shape = shapeFrom(config.get('batch_shape') ?? config.get('batch_input_shape'));
   return new InputSpec(name, isDType(config.get('dtype')) ? (narrow ?? dtype) : dtype, shape);
+}
+
+/** One item of `given` for each input, in the order of `flatten`. An object has them by a dict's keys or by their names. */
+export function matchInputs(given: unknown, inputs: Nest<InputSpec>): unknown[] {
+  const names = flatten(inputs).map(({ name }) => name);
+  const keys = isRecord(inputs) ? Object.keys(inputs).sort() : names;
+  const has = (wanted: string[]): boolean => isRecord(given) && wanted.every((key) => key in given);
+  const byKey = [keys, names].find(has)?.map((key) => (given as Record<string, unknown>)[key]);
+  const items = byKey ?? (Array.isArray(given) ? given : []);
+  // Plain data is arrays too, so only tensors are flattened.
+  const tensors = flatten(byKey ?? given);
+  if (tensors.length === names.length && tensors.every(isAnyTensor)) return tensors;
+  if (names.length === 1 && !isRecord(given)) return [given];
+  if (items.length === names.length) return items;
+  throw invalidArgument(
+    `the model takes ${names.length} inputs (${keys.join(', ')}), in an array or an object`,
+  );
 }
 
 /** As Keras does, casts an input and adds or drops a last axis of 1. */

@@ -71,7 +71,8 @@ function* candidatesIn(files: Files, standardNames: readonly string[]): Generato
   const matches = OTHER_FILES.map((kind) => names.filter((name) => kind.test(name))).find(
     ({ length }) => length > 0,
   );
-  if (names.includes('model.weights.h5') && names.includes('config.json')) yield 'config.json';
+  if (names.some((name) => name.startsWith('model.weights.')) && names.includes('config.json'))
+    yield 'config.json';
   else if (matches?.length === 1) yield matches[0];
 }
 

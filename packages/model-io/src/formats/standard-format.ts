@@ -1,4 +1,5 @@
 // What our own formats may give beyond the public contract.
+import type { KerasGraph } from '@tensorweave/keras';
 import type { GraphDef, MetaGraphDef } from '@tensorweave/protos';
 import type { Tensor } from '@tensorweave/tensor';
 import type { ResolveName } from '../model/aliases.js';
@@ -17,6 +18,8 @@ export interface StandardModel extends ImportedModel {
   readonly assetFeeds?: ReadonlyMap<string, Tensor>;
   /** In place of `variables`, where the graph's own ops restore and save them. */
   readonly bindVariables?: BindVariables;
+  /** For a Keras model: what its `object` is made of. */
+  readonly createModule?: KerasGraph['createModule'];
   /** For the names that `Model.run` is given. */
   readonly resolveName?: ResolveName;
 }

@@ -1,6 +1,7 @@
 // Hands the containers of Keras models to the keras package.
-import type { SavedKerasModel } from '@tensorweave/keras';
+import type { ArchiveFiles, SavedKerasModel } from '@tensorweave/keras';
 import { errorAt } from '@tensorweave/tensor';
+import { checkBytes } from '../errors.js';
 import type { LoadContext } from '../formats/context.js';
 import type { ModelFile } from '../formats/format.js';
 import type { StandardModel } from '../formats/standard-format.js';
@@ -32,13 +33,38 @@ export function readH5(file: ModelFile, context: LoadContext): Promise<StandardM
   return build(file, context, (keras) => keras.openH5(file.bytes));
 }
 
+/** Nothing is unpacked to disk, so a member's name is only a key. A zip of the model's folder has that in each name. */
+function zipFiles(bytes: Uint8Array): ArchiveFiles {
+  const all = listZip(bytes).map((member) => ({ ...member, name: member.name.replaceAll('\\', '/') }));
+  const folders = all.flatMap(({ name }) => /^(.*\/|)config\.json$/.exec(name)?.[1] ?? []);
+  const [folder = ''] = folders.sort((a, b) => a.length - b.length);
+  const members = new Map(
+    all
+      .filter(({ name }) => name.startsWith(folder))
+      .map((member) => [member.name.slice(folder.length), member]),
+  );
+  let total = 0;
+  return {
+    paths: [...members.keys()],
+    async find(path) {
+      const member = members.get(path);
+      if (!member) return undefined;
+      total += member.size;
+      checkBytes('maxFileBytes', 'its content', total);
+      return extract(member).catch((cause) => Promise.reject(errorAt(path, cause)));
+    },
+  };
+}
+
+/** A `.keras` file that was saved as a folder, or unpacked. */
+const folderFiles = (config: ModelFile, { files }: LoadContext): ArchiveFiles => ({
+  find: async (path) => (path === 'config.json' ? config.bytes : files.find(path)),
+});
+
 export function readArchive(file: ModelFile, context: LoadContext): Promise<StandardModel> {
-  return build(file, context, async (keras) => {
-    const files = new Map<string, Uint8Array>();
-    for (const member of listZip(file.bytes))
-      files.set(member.name.replaceAll('\\', '/'), await extract(member));
-    return keras.openArchive(files);
-  });
+  return build(file, context, (keras) =>
+    keras.openArchive(file.text ? folderFiles(file, context) : zipFiles(file.bytes)),
+  );
 }
 
 export async function readLayersModel(file: ModelFile, context: LoadContext): Promise<StandardModel> {

@@ -7,6 +7,7 @@ import type { Instance } from '../model/instance.js';
 import type { Model } from '../model/model.js';
 import type { ObjectState } from '../tensorflow/object-state.js';
 import { createFunction, TraceRunner } from './function.js';
+import { kerasObject, stateOf } from './keras.js';
 import { define } from './patterns.js';
 import { Asset, Table } from './resources.js';
 import { isFunction } from './traces.js';
@@ -106,6 +107,11 @@ export function createObject(instance: Instance, model: Model): LoadedObject {
   instance.checkAlive();
   const { binding } = instance.variables;
   if ('objects' in binding) return new Loader(instance, binding as ObjectState).load() as LoadedObject;
+  const { createModule: createKerasModule } = instance.description.imported;
+  if (createKerasModule) {
+    const root = kerasObject(createKerasModule(stateOf(instance)), modules);
+    return Object.assign(root, { signatures: model.signatures }) as LoadedObject;
+  }
   // As Python does for a model of TensorFlow 1.
   const { signatures, variables, trainableVariables } = model;
   const members = { signatures, variables: [...variables], trainable_variables: trainableVariables };
