@@ -633,6 +633,9 @@ importers:
       '@tensorweave/graph-core':
         specifier: workspace:*
         version: link:../graph-core
+      '@tensorweave/kernels':
+        specifier: workspace:*
+        version: link:../kernels
       '@tensorweave/model-io':
         specifier: workspace:*
         version: link:../model-io

@@ -38,8 +38,15 @@ export const JOINED: Options = {
   clean: true,
   plugins: [{ name: 'keep-class-names', renderChunk: (code) => ({ code: keepClassNames(code) }) }],
   esbuildOptions(options) {
+    if (options.format !== 'cjs') return;
     // Jest's CommonJS loader has no `import()`, so it becomes a late `require`.
-    if (options.format === 'cjs') options.supported = { ...options.supported, 'dynamic-import': false };
+    options.supported = { ...options.supported, 'dynamic-import': false };
+    // The workers' script is found by these, the second only in a page.
+    options.define = {
+      ...options.define,
+      'import.meta.dirname': '__dirname',
+      'import.meta.url': 'location.href',
+    };
   },
 };
 

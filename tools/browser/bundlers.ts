@@ -14,7 +14,9 @@ const copyPage = (project: string): void =>
 const BUNDLERS = {
   Vite: (project) => runTool(project, 'tools/node_modules/vite/bin/vite.js', 'build'),
   async esbuild(project) {
-    const entries = ['page.js', 'worker.js'].filter((file) => existsSync(join(project, file)));
+    const entries = ['page.js', 'worker.js', 'tensorweave-worker.js'].filter((file) =>
+      existsSync(join(project, file)),
+    );
     await run(
       project,
       join(root, 'tools/node_modules/.bin/esbuild'),

@@ -35,6 +35,10 @@ describe.each(['Vite', 'esbuild', 'webpack'])('bundled by %s', (bundler) => {
     expect(Object.keys(site).filter((file) => !/\.js(\.LICENSE\.txt)?$/.test(file))).toEqual(['index.html']);
   });
 
+  test('it has nothing of the pool, which it does not import', () => {
+    expect(Object.keys(site).filter((file) => String(site[file]).includes('serveWorkerPool'))).toEqual([]);
+  });
+
   describe.each([
     { place: 'Page', isolated: false },
     { place: 'Page', isolated: true },

@@ -36,6 +36,7 @@ await build({
   silent: true,
 });
 copyFileSync(inPackages('kernels/re2js-on-demand.js'), join(outDir, 're2js-on-demand.js'));
+copyFileSync(inPackages('workers/dist/modules/tensorweave-worker.js'), join(outDir, 'tensorweave-worker.js'));
 
 const typesOf = (name: string): string | undefined =>
   inlined.has(name) ? `${inlined.get(name)}/dist/index.d.ts` : undefined;

@@ -89,6 +89,13 @@ export function testUmbrella(project: string): void {
     return model.signatures.serving_default({ image: lib.tensor(new Float32Array(64), { shape: [1, 8, 8, 1] }) }).output_0.dims;`;
   testEveryWay(project, 'tensorweave/slim', 'the slim entry runs it too', slim, [1, 10]);
 
+  // The pool is left open: only while a call is in flight does it keep Node from exiting.
+  const pooled = `const model = await (await lib.WorkerPool.open({ size: 2 })).loadModel('model');
+    const images = JSON.parse(process.getBuiltinModule('fs').readFileSync('images.json', 'utf8'));
+    const outputs = await Promise.all(images.map((image) => model.signatures.serving_default([image])));
+    return outputs.map(({ output_0 }) => lib.argMax(output_0, 1).item()).join('');`;
+  testEveryWay(project, 'tensorweave', 'a pool of workers runs it too', pooled, PREDICTIONS);
+
   const renamed = `return Object.entries(lib)
     .filter(([name, value]) => typeof value === 'function' && /^class/.test(value) && value.name !== name)
     .map(([name, value]) => name + ' is called ' + value.name);`;

@@ -7,3 +7,5 @@ export { dictionary, partNames } from './model/signature-spec.js';
 export type { Frontend, Toolkit, VariableInfo } from './model/toolkit.js';
 export { vocabularyKernels } from './model/vocabulary-kernels.js';
 export { type MemberOutline, outlineOf, type TraceOutline } from './objects/outline.js';
+export { entriesOf } from './sources/memory.js';
+export { hasScheme } from './sources/node.js';

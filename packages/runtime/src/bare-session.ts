@@ -142,10 +142,11 @@ export class BareSession {
     this.dispose();
   }
 
-  /** @internal A session on another graph, with the same variables, tables and back end. */
-  over(graph: Graph): BareSession {
+  /** @internal A session on another graph, with the same variables, tables and back end. `heirs` take over ops' state. */
+  over(graph: Graph, heirs: Iterable<[op: object, heir: object]> = []): BareSession {
     const session = new BareSession(graph, { backend: 'reference' }, { kernels: this.environment.kernels });
     session.environment = this.environment;
+    for (const [op, heir] of heirs) this.environment.passOn(op, heir);
     return session;
   }
 

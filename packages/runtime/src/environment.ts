@@ -102,6 +102,11 @@ export class Environment {
     };
   }
 
+  /** Gives what a kernel has kept for `owner` to another. */
+  passOn(owner: object, heir: object): void {
+    if (this.states.has(owner)) this.states.set(heir, this.states.get(owner));
+  }
+
   dispose(): void {
     this.resources.clear();
     this.lastFolded = new WeakMap();

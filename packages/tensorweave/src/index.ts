@@ -115,4 +115,5 @@ export {
 } from '@tensorweave/tensor';
 export * from '@tensorweave/trace-type';
 export * from '@tensorweave/unified-api';
+export * from '@tensorweave/workers';
 export { Graph, importGraphDef, importMetaGraph, tryEvaluateConstant } from './graph.js';

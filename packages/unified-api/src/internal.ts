@@ -1,7 +1,8 @@
 // For sibling packages alone. These names are left out of the types, and may change in any release.
 export { CallOrder } from './places/call-order.js';
 export { checkTimeout, Deadline } from './places/deadline.js';
-export { onlyReads } from './places/effects.js';
+export { hasOwnState, mayWrite, onlyReads, operationsUnder } from './places/effects.js';
 export { Mirror, Mirrors } from './places/mirrors.js';
 export { type State, stateOf } from './places/state.js';
 export { preparerOf, twinOf, type ValueCall, withValues } from './places/twin.js';
+export { checkOptions } from './values.js';

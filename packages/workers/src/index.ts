@@ -1,1 +1,3 @@
-export {};
+// Runs models, graphs and functions on other threads.
+export { WorkerPool, type WorkerPoolOptions } from './pool.js';
+export { type ServeOptions, serveWorkerPool } from './worker/serve.js';

@@ -63,6 +63,7 @@ export class DenseTable extends LookupTable {
   }
 
   override insert(keys: Tensor, values: Tensor): void {
+    this.revision++;
     this.checkDTypes(keys.dtype, values.dtype);
     const outer = this.#outerDims(keys);
     requireDims(values, [...outer, ...this.valueDims], 'values');
@@ -73,6 +74,7 @@ export class DenseTable extends LookupTable {
   }
 
   override remove(keys: Tensor): void {
+    this.revision++;
     this.checkDTypes(keys.dtype, this.valueDType);
     const [count, { deletedKey }] = [sizeOf(this.#outerDims(keys)), this.#options];
     for (let i = 0; i < count; i++) {
@@ -85,6 +87,7 @@ export class DenseTable extends LookupTable {
 
   /** Takes what `buckets` gives, or what `export` does. */
   override import(keys: Tensor, values: Tensor): void {
+    this.revision++;
     this.checkDTypes(keys.dtype, values.dtype);
     const [count = 0] = keys.dims;
     const [rows, width] = [this.#keys.dims[1], this.#values.dims[1]];

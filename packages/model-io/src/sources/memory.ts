@@ -16,7 +16,7 @@ export function isFileContent(value: unknown): value is FileContent {
   return value instanceof Blob || asBytes(value) !== undefined;
 }
 
-function entriesOf(files: FileSet): [string, unknown][] {
+export function entriesOf(files: FileSet): [string, unknown][] {
   if (files instanceof Map) return [...files];
   if (!(Symbol.iterator in files)) return Object.entries(files);
   return [...(files as Iterable<File>)].map((file) => {

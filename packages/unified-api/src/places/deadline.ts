@@ -19,6 +19,22 @@ export function checkTimeout(timeoutMs: number, name: string): number {
   throw invalidArgument(`${name} must be a positive number, got ${String(timeoutMs)}`);
 }
 
+const listeners = new WeakMap<AbortSignal, Set<() => void>>();
+
+function notify(this: AbortSignal): void {
+  for (const listener of listeners.get(this) ?? []) listener();
+}
+
+/** Gives the way to stop listening. The calls that share a signal share one listener, since Node warns of more than ten. */
+function onAbort(signal: AbortSignal, listener: () => void): () => void {
+  const all = listeners.get(signal) ?? new Set();
+  listeners.set(signal, all.add(listener));
+  signal.addEventListener('abort', notify);
+  return () => {
+    if (all.delete(listener) && all.size === 0) signal.removeEventListener('abort', notify);
+  };
+}
+
 export class Deadline {
   readonly #timeoutMs: number;
   readonly #signal: AbortSignal | undefined;
@@ -55,14 +71,14 @@ export class Deadline {
       const [signal, { remainingMs }] = [this.#signal, this];
       const release = (): void => {
         clearTimeout(timer);
-        signal?.removeEventListener('abort', expire);
+        stopListening?.();
       };
       const expire = (): void => {
         release();
         reject(this.#error());
       };
       const timer = remainingMs === undefined ? undefined : setTimeout(expire, Math.max(remainingMs, 0));
-      signal?.addEventListener('abort', expire);
+      const stopListening = signal && onAbort(signal, expire);
       work.then(resolve, reject).finally(release);
       if (signal?.aborted) expire();
     });

@@ -1,7 +1,12 @@
-// Tells the functions that only read their variables and tables from those that may change them.
+// Tells the calls that only read their variables and tables from those that leave something behind for the next.
 
-import { functionsCalledBy, type GraphFunction, memoizeByFunction } from '@tensorweave/graph-core';
-import { traitsOf } from '@tensorweave/op-defs';
+import {
+  functionsCalledBy,
+  type GraphFunction,
+  memoizeByFunction,
+  type Operation,
+} from '@tensorweave/graph-core';
+import { standardTypeOf, traitsOf } from '@tensorweave/op-defs';
 
 /** Whether an op that takes a resource only reads it, or forwards it. */
 function leavesUnchanged(type: string): boolean {
@@ -9,17 +14,35 @@ function leavesUnchanged(type: string): boolean {
   return effect === 'readsVariable' || effect === 'readsTable' || isIdentity || controlFlow !== undefined;
 }
 
-function examine(root: GraphFunction): boolean {
-  const functions = new Set([root]);
-  for (const { graph } of functions) {
-    for (const op of graph.operations) {
-      const callees = functionsCalledBy(op);
-      for (const { fn } of callees) functions.add(fn);
-      const takesResource = op.inputs.some(({ dtype }) => dtype === 'resource');
-      if (takesResource && callees.length === 0 && !leavesUnchanged(op.type)) return false;
-    }
-  }
-  return true;
+/** Whether the op itself, and not a function that it calls, may change a variable, table or iterator. */
+export function mayWrite(op: Operation): boolean {
+  // These last for one run.
+  if (/^(TensorArray|Stack)/.test(op.type)) return false;
+  const takesState =
+    op.inputs.some(({ dtype }) => dtype === 'resource') || op.def?.inputs.some(({ isRef }) => isRef);
+  return Boolean(takesState) && !leavesUnchanged(op.type) && functionsCalledBy(op).length === 0;
 }
 
-export const onlyReads: (fn: GraphFunction) => boolean = /* @__PURE__ */ memoizeByFunction(examine);
+/** These ops, and those of all the functions that they call. */
+export function operationsUnder(roots: Iterable<Operation>): Operation[] {
+  const ops = [...roots];
+  const seen = new Set<GraphFunction>();
+  for (const op of ops) {
+    for (const { fn } of functionsCalledBy(op)) {
+      if (seen.has(fn)) continue;
+      seen.add(fn);
+      for (const inner of fn.graph.operations) ops.push(inner);
+    }
+  }
+  return ops;
+}
+
+/** Whether the op itself may remember earlier runs: a seeded random op does, and so may a stateful op of one's own. */
+export function hasOwnState(op: Operation): boolean {
+  if (!op.def?.isStateful || functionsCalledBy(op).length > 0) return false;
+  return Boolean(op.attrs.seed || op.attrs.seed2) || standardTypeOf(op) === undefined;
+}
+
+export const onlyReads: (fn: GraphFunction) => boolean = /* @__PURE__ */ memoizeByFunction(
+  ({ graph }) => !operationsUnder(graph.operations).some(mayWrite),
+);
