@@ -102,7 +102,6 @@ export const INTEGER_OPCODES = {
   add: [0x03],
   sub: [0x2b],
   cmp: [0x3b],
-  test: [0x85],
   mov: [0x8b],
   lea: [0x8d],
   imul: [0x0f, 0xaf],
