@@ -29,8 +29,8 @@ await build({
     // Not `module`: the siblings' joined files, like the entries, so that there is one copy of each.
     options.conditions = [];
   },
-  // The command's optional peer stays optional.
-  external: ['#re2js', '@tensorweave/remote'],
+  // The command's optional peers stay optional.
+  external: ['#re2js', '@tensorweave/native', '@tensorweave/remote'],
   config: false,
   tsconfig: join(root, 'tsconfig.base.json'),
   silent: true,

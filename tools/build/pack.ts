@@ -1,15 +1,16 @@
 // Writes every package's tarball: `npm run pack`. The one argument is the folder, by default artifacts/.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { readManifest, root } from './workspace.js';
+import { mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { OPT_IN, packages, readManifest, root, tarballPath } from './workspace.js';
 
 const folder = resolve(process.argv[2] ?? join(root, 'artifacts'));
-const tarballs = (): string[] => readdirSync(folder).filter((file) => /^tensorweave-.*\.tgz$/.test(file));
 
-mkdirSync(folder, { recursive: true });
-// Those of an earlier version would be installed too by `npm install artifacts/*.tgz`.
-for (const file of tarballs()) rmSync(join(folder, file));
+for (const each of [folder, join(folder, OPT_IN.folder)]) {
+  mkdirSync(each, { recursive: true });
+  // Those of an earlier version would be installed too by `npm install artifacts/*.tgz`.
+  for (const file of readdirSync(each)) if (/^tensorweave-.*\.tgz$/.test(file)) rmSync(join(each, file));
+}
 
 // pnpm puts versions in place of `workspace:*`, and adds the repository's LICENSE to each package.
 const pnpm = String(readManifest(root).packageManager);
@@ -17,4 +18,7 @@ execFileSync('npx', ['-y', pnpm, '--filter', './packages/*', 'pack', '--pack-des
   cwd: root,
   stdio: ['ignore', 'ignore', 'inherit'],
 });
-for (const file of tarballs()) console.log(join(folder, file));
+for (const path of packages.map(tarballPath)) {
+  renameSync(join(folder, basename(path)), join(folder, path));
+  console.log(join(folder, path));
+}

@@ -27,6 +27,13 @@ export const packages: readonly Package[] = readdirSync(join(root, 'packages')).
   return { id, folder, manifest: readManifest(folder) };
 });
 
+/** The package with a native addon, which the default install leaves out. */
+export const OPT_IN = { id: 'native', folder: 'optional' };
+
+/** Where `npm run pack` puts a package's tarball, within its folder. */
+export const tarballPath = ({ id, manifest: { name, version } }: Package): string =>
+  join(id === OPT_IN.id ? OPT_IN.folder : '', `${name.replace('@', '').replace('/', '-')}-${version}.tgz`);
+
 /** The packages that are each worth installing alone. */
 export const BUILDING_BLOCKS = [
   'graph-core',

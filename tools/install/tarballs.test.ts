@@ -1,6 +1,7 @@
 // Empty projects install the tarballs of `npm run pack`, with install scripts off.
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { nativeInstructionSets } from '@tensorweave/native';
 import { publint } from 'publint';
 import { beforeAll, describe, expect, test } from 'vitest';
 import {
@@ -10,7 +11,9 @@ import {
   packages,
   readManifest,
   root,
+  tarballPath,
 } from '../build/workspace.js';
+import { DIGITS_MODEL } from './digits.js';
 import {
   compile,
   emptyProject,
@@ -24,8 +27,7 @@ import {
 } from './project.js';
 
 const artifacts = scratchFolder();
-const tarballOf = ({ manifest: { name, version } }) =>
-  join(artifacts, `${name.replace('@', '').replace('/', '-')}-${version}.tgz`);
+const tarballOf = (each) => join(artifacts, tarballPath(each));
 
 beforeAll(
   () => runTool(root, 'node_modules/tsx/dist/cli.mjs', 'tools/build/pack.ts', artifacts),
@@ -52,11 +54,38 @@ describe.concurrent.each(packages)('the tarball of $id', { timeout: INSTALL_TIME
   });
 });
 
+const benchNatively = (project) =>
+  run(
+    project,
+    'node_modules/.bin/tensorweave',
+    'bench',
+    DIGITS_MODEL,
+    '--backend=native',
+    '--runs=1',
+    '--json',
+  );
+
 describe('all tarballs, by npm', () => {
   const project = emptyProject();
   beforeAll(() => npmInstall(project, '--ignore-scripts', ...packages.map(tarballOf)), INSTALL_TIMEOUT);
 
   testUmbrella(project);
+
+  describe.skipIf(nativeInstructionSets().length === 0)('native code', () => {
+    const multiply = `const tw = process.getBuiltinModule('module').createRequire(process.cwd() + '/')('tensorweave');
+      tw.configure({ backend: lib.native, threads: 2 });
+      const x = tw.ones([300, 300]);
+      // Long enough for a worker to start and take part.
+      for (const end = Date.now() + 500; Date.now() < end; ) tw.matMul(x, x);
+      const { result, ops } = tw.profile(() => tw.matMul(x, x));
+      return [ops[0].backend, result.data().every((item) => item === 300)];`;
+    testEveryWay(project, '@tensorweave/native', 'multiplies on two threads', multiply, ['native', true]);
+
+    test('runs the digits model in the command', async () => {
+      const { profile } = JSON.parse(await benchNatively(project));
+      expect(profile.map(({ backend }) => backend)).toContain('native');
+    });
+  });
 
   const names = packages.map(({ manifest }) => manifest.name);
 
@@ -77,6 +106,21 @@ describe('all tarballs, by npm', () => {
       names.map((name, i) => `export * as p${i} from '${name}';`).join('\n'),
     );
     expect(await compile(project, ['all.mts'])).toBe('');
+  });
+});
+
+describe('the default install', () => {
+  const project = emptyProject();
+  const tarballs = () =>
+    readdirSync(artifacts).flatMap((file) => (file.endsWith('.tgz') ? join(artifacts, file) : []));
+  beforeAll(() => npmInstall(project, '--ignore-scripts', ...tarballs()), INSTALL_TIMEOUT);
+
+  test('has no addon, and the command says what --backend native needs', async () => {
+    const files = readdirSync(join(project, 'node_modules'), { recursive: true });
+    expect(files.filter((file) => /^koffi$|^@tensorweave.native$|\.node$/.test(file))).toEqual([]);
+    await expect(benchNatively(project)).rejects.toThrow(
+      '--backend native needs the package @tensorweave/native',
+    );
   });
 });
 

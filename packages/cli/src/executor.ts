@@ -1,8 +1,9 @@
 // Where `run` executes a call. Nothing else in the command knows whether that is this process or a cluster.
 import type { ModelDescription } from '@tensorweave/model-io';
-import { type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import type { Tensor } from '@tensorweave/tensor';
 import type { Call } from './call.js';
 import { load } from './models.js';
+import { importRemote } from './optional-peers.js';
 import type { CommonOptions, EngineOptions } from './options.js';
 import type { Terminal } from './terminal.js';
 
@@ -18,21 +19,6 @@ export interface Executor {
   /** Gives a value for each of the call's fetches. */
   execute(call: Call): Promise<Tensor[]>;
   close(): Promise<void>;
-}
-
-/** It is an optional peer, so that installing the command brings no gRPC. */
-async function importRemote(): Promise<typeof import('@tensorweave/remote')> {
-  try {
-    return await import('@tensorweave/remote');
-  } catch (cause) {
-    const { code = '', message } = cause as NodeJS.ErrnoException;
-    if (!(code.endsWith('MODULE_NOT_FOUND') && message.includes("'@tensorweave/remote'"))) throw cause;
-    throw new TensorweaveError(
-      'FAILED_PRECONDITION',
-      '--target needs the package @tensorweave/remote, which is not installed; install it beside tensorweave',
-      { cause },
-    );
-  }
 }
 
 export async function openExecutor(

@@ -11,6 +11,7 @@ import {
 import { invalidArgument, isTensorweaveError, type TensorweaveError } from '@tensorweave/tensor';
 import { notFound } from './errors.js';
 import { listNames } from './format.js';
+import { importNative } from './optional-peers.js';
 import type { CommonOptions, EngineOptions } from './options.js';
 import type { Terminal } from './terminal.js';
 
@@ -33,7 +34,7 @@ export function inspect(source: string, terminal: Terminal): Promise<ModelDescri
   return inspectModel(source, progressOn(terminal));
 }
 
-export function load(
+export async function load(
   source: string,
   { tag_set, followAssetLinks, backend, threads }: CommonOptions & EngineOptions,
   terminal: Terminal,
@@ -43,7 +44,7 @@ export function load(
     ...progressOn(terminal),
     tags: tag_set,
     followAssetLinks,
-    backend,
+    backend: backend === 'native' ? (await importNative()).native : backend,
     threads,
     kernels,
   });

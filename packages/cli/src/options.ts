@@ -14,7 +14,7 @@ export interface CommonOptions {
 }
 
 export interface EngineOptions {
-  readonly backend?: Backend;
+  readonly backend?: Backend | 'native';
   readonly threads?: number;
 }
 
@@ -52,7 +52,11 @@ export function wholeNumber(flags: string, description: string, least: number): 
 
 export function engineOptions(): Option[] {
   return [
-    new Option('--backend <name>', 'what runs the ops; wasm by default').choices(['wasm', 'reference']),
+    new Option('--backend <name>', 'what runs the ops; wasm by default').choices([
+      'wasm',
+      'reference',
+      'native',
+    ]),
     wholeNumber('--threads <count>', 'how many threads large ops may use', 1),
   ];
 }

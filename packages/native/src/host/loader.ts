@@ -25,6 +25,8 @@ const linkerSource = (koffiPath: string, enterAddress: number): string => `
 import { createRequire } from 'node:module';
 const path = ${JSON.stringify(koffiPath)};
 const koffi = createRequire(path)(path);
+// Until it has loaded a library, koffi has no stack to make calls on.
+koffi.load(null);
 const enter = koffi.decode(${enterAddress}n, koffi.proto('int', ${JSON.stringify(ENTER_PARAMETERS)}));
 export default (message) => (address, firstTask, endTask) => {
   const { job } = message;
