@@ -58,6 +58,9 @@ const BLOCK_COPIES = [
   'OneHot',
 ];
 
+/** For each element of these, the plain kernels call a function such as `Math.exp`. */
+const COSTLY = { ops: /Softmax|^(Exp|Log|Tanh|Erfc?|Sigmoid|Softplus|Elu|Selu|Sin|Cos|Pow)$/, work: 8 };
+
 const totalSize = (values: readonly RegionValue[]): number =>
   values.reduce((sum, { dims }) => sum + sizeOf(dims), 0);
 
@@ -67,5 +70,6 @@ export function estimateWork({ op, inputs, outputs }: RegionNode): number {
   const [read, written] = [totalSize(inputs), totalSize(outputs)];
   if (read + written < MIN_NODE_SIZE) return 0;
   // For square matrices this is the number of multiplications, and for others it is near enough.
-  return WORK_PER_NODE + (familyOf(op)?.isProduct ? read * Math.sqrt(written) : Math.max(read, written));
+  if (familyOf(op)?.isProduct) return WORK_PER_NODE + read * Math.sqrt(written);
+  return WORK_PER_NODE + Math.max(read, written) * (COSTLY.ops.test(op) ? COSTLY.work : 1);
 }

@@ -29,10 +29,10 @@ export interface Host {
   readonly checkDeadline: () => void;
 }
 
-export const targetOf = ({ panelWidth, lanes }: InstructionSet): Target => ({
+export const targetOf = ({ panelWidth, wide }: InstructionSet): Target => ({
   panelWidth,
   alignment: CACHE_LINE_BYTES,
-  copyCost: 2 * lanes,
+  copyCost: wide ? 12 : 8,
 });
 
 export class WasmRegion implements CompiledRegion {

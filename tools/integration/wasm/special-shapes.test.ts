@@ -26,6 +26,8 @@ test.each([
   ['DepthwiseConv2dNative', [sample(2, 5, 11, 512), sample(3, 3, 512, 1)], sliding(1, 'SAME')],
   ['DepthwiseConv2dNative', [sample(1, 6, 14, 1024), sample(5, 5, 1024, 1)], sliding(2, 'SAME')],
   ['MaxPool', [sample(1, 7, 9, 512)], { ksize: [1, 3, 3, 1], ...sliding(2, 'VALID') }],
+  ['ArgMax', [sample(301, 11), int(1)], {}],
+  ['ArgMin', [cycling([7, 301], SPECIALS), int(0)], {}],
   ['ArgMax', [cycling([1000, 3], SPECIALS), int(1)], {}],
   ['ArgMin', [cycling([2, 1500], SPECIALS), int(0)], {}],
   ['ArgMax', [sample(3, 5000), int(-1)], { output_type: 'int32' }],
@@ -43,4 +45,19 @@ test.each([
   const [expected] = reference.execute(op, inputs, attrs);
   expect([result.dtype, result.dims]).toEqual([expected.dtype, expected.dims]);
   expect(result.values.findIndex((value, i) => value !== expected.values[i])).toBe(-1);
+});
+
+test.each([1, 3, 8])('%i rows times a large matrix that is fed equal the reference', (rows) => {
+  const inputs = [sample(rows, 650), sample(650, 411)];
+  const product = traced((x, y) => executeOp('MatMul', [x, y])[0])(...inputs);
+  expect(product.values).toEqual(reference.execute('MatMul', inputs, {})[0].values);
+});
+
+test.each([2, 3, 4, 5, 7, 10, 16, 21, 32, 33])('many softmaxes of %i equal the reference', (length) => {
+  const logits = cycling([259, length], [...sample(97).values, Number.NaN, -Infinity, Infinity]);
+  const { result, ops } = profile(() => traced((x) => executeOp('Softmax', [x])[0])(logits));
+  expect(ops.map(({ backend }) => backend)).toEqual(['wasm']);
+  const [{ values }] = reference.execute('Softmax', [logits], {});
+  const differs = (value, i) => !Object.is(value, values[i]) && !(Math.abs(value - values[i]) < 1e-6);
+  expect(result.values.findIndex(differs)).toBe(-1);
 });

@@ -21,6 +21,8 @@ export const REDUCERS = {
   reduceSum: { combine: 'add', identity: 0 },
   reduceProduct: { combine: 'mul', identity: 1 },
   reduceMax: { combine: 'max', identity: Number.NEGATIVE_INFINITY },
+  /** A faster maximum, for when it does not matter whether NaN is passed on. */
+  reduceAtLeast: { combine: 'atLeast', identity: Number.NEGATIVE_INFINITY },
   reduceMin: { combine: 'min', identity: Number.POSITIVE_INFINITY },
 } as const satisfies Record<string, { combine: Operation; identity: number }>;
 

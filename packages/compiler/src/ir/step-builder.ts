@@ -34,6 +34,17 @@ export type Padding = readonly [before: number, after: number];
 /** From this depth on, some products are faster as reductions. */
 const MIN_DOT_DEPTH = 32;
 
+/** Memory delivers so many rows of a matrix at once at full speed, but not a few columns of all its rows. */
+const BANDS = { sizes: [16, 15, 14, 13, 12, 11, 10, 9, 8], maxRows: 8, minSize: 2 ** 18, minColumns: 256 };
+
+/** A large matrix that is read about once is not worth packing. It is multiplied in bands of this many rows instead. */
+function bandFor(rows: number, { buffer, dims, strides }: View): number | undefined {
+  const [depth, columns] = dims;
+  const isStreamed = !buffer.constant && rows <= BANDS.maxRows && dims.length === 2 && strides[1] === 1;
+  if (!isStreamed || columns < BANDS.minColumns || depth * columns < BANDS.minSize) return undefined;
+  return BANDS.sizes.find((size) => depth % size === 0 && depth > size);
+}
+
 const dimsOf = (expr: Expr): readonly number[] =>
   summarize([expr]).loads.reduce<readonly number[]>((dims, view) => broadcastDims(dims, view.dims), []);
 
@@ -160,6 +171,13 @@ export class StepBuilder {
         this.reduce('reduceSum', products, range(matrices.dims.length + 1).slice(-depth.length)),
         resultDims,
       );
+    }
+    const band = batchRank === 0 && depth.length === 1 && bandFor(sizeOf(rows), right);
+    if (band) {
+      const split = [depth[0] / band, band];
+      const bands = moveAxis(regroup(matrices, [...rows, ...split]), rows.length, 0);
+      const partialSums = this.product(bands, regroup(right, [...split, columns]), 1);
+      return regroup(this.reduce('reduceSum', partialSums, [0]), resultDims);
     }
     const result = newView([...batch, sizeOf(rows), columns]);
     this.steps.push({

@@ -23,7 +23,8 @@ const sum = reduction('reduceSum');
 export function softmaxParts(b: StepBuilder, logits: View): { shifted: View; powers: View; total: View } {
   only(logits.dims.length > 0);
   const last = [logits.dims.length - 1];
-  const shifted = b.map(['sub', logits, b.reduce('reduceMax', logits, last)]);
+  // A NaN reaches the whole row through the sum.
+  const shifted = b.map(['sub', logits, b.reduce('reduceAtLeast', logits, last)]);
   const powers = b.map(['exp', shifted]);
   return { shifted, powers, total: b.reduce('reduceSum', powers, last) };
 }
@@ -42,7 +43,7 @@ function search(key: (x: View) => Expr): Lowering<{ T: DType }> {
       Float32Array.from(range(length)),
     );
     const keys: Expr = ['atLeast', Number.NEGATIVE_INFINITY, key(x)];
-    const isGreatest: Expr = ['equal', keys, b.reduce('reduceMax', keys, [axis])];
+    const isGreatest: Expr = ['equal', keys, b.reduce('reduceAtLeast', keys, [axis])];
     const first = b.reduce('reduceMin', ['select', isGreatest, positions, Number.POSITIVE_INFINITY], [axis]);
     return regroup(b.map(['floatToInt', first]), dims);
   };

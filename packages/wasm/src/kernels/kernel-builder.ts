@@ -7,7 +7,7 @@
 import { ELEMENT_BYTES, type View } from '@tensorweave/compiler';
 import { FunctionBuilder } from '../assembler/function-builder.js';
 import type { InstructionSet } from '../assembler/instruction-set.js';
-import { type Int, type IntLike, i32 } from '../assembler/instructions.js';
+import { type Int, type IntLike, i32, type Vec, v128 } from '../assembler/instructions.js';
 
 /** An integer, or a view that stands for the address of its first element. */
 export type Argument = number | View;
@@ -28,6 +28,12 @@ export class KernelBuilder<Args> extends FunctionBuilder {
     this.isa = isa;
     this.lanes = isa.lanes;
     this.vectorBytes = isa.lanes * ELEMENT_BYTES;
+  }
+
+  /** A mask of some of the lanes, but not all. */
+  firstLanes(count: number): Vec {
+    const picks = [0, 1, 2, 3].map((lane) => (lane < count ? 0 : 4));
+    return this.hoist(this.isa.wide?.firstLanes(count) ?? v128.shuffle(this.bits(-1), this.bits(0), picks));
   }
 
   /** Reads an argument. `get` is called for each launch of the kernel, to say what the argument is. */

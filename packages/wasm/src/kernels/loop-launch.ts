@@ -26,6 +26,8 @@ const INTERLEAVED_VECTORS = 4;
 const LONG_RUN = { vectors: 6, minLanes: 512 };
 /** The processor overlaps shorter formulas by itself, and those with as many stores as it would have vectors. */
 const MIN_INTERLEAVED_INSTRUCTIONS = 12;
+/** A sweep that is unrolled makes the kernel one for that length alone, so there must be many of them to run. */
+const UNROLLED = { minSweeps: 32, maxSteps: 8, maxInstructions: 512, instructionsPerFold: 6, vectors: 6 };
 /** Stands for an axis that the loop does not have: one index, and no stride. */
 const ABSENT = -1;
 
@@ -60,6 +62,13 @@ function vectorsInFlight({ sweep, instructions, stores }: Loop, lanes: number): 
   return lanes >= LONG_RUN.minLanes ? LONG_RUN.vectors : INTERLEAVED_VECTORS;
 }
 
+/** How many steps of so many elements the sweep takes, or 0 if it is not to be unrolled. */
+function stepsToUnroll({ dims, sweep, instructions, reductions }: Loop, elements: number): number {
+  if (sweep === undefined || reductions < 2 || sizeOf(dims) / dims[sweep] < UNROLLED.minSweeps) return 0;
+  const steps = Math.ceil(dims[sweep] / elements);
+  return steps <= UNROLLED.maxSteps && steps * instructions <= UNROLLED.maxInstructions ? steps : 0;
+}
+
 /** The views with the fewest axes, in the order in which the first store is laid out, and with the sweep last. */
 function simplifiedViews(step: Loop): View[] {
   const { strides } = step.stores[0].view;
@@ -77,12 +86,20 @@ export function loopLaunch(step: Loop, isa: InstructionSet): Launch {
   const views = simplifiedViews(step);
   const { dims } = views[0];
   const sweep = step.sweep === undefined ? ABSENT : dims.length - 1;
-  const costs = dims.map((_, axis) =>
-    costAlong(isa, views, axis, step.instructions, 2 * views.length + (axis === sweep ? 24 : 6)),
-  );
+  const unrolledSteps = (axis: number): number => stepsToUnroll(step, axis === sweep ? isa.lanes : 1);
+  const costs = dims.map((length, axis) => {
+    const steps = axis === sweep ? unrolledSteps(axis) : 0;
+    if (steps === 0 || views.some(({ strides }) => strideKind(strides[axis]) === 'any'))
+      return costAlong(isa, views, axis, step.instructions, 2 * views.length + (axis === sweep ? 24 : 6));
+    return (
+      (steps * (step.instructions + views.length) + step.reductions * UNROLLED.instructionsPerFold) / length
+    );
+  });
   const vectorAxis = costs.lastIndexOf(Math.min(...costs));
 
-  const lane = vectorAxis === sweep ? ABSENT : vectorAxis;
+  const steps = unrolledSteps(vectorAxis);
+
+  const lane = vectorAxis !== sweep ? vectorAxis : steps > 0 ? sweep - 1 : ABSENT;
   const outer = range(dims.length).filter((axis) => axis !== lane && axis !== sweep);
   const row = outer.pop() ?? ABSENT;
   const sizeAlong = (axis: number): number => (axis === ABSENT ? 1 : dims[axis]);
@@ -105,7 +122,11 @@ export function loopLaunch(step: Loop, isa: InstructionSet): Launch {
   const spec: LoopSpec = {
     formula: formulaOf(step),
     operands,
-    vectors: vectorsInFlight(step, Math.min(blockLanes, sizeAlong(lane))),
+    vectors:
+      steps > 0
+        ? Math.ceil(UNROLLED.vectors / steps)
+        : vectorsInFlight(step, Math.min(blockLanes, sizeAlong(lane))),
+    unrolled: steps > 0 ? dims[sweep] : undefined,
     groupRank: groups.length,
     vectorAxis: sweep !== ABSENT && vectorAxis === sweep ? 'sweep' : 'lane',
   };

@@ -27,7 +27,7 @@ export interface PhasePlan {
   readonly variesByLane: readonly boolean[];
 }
 
-export function planPhases({ formula, operands, vectorAxis }: LoopSpec): PhasePlan {
+export function planPhases({ formula, operands, vectorAxis, unrolled }: LoopSpec): PhasePlan {
   const { terms, stored } = formula;
   const variesBy = (axis: 'lane' | 'sweep'): boolean[] =>
     analyze<boolean>(formula, ({ name, value }, inputs) => {
@@ -58,7 +58,7 @@ export function planPhases({ formula, operands, vectorAxis }: LoopSpec): PhasePl
   const term = indices.findLast(
     (index) => variesBySweep[index] && hasCostlyPart[index] && isNeededLater(index),
   );
-  const parked = home && term !== undefined ? [{ term, store: home.store }] : [];
+  const parked = home && term !== undefined && !unrolled ? [{ term, store: home.store }] : [];
 
   const phases = range(lastPhase + 1).map((phase): Phase => {
     const isNow = ({ term }: Written): boolean => phaseOf[term] === phase;

@@ -5,6 +5,8 @@
 //       for each phase: sweep along the reduced axis  softmax has three: maximum, sum, quotient
 //
 // When the vectors run along the sweep instead, there is one lane, and reductions end by folding a vector.
+// A short sweep is unrolled, and its values stay in registers from phase to phase. Several lanes are then in flight
+// even if the vectors run along the sweep.
 
 import { ELEMENT_BYTES, type Reducer, type View } from '@tensorweave/compiler';
 import type { Cursor, IntVariable } from '../assembler/function-builder.js';
@@ -31,10 +33,12 @@ export interface LoopSpec {
     readonly sweep: StrideKind;
     readonly isScalar: boolean;
   }[];
-  /** How many are in flight at a time. */
+  /** How many are in flight at a time; with an unrolled sweep, how many strips. */
   readonly vectors: number;
   readonly groupRank: number;
   readonly vectorAxis: 'lane' | 'sweep';
+  /** The length of the sweep, if it is unrolled. */
+  readonly unrolled: number | undefined;
 }
 
 interface LoopArgs {
@@ -51,6 +55,14 @@ interface Strip {
   readonly span: Span;
   readonly totals: Map<number, Vec>;
   readonly evaluate: (term: number) => Vec;
+}
+
+/** Cuts `width` elements into spans of `size`, and perhaps a shorter one. */
+function spansOf(width: number, size: number): Span[] {
+  return range(Math.ceil(width / size)).map((i) => ({
+    first: i * size,
+    count: Math.min(width - i * size, size),
+  }));
 }
 
 export const LOOP: KernelFamily<LoopSpec, LoopArgs> = {
@@ -82,7 +94,7 @@ class LoopGenerator {
 
   generate(): void {
     const k = this.#k;
-    const { groupRank, vectorAxis, operands } = this.#spec;
+    const { groupRank, vectorAxis, operands, unrolled, vectors } = this.#spec;
     const rowSteps = this.#views.map((view, operand) =>
       operands[operand].isScalar || !this.#leads(operand) ? 0 : k.stride(view, ROW),
     );
@@ -100,8 +112,10 @@ class LoopGenerator {
       const lanes = k.min(i32.sub(this.#size(LANE), i32.mul(indices[groupRank - 1], blockLanes)), blockLanes);
       k.repeat(i32.sub(endRow, firstRow), () => {
         const cursors = this.#cursors(pointers, this.#laneSteps);
-        if (vectorAxis === 'sweep') this.#emitStrips(cursors, this.#spansOf(1));
-        else this.#walk(cursors, lanes, this.#widths(), (spans) => this.#emitStrips(cursors, spans));
+        const emit = (spans: Span[]): void => this.#emitStrips(cursors, spans);
+        if (vectorAxis === 'lane') this.#walk(cursors, lanes, k.lanes, vectors, emit);
+        else if (unrolled) this.#walk(cursors, lanes, 1, vectors, emit);
+        else emit(spansOf(1, 1));
         for (const [operand, pointer] of pointers.entries()) k.increment(pointer, rowSteps[operand]);
       });
     });
@@ -132,20 +146,6 @@ class LoopGenerator {
     return { address, step: steps[operand], ...span };
   }
 
-  /** How many elements to take at a time: several vectors, then one, then the rest one by one. */
-  #widths(): number[] {
-    const { lanes } = this.#k;
-    return [...new Set([this.#spec.vectors * lanes, lanes, 1])];
-  }
-
-  #spansOf(width: number): Span[] {
-    const { lanes } = this.#k;
-    return range(Math.ceil(width / lanes)).map((vector) => ({
-      first: vector * lanes,
-      count: Math.min(width, lanes),
-    }));
-  }
-
   /** Whether lanes past the end can be worked on and then left out by a mask, since no address depends on them. */
   #canMask(cursors: readonly Cursor[]): boolean {
     const gathersByLane = ({ name, inputs }: Term): boolean =>
@@ -157,23 +157,24 @@ class LoopGenerator {
     );
   }
 
-  /** Moves the cursors over `count` elements, by each of `widths` for as long as that many are left. */
+  /** Moves the cursors over `count` elements, in spans of `size`: several at a time, then one, then the rest. */
   #walk(
     cursors: readonly Cursor[],
     count: Int,
-    widths: readonly number[],
+    size: number,
+    several: number,
     body: (spans: Span[]) => void,
   ): void {
     const k = this.#k;
     const left = k.let(count);
-    const wide = widths.length > 1 && this.#canMask(cursors) && k.isa.wide;
-    for (const width of widths) {
+    const wide = size > 1 && this.#canMask(cursors) && k.isa.wide;
+    for (const width of new Set([several * size, size, 1])) {
       if (wide && width === 1) {
         k.if(left, () => body([{ first: 0, count: k.lanes, mask: k.let(wide.firstLanes(left)) }]));
         return;
       }
       k.while(i32.ge(left, width), () => {
-        body(this.#spansOf(width));
+        body(spansOf(width, size));
         for (const { pointer, step } of cursors)
           if (step !== 0) k.set(pointer, advanced(pointer, width, step));
         k.increment(left, -width);
@@ -213,28 +214,68 @@ class LoopGenerator {
       );
       return { span, totals, evaluate };
     });
+    const sweeps = strips.map((strip) => this.#unrolledSweep(cursors, strip));
     for (const phase of this.#plan.phases) {
       k.interleave(strips, ({ span, evaluate }) => {
         phase.fixedTerms.forEach(evaluate);
         for (const store of phase.fixedStores)
           storeLanes(k, lanesIn(span)(store), evaluate(formula.stored[store]));
       });
-      if (phase.reductions.length + phase.sweptStores.length > 0) this.#emitSweep(cursors, strips, phase);
+      if (this.#spec.unrolled) k.interleave(sweeps, (emitPhase) => emitPhase(phase));
+      else if (phase.reductions.length + phase.sweptStores.length > 0)
+        this.#emitSweep(cursors, strips, phase);
     }
+  }
+
+  /** Gives a function that emits one phase of a strip's sweep, as straight-line code. */
+  #unrolledSweep(cursors: readonly Cursor[], strip: Strip): (phase: Phase) => void {
+    const k = this.#k;
+    const { formula, vectorAxis, unrolled = 0 } = this.#spec;
+    const isAlong = vectorAxis === 'sweep';
+    const steps = spansOf(unrolled, isAlong ? k.lanes : 1).map((span) => {
+      const mask = isAlong && span.count < k.lanes ? k.firstLanes(span.count) : undefined;
+      const lanesOf = (operand: number): Lanes => {
+        const across = this.#lanesOf(cursors, this.#laneSteps, strip.span, operand);
+        const along = this.#lanesOf(cursors, this.#sweepSteps, span, operand);
+        const [lanes, { address, first, step }] = isAlong ? [along, across] : [across, along];
+        return { ...lanes, address: advanced(address, first, step) };
+      };
+      const evaluate = evaluator(k, formula, (term, index): Vec | undefined =>
+        this.#plan.variesBySweep[index] ? this.#read(term, lanesOf, evaluate) : strip.evaluate(index),
+      );
+      return { mask, lanesOf, evaluate };
+    });
+    return (phase) => {
+      const totals = this.#startReductions(phase);
+      const reduced = phase.reductions.map((term) => formula.terms[term].inputs[0]);
+      k.interleave(steps, ({ lanesOf, evaluate }) => {
+        reduced.forEach(evaluate);
+        for (const { store, term } of phase.sweptStores) storeLanes(k, lanesOf(store), evaluate(term));
+      });
+      for (const { evaluate, mask } of steps) totals.take(reduced.map(evaluate), mask);
+      if (isAlong) totals.foldLanes();
+      for (const [i, term] of phase.reductions.entries()) strip.totals.set(term, totals.values[i]);
+    };
+  }
+
+  #startReductions({ reductions }: Phase): Reductions {
+    return new Reductions(
+      this.#k,
+      reductions.map((term) => this.#spec.formula.terms[term].name as Reducer),
+    );
   }
 
   #emitSweep(origins: readonly Cursor[], strips: readonly Strip[], phase: Phase): void {
     const k = this.#k;
-    const { formula, vectorAxis, vectors } = this.#spec;
-    const reducers = phase.reductions.map((term) => formula.terms[term].name as Reducer);
-    const start = (): Reductions => new Reductions(k, reducers);
+    const { vectorAxis, vectors } = this.#spec;
+    const start = (): Reductions => this.#startReductions(phase);
     const starts = origins.map(({ pointer }) => pointer);
     const cursors = this.#cursors(starts, this.#sweepSteps);
 
     /** Each strip takes one step at a time, and its lanes stay apart. */
     const runAcross = (count: Int): Reductions[] => {
       const partials = strips.map(start);
-      this.#walk(cursors, count, [1], () =>
+      this.#walk(cursors, count, 1, 1, () =>
         k.interleave(strips, (strip, i) =>
           partials[i].take(this.#emitSweepStep(cursors, this.#laneSteps, strip.span, strip, phase)),
         ),
@@ -244,7 +285,7 @@ class LoopGenerator {
     /** The one strip takes whole vectors of steps, which are folded at the end. */
     const runAlong = (count: Int): Reductions[] => {
       const [singles, ...partials] = range(1 + vectors).map(start);
-      this.#walk(cursors, count, this.#widths(), (spans) =>
+      this.#walk(cursors, count, k.lanes, vectors, (spans) =>
         k.interleave(spans, (span, i) => {
           const values = this.#emitSweepStep(cursors, this.#sweepSteps, span, strips[0], phase);
           (span.count === 1 ? singles : partials[i]).take(values, span.mask);

@@ -56,11 +56,10 @@ export function productLaunch(step: PackedProduct, isa: InstructionSet): Launch 
   const [rows, columns] = dims.slice(batchRank);
   const [panels, depth, panelWidth] = right.dims.slice(batchRank);
   const tileRows = isa.tileRows(rows, panelWidth);
-  // A tile of few rows is made wider, to have enough independent sums.
-  const tilePanels = Math.min(
-    panels,
-    Math.max(1, Math.floor((MIN_SUMS * isa.lanes) / (tileRows * panelWidth))),
-  );
+  // A tile of few rows is made wider, to have enough independent sums, while a row of the panels fits in registers too.
+  const vectors = Math.min(MIN_SUMS / tileRows, (isa.registers - 3) / (tileRows + 1));
+  const tilesAcross = Math.ceil(panels / Math.max(1, Math.floor((vectors * isa.lanes) / panelWidth)));
+  const tilePanels = Math.ceil(panels / tilesAcross);
   const tileWidth = tilePanels * panelWidth;
   const blockColumns = tileWidth * Math.ceil(BLOCK_BYTES / (depth * tileWidth * ELEMENT_BYTES));
   const groups = [...dims.slice(0, batchRank), Math.ceil(columns / blockColumns)];
