@@ -5,6 +5,7 @@ import { isAnyTensor } from '../call.js';
 import type { Call, Forward, LayerBuilder, LayerClass, LayerTable, Mask } from '../layer.js';
 import { castTo } from '../state.js';
 import { activationOf } from './activation-functions.js';
+import { kerasAdd } from './operations/keras-math.js';
 import { expandAxes, gridOf, LETTERS, repeat, softmaxOver } from './operations/numpy.js';
 import { type Operand, truth } from './operations/promotion.js';
 import { dimOf, rankOf, upTo } from './support.js';
@@ -30,10 +31,11 @@ const einsumDense: LayerClass = (layer) => {
   const kernel = layer.weight('kernel');
   const bias = layer.config.has('bias_axes') ? layer.weight('bias') : undefined;
   const activation = activationOf(layer);
+  const add = layer.dialect === 'keras3' ? kerasAdd : tf.add;
   return {
     call({ input }) {
       const product = tf.einsum(equation, castTo(input, layer.dtype), kernel.read());
-      return activation(bias ? tf.add(product, bias.read()) : product);
+      return activation(bias ? add(product, bias.read()) : product);
     },
   };
 };

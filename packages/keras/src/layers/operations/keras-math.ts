@@ -156,6 +156,18 @@ export function saturateCast(x: Tensor, dtype: DType): Tensor {
   return tf.cast(tf.clipByValue(tf.cast(x, 'float64'), least, greatest), dtype);
 }
 
+/**
+ * Keras 3 on TensorFlow takes an addend with one long axis for a bias, and adds it along the last axis or else the
+ * second, whichever has its size. That may not be where it would broadcast, but models were trained so.
+ */
+export function kerasAdd(a: Tensor, b: Tensor): Tensor {
+  if (a.dtype === 'bool') return tf.logicalOr(a, b);
+  const [size = null, ...others] = b.shape.dims?.filter((dim) => dim !== 1) ?? [];
+  const rank = a.shape.rank ?? 0;
+  const axis = rank > 1 && size !== null && others.length === 0 ? [rank - 1, 1].find((at) => a.shape.dim(at) === size) : undefined;
+  return tf.add(a, axis === undefined ? b : tf.reshape(b, upTo(rank - axis).map((i) => (i === 0 ? size : 1))));
+}
+
 const invert: Unary = (x) => (x.dtype === 'bool' ? tf.logicalNot(x) : raw('Invert')(x));
 const truncate: Unary = (x) => (isFloating(x.dtype) ? tf.where(tf.less(x, 0), tf.ceil(x), tf.floor(x)) : x);
 const ignoringNaN = (pick: Binary): Operation =>
@@ -221,7 +233,7 @@ export const KERAS_MATH: Operations = {
   Cast: ['x dtype', (x: Tensor, dtype: DType) => tf.cast(x, dtype)],
   SaturateCast: ['x dtype', saturateCast],
 
-  Add: binary((a, b) => (a.dtype === 'bool' ? tf.logicalOr(a, b) : tf.add(a, b))),
+  Add: binary(kerasAdd),
   Subtract: binary(tf.sub),
   Multiply: binary((a, b) => (a.dtype === 'bool' ? tf.logicalAnd(a, b) : tf.mul(a, b))),
   Divide: floatBinary(tf.div),

@@ -4,7 +4,7 @@ import * as tf from '@tensorweave/unified-api';
 import { Config } from '../../config.js';
 import type { Layer, LayerBuilder, LayerClass } from '../../layer.js';
 import { flatten } from '../../nest.js';
-import { initialStatesOf } from './rnn.js';
+import { initialStatesOf, maskInUse } from './rnn.js';
 
 const MERGES = {
   concat: (a: Tensor, b: Tensor) => tf.concat([a, b], -1),
@@ -48,7 +48,7 @@ export const bidirectional: LayerClass = (layer) => {
     call(call) {
       const initial = initialStatesOf(call);
       const run = (inner: Layer, states: readonly Tensor[]): Tensor[] =>
-        flatten(inner.apply([call.input], { mask: call.mask, initial_state: states }));
+        flatten(inner.apply([call.input], { mask: maskInUse(layer, call), initial_state: states }));
       const [ahead, ...aheadStates] = run(forward, initial.slice(0, initial.length / 2));
       const [back, ...backStates] = run(backward, initial.slice(initial.length / 2));
       const aligned = returnsSequences ? tf.reverse(back, timeAxis) : back;

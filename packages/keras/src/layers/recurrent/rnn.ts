@@ -16,6 +16,10 @@ export const initialStatesOf = (call: Call): Tensor[] => [
   ...tensorsIn(call.argument(1, 'initial_state')),
 ];
 
+/** Keras 3 hands a layer the mask that its input carries only if that is the one tensor of the call. */
+export const maskInUse = ({ dialect }: LayerBuilder, call: Call): Mask =>
+  dialect === 'keras3' && initialStatesOf(call).length > 0 && !call.kwargs.mask ? undefined : call.mask;
+
 /** The states of one cell of a stateful layer, which start as zeros. */
 function rememberedStates(layer: LayerBuilder, positions: readonly number[]) {
   let shape: number[];
@@ -84,7 +88,8 @@ export function recurrent(layer: LayerBuilder, cells: readonly Cell[]): Forward 
     const initial = initialStatesOf(given);
     if (initial.length > 0 && initial.length !== owners.length)
       throw invalidArgument(`it has ${owners.length} states, and was given ${initial.length}`);
-    const mask = given.mask && inOrder(swapAxes(stepMask(given.mask), 0, timeAxis));
+    const used = maskInUse(layer, given);
+ const mask = used && inOrder(swapAxes(stepMask(used), 0, timeAxis));
     let sequence = inOrder(swapAxes(channelsLast(castTo(given.input, dtype), 2), 0, timeAxis));
     const states: Tensor[] = [];
     let last = sequence;
