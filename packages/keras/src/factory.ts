@@ -79,12 +79,13 @@ export class Factory implements LayerFactory {
       .map((key) => entryOf(this.custom, String(key)))
       .find((entry) => entry !== undefined);
     const module = String(spec.module ?? '');
-    // An HDF5 file of Keras 3 has no modules, but an op there has no "trainable".
+    // An HDF5 file of Keras 3 has no modules, but an op there has no "trainable", as a few layers do not.
+    const isOnlyLayer = Object.hasOwn(LAYERS, className) && !Object.hasOwn(OPERATIONS, className);
     layer.isOperation =
       this.dialect === 'keras3' &&
       (module
         ? /^keras\.(src\.)?ops\b/.test(module)
-        : 'inbound_nodes' in spec && !config.has('trainable') && className !== 'InputLayer');
+        : 'inbound_nodes' in spec && !config.has('trainable') && !isOnlyLayer);
     if (custom !== undefined) return customClass(custom);
     // A class of the user's own may have the name of one of Keras's.
     const isKeras =

@@ -14,6 +14,10 @@ export interface SavedKerasModel {
   loadWeights(model: BuiltLayer): void;
 }
 
+/** In Keras 3 `pixels - 128.0` is a float even if `pixels` is not, and `JSON.parse` would leave no trace of the `.0`. */
+const WHOLE_FLOAT_OPERAND = /(?<=[[ ])-?\d+\.0(?=, \{"class_name": "__keras_tensor__"|\], "kwargs")/g;
+const FLOAT_CONSTANT = '{"class_name": "__tensor__", "config": {"value": $&, "dtype": "float32"}}';
+
 /** Python writes NaN and the infinities bare, which JSON does not allow. */
 export function parseJson(text: string, what: string): unknown {
   const numbers: Record<string, string> = { NaN: 'null', Infinity: '1e999' };
@@ -21,7 +25,7 @@ export function parseJson(text: string, what: string): unknown {
     ? text.replace(/"(?:[^"\\]|\\.)*"?|NaN|Infinity/g, (token) => numbers[token] ?? token)
     : text;
   try {
-    return JSON.parse(strict);
+    return JSON.parse(strict.replace(WHOLE_FLOAT_OPERAND, FLOAT_CONSTANT));
   } catch (cause) {
     throw errorAt(`${what} is not valid JSON`, cause, { fallback: 'DATA_LOSS' });
   }

@@ -30,8 +30,11 @@ export function axisOf(x: Tensor, axis: number): number {
 /** 0, 1, ... up to `count`. */
 export const upTo = (count: number): number[] => Array.from({ length: count }, (_, i) => i);
 
+/** -1 if it is unknown. */
+const joinedSize = ({ shape }: Tensor): number => (shape.dim(0) ?? 0) * (shape.dim(1) ?? 0) || -1;
+
 /** Makes one batch of the first two axes, which are a batch and its steps in either order. */
-export const joinSteps = (x: Tensor): Tensor => reshape(x, [-1, ...dimsOf(x).slice(2)]);
+export const joinSteps = (x: Tensor): Tensor => reshape(x, [joinedSize(x), ...dimsOf(x).slice(2)]);
 
 /** Undoes `joinSteps(sequences)`, for a tensor of the same batch. */
 export const splitSteps = (x: Tensor, sequences: Tensor): Tensor =>

@@ -21,7 +21,7 @@ import {
   takeAlongAxis,
 } from './numpy.js';
 import type { Operation, Operations } from './operation.js';
-import { type Operand, promote, toDType, toTensor, truth } from './promotion.js';
+import { type Operand, promote, promoteToFloat, toDType, toTensor, truth } from './promotion.js';
 
 const sliceAlong = (x: Tensor, axis: number, start?: number, stop?: number): Tensor =>
   getItem(x, [...upTo(axis).map((): Subscript => ({})), { start, stop }]);
@@ -152,7 +152,7 @@ export const KERAS_ARRAYS: Operations = {
   Copy: ['x', tf.identity],
   StopGradient: ['variable', tf.stopGradient],
   Size: ['x', tf.size],
-  Ndim: ['x', tf.rank],
+  Ndim: ['x', (x: Tensor) => tf.cast(tf.rank(x), 'int64')],
   ZerosLike: filledWith(0),
   EmptyLike: filledWith(0),
   OnesLike: filledWith(1),
@@ -163,6 +163,14 @@ export const KERAS_ARRAYS: Operations = {
       tf.broadcastTo(toDType(value, dtype), shape),
   ],
   Arange: ['start stop step dtype', arange],
+  Linspace: [
+    'start stop num endpoint axis dtype',
+    (start: Operand, stop: Operand, count = 50, hasEnd = true, axis = 0, dtype?: DType) => {
+      const [first, last] = promoteToFloat(start, stop);
+      const points = tf.slice(tf.linspace(first, last, hasEnd ? count : count + 1), 0, count);
+      return tf.cast(moveAxes(points, 0, axis), dtype ?? first.dtype);
+    },
+  ],
   Meshgrid: ['*x indexing', meshgrid],
 
   Reshape: ['x newshape', (x: Tensor, shape: Size | Size[]) => tf.reshape(x, listOf(shape))],

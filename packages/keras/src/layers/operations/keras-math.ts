@@ -1,5 +1,12 @@
 // The elementwise functions, reductions and products of `keras.ops`, by the class that each leaves in a config.
-import { type DType, integerRange, isFloating, isInteger, type Tensor } from '@tensorweave/tensor';
+import {
+  type DType,
+  integerRange,
+  invalidArgument,
+  isFloating,
+  isInteger,
+  type Tensor,
+} from '@tensorweave/tensor';
 import * as tf from '@tensorweave/unified-api';
 import { dimOf, dimsOf, rankOf, upTo } from '../support.js';
 import {
@@ -39,8 +46,7 @@ const raw =
     tf.executeOp(type, inputs)[0];
 
 /** NumPy sums and multiplies narrow integers in 32 bits. */
-function accumulable(x: Tensor, dtype?: DType): Tensor {
-  if (dtype) return tf.cast(x, dtype);
+function accumulable(x: Tensor): Tensor {
   if (['bool', 'int8', 'int16'].includes(x.dtype)) return tf.cast(x, 'int32');
   return ['uint8', 'uint16'].includes(x.dtype) ? tf.cast(x, 'uint32') : x;
 }
@@ -164,8 +170,19 @@ export function kerasAdd(a: Tensor, b: Tensor): Tensor {
   if (a.dtype === 'bool') return tf.logicalOr(a, b);
   const [size = null, ...others] = b.shape.dims?.filter((dim) => dim !== 1) ?? [];
   const rank = a.shape.rank ?? 0;
-  const axis = rank > 1 && size !== null && others.length === 0 ? [rank - 1, 1].find((at) => a.shape.dim(at) === size) : undefined;
-  return tf.add(a, axis === undefined ? b : tf.reshape(b, upTo(rank - axis).map((i) => (i === 0 ? size : 1))));
+  const axis =
+    rank > 1 && size !== null && others.length === 0
+      ? [rank - 1, 1].find((at) => a.shape.dim(at) === size)
+      : undefined;
+  return tf.add(
+    a,
+    axis === undefined
+      ? b
+      : tf.reshape(
+          b,
+          upTo(rank - axis).map((i) => (i === 0 ? size : 1)),
+        ),
+  );
 }
 
 const invert: Unary = (x) => (x.dtype === 'bool' ? tf.logicalNot(x) : raw('Invert')(x));
@@ -278,11 +295,7 @@ export const KERAS_MATH: Operations = {
   BitwiseRightShift: binary(raw('RightShift')),
 
   Sum: reduction((x, ...rest) => tf.sum(accumulable(x), ...rest)),
-  Prod: [
-    'x axis keepdims dtype',
-    (x: Tensor, axis?: Axes, keepDims?: boolean, dtype?: DType) =>
-      tf.prod(accumulable(x, dtype), axis, keepDims),
-  ],
+  Prod: reduction((x, ...rest) => tf.prod(accumulable(x), ...rest)),
   Mean: reduction((x, ...rest) => tf.mean(toFloat(x), ...rest)),
   Average: ['x weights axis', average],
   Var: reduction(variance),
@@ -301,7 +314,11 @@ export const KERAS_MATH: Operations = {
   Cumsum: scan(tf.cumsum),
   Cumprod: scan(tf.cumprod),
   Median: reduction((x, axis, keepDims) => quantile(x, 0.5, axis, 'linear', keepDims)),
-  Quantile: ['x q axis method keepdims', quantile],
+  // Keras drops the method of this one.
+  Quantile: [
+    'x q axis keepdims',
+    (x: Tensor, q: Operand, axis?: Axes, keepDims?: boolean) => quantile(x, q, axis, 'linear', keepDims),
+  ],
   Percentile: [
     'x q axis method keepdims',
     (x: Tensor, q: Operand, axis?: Axes, method?: string, keepDims?: boolean) =>
@@ -335,6 +352,20 @@ export const KERAS_MATH: Operations = {
   Einsum: [
     '*operands subscripts',
     (operands: Operand[], subscripts: string) => tf.einsum(subscripts, ...promote(...operands)),
+  ],
+  Cross: [
+    'x1 x2 axisa axisb axisc',
+    (a: Operand, b: Operand, ...[first = -1, second = -1, last = -1]: number[]) => {
+      const [u, v] = promote(a, b).map((x, i) => moveAxes(x, i === 0 ? first : second, -1));
+      const turned = (x: Tensor, turns: number): Tensor => tf.roll(x, -turns, -1);
+      if (dimOf(u, -1) !== 3 || dimOf(v, -1) !== 3)
+        throw invalidArgument('it takes vectors of three elements');
+      return moveAxes(
+        tf.sub(tf.mul(turned(u, 1), turned(v, 2)), tf.mul(turned(u, 2), turned(v, 1))),
+        -1,
+        last,
+      );
+    },
   ],
   CDist: floatBinary((a, b) => tf.norm(tf.sub(tf.expandDims(a, -2), tf.expandDims(b, -3)), 2, -1)),
   Det: floatUnary(tf.linalg.det),

@@ -4,7 +4,7 @@ import * as tf from '@tensorweave/unified-api';
 import type { LayerBuilder, LayerClass, LayerTable } from '../../layer.js';
 import { castTo } from '../../state.js';
 import { type Operand, toDType } from '../operations/promotion.js';
-import { dimsOf, op, rankOf } from '../support.js';
+import { dimsOf, op, rankOf, upTo } from '../support.js';
 
 const MODES = ['int', 'one_hot', 'multi_hot', 'count', 'tf_idf'] as const;
 
@@ -72,15 +72,41 @@ const categoryEncoding: LayerClass = (layer) => {
   };
 };
 
+/** The boundaries that `adapt` stands for in Keras 2: quantiles of a summary, which has sorted values and their weights. */
+function quantilesOf(summary: Tensor, binCount: number): number[] {
+  const [values, weights] = summary.array() as number[][];
+  if (values.length < binCount) return values.slice(0, -1);
+  const sums: number[] = [];
+  for (const weight of weights) sums.push((sums.at(-1) ?? 0) + weight);
+  return upTo(binCount - 1).map((bin) => {
+    const wanted = (sums[sums.length - 1] * (bin + 1)) / binCount;
+    const above = sums.findIndex((sum) => sum >= wanted);
+    if (above === 0) return values[0];
+    const share = (sums[above] - wanted) / weights[above];
+    return values[above] - share * (values[above] - values[above - 1]);
+  });
+}
+
+function boundariesOf(layer: LayerBuilder): () => number[] {
+  const { config } = layer;
+  const key = ['bin_boundaries', 'bins'].find((name) => config.has(name));
+  if (key) return () => config.list(key).map(Number);
+  const summary = layer.weight('summary', [2, null], { trainable: false });
+  return () => quantilesOf(summary.value, config.integer('num_bins'));
+}
+
 const discretization: LayerClass = (layer) => {
-  const { config, dialect } = layer;
-  const boundaries = config.list(config.has('bins') ? 'bins' : 'bin_boundaries').map(Number);
-  const encoding = encodingOf(layer, boundaries.length + 1);
-  const dtype = dialect === 'keras3' && encoding.mode === 'int' ? 'int32' : encoding.dtype;
+  const readBoundaries = boundariesOf(layer);
   return {
     call({ input }) {
+      const boundaries = readBoundaries();
       const x = ['float32', 'float64', 'int64'].includes(input.dtype) ? input : tf.cast(input, 'float64');
-      return encode(op('Bucketize', [x], { boundaries }), { ...encoding, dtype });
+      const encoding = encodingOf(
+        layer,
+        boundaries.length + 1,
+        layer.dialect === 'keras3' ? 'int32' : 'int64',
+      );
+      return encode(op('Bucketize', [x], { boundaries }), encoding);
     },
   };
 };

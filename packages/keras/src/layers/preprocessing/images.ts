@@ -4,6 +4,7 @@ import * as tf from '@tensorweave/unified-api';
 import type { Call, Forward, LayerBuilder, LayerClass, LayerTable } from '../../layer.js';
 import { castTo } from '../../state.js';
 import { dimOf } from '../support.js';
+import { equalizeAdaptively } from './clahe.js';
 import { cropOrEnlarge, extentOf, onImages, resizeToFit } from './resize.js';
 
 /** A layer from a function on `[batch, height, width, channels]`, in the layer's dtype. */
@@ -79,8 +80,19 @@ const autoContrast: LayerClass = (layer) => {
   });
 };
 
+const adaptiveEqualization: LayerClass = (layer) => {
+  const [least, greatest] = valueRangeOf(layer);
+  const grid = layer.config.integers('tile_grid_size', 2, 8);
+  const limit = layer.config.number('clip_limit', 4);
+  const unit = (greatest - least) / 255;
+  return imageLayer(layer, (images) =>
+    tf.add(tf.mul(equalizeAdaptively(tf.div(tf.sub(images, least), unit), grid, limit), unit), least),
+  );
+};
+
 export const IMAGE_LAYERS: LayerTable = {
   AutoContrast: autoContrast,
   CenterCrop: centerCrop,
+  ContrastLimitedAdaptiveHistogramEqualization: adaptiveEqualization,
   Resizing: resizing,
 };

@@ -17,10 +17,11 @@ function constantOf({ config, dtype }: LayerBuilder, key: string, fallback?: num
   return toDType((isRecord(json) ? Object(json.config).value : json) as Operand, dtype);
 }
 
-const rescaling: LayerClass = (layer) =>
-  keepingMask((x) =>
-    tf.add(tf.mul(castTo(x, layer.dtype), constantOf(layer, 'scale')), constantOf(layer, 'offset', 0)),
-  );
+const rescaling: LayerClass = (layer) => ({
+  call: ({ input }) =>
+    tf.add(tf.mul(castTo(input, layer.dtype), constantOf(layer, 'scale')), constantOf(layer, 'offset', 0)),
+  mask: layer.dialect === 'keras3' ? 'keep' : undefined,
+});
 
 /** The config has statistics that were given, and the weights those that `adapt` found. */
 function statisticsOf(layer: LayerBuilder): () => Tensor[] {

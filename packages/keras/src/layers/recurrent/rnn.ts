@@ -89,7 +89,7 @@ export function recurrent(layer: LayerBuilder, cells: readonly Cell[]): Forward 
     if (initial.length > 0 && initial.length !== owners.length)
       throw invalidArgument(`it has ${owners.length} states, and was given ${initial.length}`);
     const used = maskInUse(layer, given);
- const mask = used && inOrder(swapAxes(stepMask(used), 0, timeAxis));
+    const mask = used && inOrder(swapAxes(stepMask(used), 0, timeAxis));
     let sequence = inOrder(swapAxes(channelsLast(castTo(given.input, dtype), 2), 0, timeAxis));
     const states: Tensor[] = [];
     let last = sequence;
