@@ -3,7 +3,7 @@ import { invalidArgument, type Tensor } from '@tensorweave/tensor';
 import * as tf from '@tensorweave/unified-api';
 import { isAnyTensor } from '../call.js';
 import type { Call, Forward, LayerBuilder, LayerClass, LayerTable, Mask } from '../layer.js';
-import { castTo } from '../state.js';
+import { castTo, currentRun } from '../state.js';
 import { activationOf } from './activation-functions.js';
 import { kerasAdd } from './operations/keras-math.js';
 import { expandAxes, gridOf, LETTERS, repeat, softmaxOver } from './operations/numpy.js';
@@ -194,6 +194,26 @@ const additiveAttention: LayerClass = (layer) => {
   return singleHead(layer, (query, key) => tf.sum(scaled(tf.tanh(pairSums(query, key))), -1));
 };
 
+const multiHeadAttention: LayerClass = (layer) => {
+  const forward = multiHead(layer, layer.config.integer('key_dim'));
+  if (layer.dialect !== 'keras3') return forward;
+  // Keras 3 heeds only the mask that the query carries, and strips all three operands of theirs. So after a residual
+  // Add, the next block's queries are not masked.
+  return {
+    call: (call) =>
+      forward.call({
+        ...call,
+        argument: (position, name) => (name === 'query_mask' ? undefined : call.argument(position, name)),
+      }),
+    mask(call) {
+      const operands = operandsOf(call);
+      const mask = call.maskOf(operands.query);
+      for (const operand of Object.values(operands)) currentRun().masks.delete(operand);
+      return [mask];
+    },
+  };
+};
+
 const groupedQueryAttention: LayerClass = (layer) => {
   const { config } = layer;
   const sharing = config.integer('num_query_heads') / config.integer('num_key_value_heads');
@@ -205,5 +225,5 @@ export const ATTENTION_LAYERS: LayerTable = {
   Attention: attention,
   EinsumDense: einsumDense,
   GroupedQueryAttention: groupedQueryAttention,
-  MultiHeadAttention: (layer) => multiHead(layer, layer.config.integer('key_dim')),
+  MultiHeadAttention: multiHeadAttention,
 };

@@ -57,7 +57,7 @@ function tile(x: Tensor, repeats: Axes): Tensor {
   return tf.tile(input, [...upTo(rankOf(input) - counts.length).map(() => 1), ...counts]);
 }
 
-function rot90(x: Tensor, turns = 1, [first, second] = [0, 1]): Tensor {
+export function rot90(x: Tensor, turns = 1, [first, second] = [0, 1]): Tensor {
   const quarter = (y: Tensor): Tensor => swapAxes(tf.reverse(y, second), first, second);
   return upTo(((turns % 4) + 4) % 4).reduce(quarter, x);
 }

@@ -1,7 +1,7 @@
 // TensorFlow's functions that make, move, pick and join elements, by the name that a TFOpLambda has for each.
 import type { DType, Tensor } from '@tensorweave/tensor';
 import * as tf from '@tensorweave/unified-api';
-import { dimsOf, rankOf, type Size } from '../support.js';
+import { dimOf, dimsOf, op, rankOf, type Size } from '../support.js';
 import { getItem } from './get-item.js';
 import { arange, fullLike, unstack } from './keras-arrays.js';
 import { type Axes, listOf, oneHot, pad, repeat, sortAlong } from './numpy.js';
@@ -93,6 +93,7 @@ export const TF_ARRAYS: Operations = {
   ],
 
   reshape: ['tensor shape', (x: Operand, shape: Operand) => tf.reshape(toTensor(x), shape)],
+  'keras.backend.batch_flatten': ['x', (x: Tensor) => tf.reshape(x, [dimOf(x, 0), -1])],
   expand_dims: ['input axis|dim', tf.expandDims],
   squeeze: ['input axis|squeeze_dims', tf.squeeze],
   broadcast_to: ['input shape', tf.broadcastTo],
@@ -152,6 +153,12 @@ export const TF_ARRAYS: Operations = {
     'condition x y',
     (condition: Operand, x?: Operand, y?: Operand) =>
       x === undefined || y === undefined ? tf.argWhere(condition) : tf.where(condition, x, y),
+  ],
+  // A condition that is a vector picks whole rows.
+  'compat.v1.where': [
+    'condition x y',
+    (condition: Tensor, x?: Operand, y?: Operand) =>
+      x === undefined || y === undefined ? tf.argWhere(condition) : op('Select', [condition, x, y]),
   ],
   sort: sorted(0),
   argsort: sorted(1),

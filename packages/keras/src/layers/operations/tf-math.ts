@@ -28,11 +28,11 @@ const indexOfExtreme = (type: string): Operation => [
   (x: Tensor, axis = 0, dtype: DType = 'int64') => tf.executeOp(type, [x, axis], { output_type: dtype }),
 ];
 
-/** Python's `/`, which divides wide integers in float64. */
-const trueDivide: Binary = (a, b) => {
-  const dtype = !isInteger(a.dtype) ? a.dtype : /8|16/.test(a.dtype) ? 'float32' : 'float64';
-  return tf.div(tf.cast(a, dtype), tf.cast(b, dtype));
-};
+/** Python's `/` divides wide integers in float64. */
+const inexact = (x: Tensor): Tensor =>
+  isInteger(x.dtype) ? tf.cast(x, /8|16/.test(x.dtype) ? 'float32' : 'float64') : x;
+
+const trueDivide: Binary = (a, b) => tf.div(inexact(a), inexact(b));
 
 const matMul = (a: Operand, b: Operand, ...flags: (boolean | undefined)[]): Tensor =>
   tf.matMul(...(promote(a, b) as [Tensor, Tensor]), flags[0] || flags[2], flags[1] || flags[3]);
@@ -84,6 +84,11 @@ export const TF_MATH: Operations = {
   'bitwise.invert': unary('Invert'),
   cast: ['x dtype', tf.cast],
   'dtypes.saturate_cast': ['value dtype', saturateCast],
+  clip_by_norm: [
+    't clip_norm axes',
+    (x: Tensor, limit: Operand, axes?: Axes) =>
+      tf.div(tf.mul(x, limit), tf.maximum(tf.norm(x, 'euclidean', axes, true), limit)),
+  ],
   clip_by_value: ['t clip_value_min clip_value_max', tf.clipByValue],
 
   '__operators__.add': binary(tf.add),
@@ -97,7 +102,7 @@ export const TF_MATH: Operations = {
   'math.divide': binary(trueDivide),
   'math.truediv': binary(trueDivide),
   realdiv: binary('RealDiv'),
-  'math.divide_no_nan': binary('DivNoNan'),
+  'math.divide_no_nan': binary((a, b) => tf.divNoNan(inexact(a), inexact(b))),
   'math.floordiv': binary('FloorDiv'),
   floor_div: binary('FloorDiv'),
   'math.floormod': binary('FloorMod'),
@@ -159,7 +164,10 @@ export const TF_MATH: Operations = {
     },
   ],
 
-  'linalg.matmul': ['a b transpose_a transpose_b adjoint_a adjoint_b', matMul],
+  'linalg.matmul': [
+    'a b transpose_a transpose_b adjoint_a adjoint_b a_is_sparse b_is_sparse grad_a grad_b',
+    matMul,
+  ],
   'linalg.matvec': [
     'a b transpose_a|adjoint_a',
     (a: Operand, b: Operand, isTransposed?: boolean) =>

@@ -2,11 +2,12 @@
 import { type DType, integerRange, isFloating, isInteger, type Tensor } from '@tensorweave/tensor';
 import * as tf from '@tensorweave/unified-api';
 import { unimplemented } from '../../errors.js';
-import { crop, extentOf, onImages, padImages, resize } from '../preprocessing/resize.js';
+import { centreCrop, crop, extentOf, onImages, padImages, resize } from '../preprocessing/resize.js';
 import { op } from '../support.js';
+import { rot90 } from './keras-arrays.js';
 import { saturateCast } from './keras-math.js';
 import { binaryCrossentropy, crossentropy } from './keras-nn.js';
-import { deviation } from './numpy.js';
+import { deviation, tensordot } from './numpy.js';
 import type { Operation, Operations } from './operation.js';
 import { type Operand, toDType } from './promotion.js';
 
@@ -33,6 +34,28 @@ function resizeImages(
   });
 }
 
+/** Cuts and pads evenly on both sides. */
+function cropOrPad(images: Tensor, target: Tensor): Tensor {
+  const cropped = centreCrop(images, tf.minimum(extentOf(images), target));
+  const missing = tf.sub(target, extentOf(cropped));
+  const before = tf.floorDiv(missing, 2);
+  return padImages(cropped, before, tf.sub(missing, before));
+}
+
+function resizeWithPad(images: Tensor, target: Tensor, method?: string, antialias?: boolean): Tensor {
+  const [extent, room] = [extentOf(images), target].map((sides) => tf.cast(sides, 'float32'));
+  const exact = tf.div(extent, tf.max(tf.div(extent, room)));
+  const size = tf.cast(exact, 'int32');
+  const before = tf.relu(tf.cast(tf.mul(tf.sub(room, exact), 0.5), 'int32'));
+  return padImages(resize(images, size, method, antialias), before, tf.sub(target, tf.add(before, size)));
+}
+
+function centralCrop(images: Tensor, fraction: number): Tensor {
+  const extent = tf.cast(extentOf(images), 'float64');
+  const margins = tf.cast(tf.mul(tf.sub(extent, tf.mul(extent, fraction)), 0.5), 'int32');
+  return crop(images, margins, tf.sub(extentOf(images), tf.mul(margins, 2)));
+}
+
 /** TensorFlow 1's, whose pixels have no half-pixel centres by default. */
 const legacyResize = (apply: typeof tf.image.resizeBilinear): Operation => [
   'images size align_corners half_pixel_centers',
@@ -57,6 +80,13 @@ function standardize(input: Tensor): Tensor {
     tf.maximum(deviation(images, axes, true), least),
   );
 }
+
+/** ITU-R BT.470, with a row for each of red, green and blue. */
+const RGB_TO_YUV = [
+  [0.299, -0.14714119, 0.61497538],
+  [0.587, -0.28886916, -0.51496512],
+  [0.114, 0.43601035, -0.10001026],
+];
 
 export const TF_NN: Operations = {
   'nn.relu': ['features', tf.relu],
@@ -89,15 +119,15 @@ export const TF_NN: Operations = {
     'labels logits',
     (labels: Operand, logits: Tensor) => binaryCrossentropy(labels, logits, true),
   ],
-  'nn.softmax_cross_entropy_with_logits': [
-    'labels logits axis',
+  'nn.softmax_cross_entropy_with_logits_v2': [
+    'labels logits axis|dim',
     (labels: Operand, logits: Tensor, axis?: number) => crossentropy(labels, logits, true, axis),
   ],
   'nn.depth_to_space': ['input block_size data_format', tf.depthToSpace],
   'nn.space_to_depth': ['input block_size data_format', tf.spaceToDepth],
 
   'image.resize': ['images size method preserve_aspect_ratio antialias', resizeImages],
-  'compat.v1.image.resize': [
+  'image.resize_images': [
     'images size method align_corners preserve_aspect_ratio',
     (x: Tensor, size: Operand, method: number | string = 0, alignsCorners = false, keepsRatio = false) => {
       if (keepsRatio) throw unimplemented('its argument "preserve_aspect_ratio" is not supported');
@@ -128,6 +158,21 @@ export const TF_NN: Operations = {
         ),
       ),
   ],
+  'image.resize_with_pad': [
+    'image target_height target_width method antialias',
+    (x: Tensor, height: Operand, width: Operand, method?: string, antialias?: boolean) =>
+      onImages(x, undefined, (images) => resizeWithPad(images, ints(height, width), method, antialias)),
+  ],
+  'image.resize_with_crop_or_pad': [
+    'image target_height target_width',
+    (x: Tensor, height: Operand, width: Operand) =>
+      onImages(x, undefined, (images) => cropOrPad(images, ints(height, width))),
+  ],
+  'image.central_crop': [
+    'image central_fraction',
+    (x: Tensor, fraction: number) => onImages(x, undefined, (images) => centralCrop(images, fraction)),
+  ],
+  'image.rot90': ['image k', (x: Tensor, turns?: number) => rot90(x, turns, [-3, -2])],
   'image.extract_patches': [
     'images sizes strides rates padding',
     (x: Tensor, ksizes: number[], strides: number[], rates: number[], padding: string) =>
@@ -139,6 +184,7 @@ export const TF_NN: Operations = {
   'image.flip_up_down': onEachImage(tf.image.flipUpDown),
   'image.rgb_to_grayscale': ['images', tf.image.rgbToGrayscale],
   'image.grayscale_to_rgb': ['images', tf.image.grayscaleToRGB],
+  'image.rgb_to_yuv': ['images', (x: Tensor) => tensordot(x, toDType(RGB_TO_YUV, x.dtype), 1)],
   'image.rgb_to_hsv': ['images', tf.image.rgbToHSV],
   'image.hsv_to_rgb': ['images', tf.image.hsvToRGB],
 
