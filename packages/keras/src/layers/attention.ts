@@ -134,9 +134,10 @@ function multiHead(layer: LayerBuilder, keySize: number, sharing = 1): Forward {
     call(call) {
       const { query, key, value } = operandsOf(call);
       const rank = rankOf(query) + 1;
+      // Keras 2 counts a negative axis in the projections, which have one more.
       const attended = config
         .integers('attention_axes', undefined, upTo(rank - 2).slice(1))
-        .map((axis) => (axis < 0 ? axis + rank - 1 : axis));
+        .map((axis) => (axis < 0 ? axis + rank - (dialect === 'keras3' ? 1 : 0) : axis));
       const { score, combine } = equationsFor(rank, attended);
       const givesScores = Boolean(argumentOf(call, 'return_attention_scores'));
       const isFused = rank === 4 && !givesScores && config.number('dropout', 0) === 0;

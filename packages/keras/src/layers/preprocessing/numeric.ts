@@ -1,12 +1,12 @@
 // The layers that scale and shift features.
 import type { Tensor } from '@tensorweave/tensor';
 import * as tf from '@tensorweave/unified-api';
-import type { LayerBuilder, LayerClass, LayerTable } from '../../layer.js';
+import type { Forward, LayerBuilder, LayerClass, LayerTable } from '../../layer.js';
 import { isRecord } from '../../nest.js';
 import { castTo } from '../../state.js';
 import { axesOf } from '../operations/numpy.js';
 import { type Operand, toDType } from '../operations/promotion.js';
-import { keepingMask, rankOf, upTo } from '../support.js';
+import { rankOf, upTo } from '../support.js';
 
 /** Keras's `epsilon()`. */
 export const EPSILON = 1e-7;
@@ -17,11 +17,14 @@ function constantOf({ config, dtype }: LayerBuilder, key: string, fallback?: num
   return toDType((isRecord(json) ? Object(json.config).value : json) as Operand, dtype);
 }
 
-const rescaling: LayerClass = (layer) => ({
-  call: ({ input }) =>
-    tf.add(tf.mul(castTo(input, layer.dtype), constantOf(layer, 'scale')), constantOf(layer, 'offset', 0)),
-  mask: layer.dialect === 'keras3' ? 'keep' : undefined,
+/** Only Keras 3 passes a mask through these layers. */
+const mapping = ({ dialect, dtype }: LayerBuilder, map: (x: Tensor) => Tensor): Forward => ({
+  call: ({ input }) => map(castTo(input, dtype)),
+  mask: dialect === 'keras3' ? 'keep' : undefined,
 });
+
+const rescaling: LayerClass = (layer) =>
+  mapping(layer, (x) => tf.add(tf.mul(x, constantOf(layer, 'scale')), constantOf(layer, 'offset', 0)));
 
 /** The config has statistics that were given, and the weights those that `adapt` found. */
 function statisticsOf(layer: LayerBuilder): () => Tensor[] {
@@ -36,8 +39,7 @@ const normalization: LayerClass = (layer) => {
   const { config } = layer;
   const statistics = statisticsOf(layer);
   const kept = config.json.axis === null ? [] : config.integers('axis', undefined, -1);
-  return keepingMask((input) => {
-    const x = castTo(input, layer.dtype);
+  return mapping(layer, (x) => {
     const axes = axesOf(x, kept).sort((a, b) => a - b);
     // A statistic has the last of the kept axes, if not all.
     const aligned = (value: Tensor): Tensor => {
