@@ -11,8 +11,10 @@ export interface Value {
   /** Known once a program is specialized, unless they depend on data. Known dims imply known liveness. */
   dims: readonly number[] | undefined;
   readonly constant: Tensor | undefined;
+  /** For a constant inside a TF1 conditional or loop: what it is unless it is dead. */
+  ifLive: Tensor | undefined;
   /** Whether it is expected in row-sparse form. Only speed depends on this. */
-  isSparse?: boolean;
+  isSparse: boolean;
 }
 
 /** A node's level of side effect. Each level includes those before it. */
@@ -70,11 +72,11 @@ export const DEAD = new Tensor('variant', [], [{}]);
 export const NO_VALUES: readonly Value[] = [];
 
 export function newValue(dtype: DType, dims?: readonly number[]): Value {
-  return { dtype, dims, constant: undefined };
+  return { dtype, dims, constant: undefined, ifLive: undefined, isSparse: false };
 }
 
 export function constantValue(constant: Tensor): Value {
-  return { dtype: constant.dtype, dims: constant.dims, constant };
+  return { dtype: constant.dtype, dims: constant.dims, constant, ifLive: undefined, isSparse: false };
 }
 
 export const hasDims = (value: Value): boolean => value.dims !== undefined;
@@ -101,11 +103,19 @@ export function greatestEffect(items: readonly { readonly effect: Effect }[]): E
   return items.reduce<Effect>((most, { effect }) => (effect > most ? effect : most), Effect.None);
 }
 
-/** The values that some nodes read and do not produce themselves, constants aside. */
+/** The values that some nodes, in running order, read and do not produce themselves, constants aside. */
 export function freeValues(nodes: readonly Node[], alsoRead: readonly Value[] = NO_VALUES): Value[] {
-  const produced = new Set(nodes.flatMap((node) => node.outputs));
-  const read = new Set([...nodes.flatMap(readsOf), ...alsoRead]);
-  return [...read].filter((value) => !value.constant && !produced.has(value));
+  const produced = new Set<Value>();
+  const free = new Set<Value>();
+  const read = (value: Value): void => {
+    if (!value.constant && !produced.has(value)) free.add(value);
+  };
+  for (const node of nodes) {
+    readsOf(node).forEach(read);
+    for (const output of node.outputs) produced.add(output);
+  }
+  alsoRead.forEach(read);
+  return [...free];
 }
 
 /** A copy of a node that reads other values and produces new ones. `renamed` gains its outputs. */
@@ -116,5 +126,7 @@ export function rewire(node: Node, renamed: Map<Value, Value>, rename: (value: V
     return copy;
   });
   const guards = node.guards.length === 0 ? NO_VALUES : node.guards.map(rename);
-  return { ...node, inputs: node.inputs.map(rename), guards, outputs };
+  // Spelled out, since planning spends a twentieth of its time on a spread here.
+  const { name, op, attrs, effect, bodies, source } = node;
+  return { name, op, attrs, inputs: node.inputs.map(rename), outputs, guards, effect, bodies, source };
 }

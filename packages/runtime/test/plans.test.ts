@@ -62,6 +62,19 @@ test.each([
   expect(countIn(() => expect(cycle()).toBe(true))).toBe(0);
 });
 
+test('a stage that does not depend on the input shape is planned once for all of them', () => {
+  const { backend, regions } = spied();
+  const run = inSession((x, { op }) => op('Exp', [op('Unique', [x])]))(backend);
+  expect(times(5, (i) => run(ones(1 + i)).item())).toEqual(times(5, () => expect.closeTo(Math.E)));
+  expect(regions.length).toBe(1);
+});
+
+test('a stage that does depend on it is not shared', () => {
+  const size = (x, op) => op('Cast', [op('Size', [x])], { DstT: 'float32' });
+  const run = inSession((x, { op }) => op('Mul', [op('Unique', [x]), size(x, op)]))('wasm');
+  expect(times(3, (i) => run(ones(1 + i)).item())).toEqual([1, 2, 3]);
+});
+
 /** Asks a cache for a plan, and gives whether one had to be made. */
 function request(cache, key, bytes) {
   const found = cache.find(key, []);

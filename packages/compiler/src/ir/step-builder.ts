@@ -11,7 +11,7 @@ import {
   summarize,
   viewReplacer,
 } from './expression.js';
-import { bodyOf, type Step, type Window } from './step.js';
+import { bodyOf, loopOf, type Step, type Window } from './step.js';
 import {
   broadcastTo,
   coalesce,
@@ -82,7 +82,7 @@ export class StepBuilder {
 
   /** One loop with several stores, all of whose views have the same dims. */
   storeAll(stores: readonly Store[], sweep?: number): void {
-    this.steps.push({ kind: 'loop', dims: stores[0].view.dims, sweep, nodes: this.nodes, ...bodyOf(stores) });
+    this.steps.push(loopOf(stores[0].view.dims, sweep, this.nodes, bodyOf(stores)));
   }
 
   /** Computes `value` at every index of its views, which are broadcast together. */

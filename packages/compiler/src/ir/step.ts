@@ -83,7 +83,18 @@ export const resultsOf = ({ outputs, fault }: LoweredRegion<Step | PackedStep>):
   fault ? [...outputs, fault] : outputs;
 
 export function bodyOf(stores: readonly Store[]): Body {
-  return { stores, ...summarize(stores.map(({ value }) => value)) };
+  const { loads, instructions, reductions } = summarize(stores.map(({ value }) => value));
+  return { stores, loads, instructions, reductions };
+}
+
+/** Spelled out, since fusion makes many loops, and a spread of each is slow in V8. */
+export function loopOf(
+  dims: readonly number[],
+  sweep: number | undefined,
+  nodes: readonly RegionNode[],
+  { stores, loads, instructions, reductions }: Body,
+): Loop {
+  return { kind: 'loop', dims, sweep, nodes, stores, loads, instructions, reductions };
 }
 
 /** The views of a body, stored ones first. */

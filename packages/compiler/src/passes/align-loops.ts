@@ -1,6 +1,6 @@
 // Rewrites two loops over one set of indices, so that each index of the second reads what the first wrote at it.
 import { sizeOf } from '@tensorweave/tensor';
-import { type Loop, reindex, viewsOf } from '../ir/step.js';
+import { type Loop, loopOf, reindex, viewsOf } from '../ir/step.js';
 import { coalesce, isWhole, range, regroup, restride, sameView, selectAxes, type View } from '../ir/view.js';
 
 /**
@@ -41,7 +41,9 @@ export function alignLoops(producer: Loop, stored: View, consumer: Loop, loaded:
   const loops = [producer, consumer];
   const commonSweep = producer.sweep ?? consumer.sweep;
   if (sameView(stored, loaded) && (consumer.sweep ?? commonSweep) === commonSweep) {
-    return loops.map((loop) => ({ ...loop, sweep: commonSweep }));
+    return loops.map((loop) =>
+      loop.sweep === commonSweep ? loop : loopOf(loop.dims, commonSweep, loop.nodes, loop),
+    );
   }
 
   const orders = [stored, loaded].map(storageOrder);
@@ -63,10 +65,12 @@ export function alignLoops(producer: Loop, stored: View, consumer: Loop, loaded:
   const dims = cuts.slice(1).map((cut, axis) => cuts[axis] / cut);
   if (!dims.every(Number.isInteger) || cuts.some((cut) => cut > from && cut < to)) return undefined;
   const sweep = sweeps.length > 0 ? cuts.indexOf(to) : undefined;
-  return loops.map((loop, i) => ({
-    ...loop,
-    dims,
-    sweep,
-    ...reindex(loop, (view) => regroup(flat[i].arrange(view), dims)),
-  }));
+  return loops.map((loop, i) =>
+    loopOf(
+      dims,
+      sweep,
+      loop.nodes,
+      reindex(loop, (view) => regroup(flat[i].arrange(view), dims)),
+    ),
+  );
 }

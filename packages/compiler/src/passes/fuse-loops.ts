@@ -1,7 +1,7 @@
 // Loop fusion: merges a loop with those that it reads from, so that values pass in registers and not through memory.
 // Broadcasts, reshapes and reductions along one shared axis are no obstacle: layer normalization is one loop.
 import { distinctViews, type Store, viewReplacer } from '../ir/expression.js';
-import { findUses, type Loop, type LoweredRegion, type Step, type Uses } from '../ir/step.js';
+import { findUses, type Loop, type LoweredRegion, loopOf, type Step, type Uses } from '../ir/step.js';
 import { range, sameView, type TensorBuffer, type View } from '../ir/view.js';
 import { alignLoops } from './align-loops.js';
 
@@ -37,14 +37,12 @@ function merge(
     ...second.stores.map(({ view, value }) => ({ view, value: forward(value) })),
     ...first.stores.filter(isNeeded),
   ];
-  const merged: Loop = {
-    ...second,
-    nodes: first.nodes.concat(second.nodes),
+  const merged = loopOf(second.dims, second.sweep, first.nodes.concat(second.nodes), {
     stores,
     loads: distinctViews(first.loads.concat(second.loads.filter((load) => !storeOf(load)))),
     instructions: first.instructions + second.instructions,
     reductions: first.reductions + second.reductions,
-  };
+  });
   return isWithinLimits(merged) ? merged : undefined;
 }
 

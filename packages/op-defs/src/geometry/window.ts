@@ -84,20 +84,27 @@ export function slidingWindow<D extends Dim>(
     const size: Dim = input[axis + (channelsFirst ? 2 : 1)];
     const [stride, dilation] = [strides[axis], dilations?.[axis] ?? 1];
     const extent = count === null ? null : (count - 1) * dilation + 1;
-    const known = { input: size, taps: count, stride, dilation };
+    const placed = (padBefore: Dim, padAfter: Dim, output: Dim) => ({
+      input: size,
+      taps: count,
+      stride,
+      dilation,
+      padBefore,
+      padAfter,
+      output,
+    });
     if (attrs.padding === 'SAME') {
       const output = size === null ? null : Math.ceil(size / stride);
-      if (size === null || output === null || extent === null)
-        return { ...known, padBefore: null, padAfter: null, output };
+      if (size === null || output === null || extent === null) return placed(null, null, output);
       const total = Math.max(0, (output - 1) * stride + extent - size);
-      return { ...known, padBefore: Math.floor(total / 2), padAfter: Math.ceil(total / 2), output };
+      return placed(Math.floor(total / 2), Math.ceil(total / 2), output);
     }
     const [padBefore = 0, padAfter = 0] = pads.slice(2 * axis, 2 * axis + 2);
-    if (size === null || extent === null) return { ...known, padBefore, padAfter, output: null };
+    if (size === null || extent === null) return placed(padBefore, padAfter, null);
     // TensorFlow's kernels truncate here, so a window that is a little too large gives an empty output.
     const output = Math.trunc((size + padBefore + padAfter - extent + stride) / stride) + 0;
     if (output < 0) throw invalidArgument(`a window of ${extent} does not fit an input of ${size}`);
-    return { ...known, padBefore, padAfter, output };
+    return placed(padBefore, padAfter, output);
   });
   return {
     channelsFirst,

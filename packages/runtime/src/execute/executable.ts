@@ -4,6 +4,7 @@ import type { BodyRunner, DeviceLinker, Environment } from '../environment.js';
 import { NO_ASSUMPTIONS } from '../passes/assumptions.js';
 import { ChangingVariables } from '../passes/changing-variables.js';
 import { deferUnsized } from '../passes/defer-unsized.js';
+import { sameIfAny, sameProgram } from '../passes/same-program.js';
 import { specialize } from '../passes/specialize.js';
 import { FRAME, isSized, LATER_STAGE, type Node, type Program } from '../program.js';
 import { link } from './link.js';
@@ -12,18 +13,22 @@ import type { Run } from './run.js';
 import { stepsOf } from './steps.js';
 import { PLANNING_WORK, workOf } from './work.js';
 
+/** The newest executable of each loop body, and of the stage that each op begins, for the next plan to share. */
+type Parts = Map<object, Executable>;
+
 interface Placement {
   /** For each input, its value if that is the same on every run. */
   readonly constants?: readonly (Tensor | undefined)[];
   /** For a loop body or a later stage: that of the plan that it belongs to. */
   readonly footprint?: Footprint;
   readonly stage?: number;
+  readonly parts?: Parts;
 }
 
 /** Each stage plans all that follows it again, so their number is bounded. */
 const MAX_STAGES = 12;
 /** What a plan holds for a node, with its share of compiled regions. */
-const BYTES_PER_NODE = 1500;
+const BYTES_PER_NODE = 1000;
 
 /** Every caller of a function shares its plans, so recursion makes no more of them. */
 const sharedBodies = new WeakMap<Program, Executable>();
@@ -32,6 +37,7 @@ const totalSize = (tensors: readonly Tensor[]): number => tensors.reduce((sum, {
 
 export class Executable {
   private readonly plans: PlanCache;
+  private readonly parts: Parts;
   private latest: Plan | undefined;
   /** Assumes nothing, and sizes every step as it runs. */
   private general: Plan | undefined;
@@ -45,6 +51,7 @@ export class Executable {
     private readonly placement: Placement = {},
   ) {
     this.plans = new PlanCache(placement.footprint);
+    this.parts = placement.parts ?? new Map();
   }
 
   run(inputs: readonly Tensor[], run: Run): readonly Tensor[] {
@@ -84,9 +91,9 @@ export class Executable {
 
     const footprint = new Footprint();
     // What the first plan folds is mostly weights, which the others share.
-    const held = this.plans.isEmpty ? [] : constantsOf(whole).filter((constant) => folded.has(constant));
+    const held = this.plans.isEmpty ? [] : readAmong(folded, whole);
     footprint.add(BYTES_PER_NODE * (whole.nodes.length + 1) + 4 * totalSize(held));
-    const { compute, hasRegions } = linked(program, environment, bodyRunner(environment, footprint, stage));
+    const { compute, hasRegions } = linked(program, environment, this.bodyRunner(footprint));
     if (sample) {
       const work = hasRegions
         ? program.nodes.filter(isSized).reduce((sum, node) => sum + workOf(node), 0)
@@ -95,11 +102,42 @@ export class Executable {
     }
     return { key: keyOf(sample ?? []), assumptions, compute, footprint, lastUsed: this.plans.now };
   }
+
+  private bodyRunner(footprint: Footprint): BodyRunner {
+    return (node, body) => {
+      const isOwn = node.op === LATER_STAGE || node.op === FRAME || node.op === 'While';
+      const executable = isOwn
+        ? this.partFor(node, body, footprint)
+        : (sharedBodies.get(body) ?? new Executable(body, this.environment));
+      if (!isOwn) sharedBodies.set(body, executable);
+      return executable.run.bind(executable);
+    };
+  }
+
+  /** A loop body or a stage seldom depends on all the shapes around it, so it keeps the plans made for other ones. */
+  private partFor(node: Node, body: Program, footprint: Footprint): Executable {
+    const { parts, placement } = this;
+    const [key, stage] = node.op === LATER_STAGE ? [node.source, (placement.stage ?? 0) + 1] : [body, 0];
+    const constants = loopConstants(node);
+    const known = parts.get(key);
+    if (
+      known?.placement.stage === stage &&
+      constants.every((constant, i) => sameIfAny(constant, known.placement.constants?.[i])) &&
+      sameProgram(known.program, body)
+    )
+      return known;
+    const part = new Executable(body, this.environment, { constants, footprint, stage, parts });
+    parts.set(key, part);
+    return part;
+  }
 }
 
-function constantsOf({ nodes, outputs }: Program): Tensor[] {
-  const read = new Set(nodes.flatMap(({ inputs }) => inputs).concat(outputs));
-  return [...read].flatMap(({ constant }) => constant ?? []);
+/** Those of `constants` that the program reads. */
+function readAmong(constants: ReadonlySet<Tensor>, { nodes, outputs }: Program): Tensor[] {
+  const read = new Set<Tensor>();
+  for (const values of [outputs, ...nodes.map(({ inputs }) => inputs)])
+    for (const { constant } of values) if (constant && constants.has(constant)) read.add(constant);
+  return [...read];
 }
 
 const linked = (
@@ -111,21 +149,6 @@ const linked = (
   const { steps, hasRegions } = stepsOf(program, environment, runBody);
   return { hasRegions, compute: link(program.inputs, steps, program.outputs) };
 };
-
-function bodyRunner(environment: Environment, footprint: Footprint, stage: number): BodyRunner {
-  return (node, body) => {
-    const isOwn = node.op === LATER_STAGE || node.op === FRAME || node.op === 'While';
-    const executable = isOwn
-      ? new Executable(body, environment, {
-          constants: loopConstants(node),
-          footprint,
-          stage: node.op === LATER_STAGE ? stage + 1 : 0,
-        })
-      : (sharedBodies.get(body) ?? new Executable(body, environment));
-    if (!isOwn) sharedBodies.set(body, executable);
-    return executable.run.bind(executable);
-  };
-}
 
 /** The constants that a loop hands unchanged to every iteration, such as weights. */
 function loopConstants({ op, attrs, inputs, bodies = [] }: Node): (Tensor | undefined)[] {

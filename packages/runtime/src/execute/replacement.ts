@@ -1,8 +1,9 @@
 // The admission policy of a full cache of plans. Plain LRU would miss every time on a cycle one longer than the cache.
-// Here a newcomer must be asked for several times while the least recently used entry is not, so a cycle of any
+// Here a newcomer must be asked for again while the least recently used entry is not, so a cycle of any
 // length leaves the cache as it is, and shapes that have gone out of use still make way.
 
-const MISSES_TO_ENTER = 8;
+/** So many misses let a newcomer in; or just two, if no more than `soon` others came between. */
+const TO_ENTER = { misses: 8, soon: 32 };
 const MAX_NEWCOMERS = 4096;
 
 export interface Used {
@@ -25,7 +26,8 @@ export class Replacement {
     this.now++;
     const newcomer = newcomers.get(key) ?? { since: this.now, misses: 0 };
     newcomers.set(key, newcomer);
-    if (++newcomer.misses < MISSES_TO_ENTER) return false;
+    const isBackSoon = ++newcomer.misses === 2 && this.now - newcomer.since <= TO_ENTER.soon;
+    if (!isBackSoon && newcomer.misses < TO_ENTER.misses) return false;
     newcomers.delete(key);
     return leastRecent(entries).lastUsed < newcomer.since;
   }

@@ -47,7 +47,7 @@ export class Assumptions {
   private lastRun = -1;
 
   constructor(inputs: readonly Value[], sample: readonly Tensor[]) {
-    this.inputs = inputs.map(({ constant, isSparse = false }, i) => {
+    this.inputs = inputs.map(({ constant, isSparse }, i) => {
       const { dtype, dims, size, values } = sample[i];
       const isPredicate = constant !== undefined && dtype === 'bool' && size === 1;
       return {

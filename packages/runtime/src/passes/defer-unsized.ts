@@ -32,7 +32,13 @@ function gainsFromSizes({ source, inputs, outputs, effect, bodies }: Node): bool
   );
 }
 
+/** These run as fast unsized, so a stage is not worth planning for them alone. */
+const MOVES_DATA = /^(Gather(V2)?|Reshape|ExpandDims|Squeeze|(Strided)?Slice|ConcatV2|Pack|Unpack)$/;
+
 export function deferUnsized(program: Program): Program {
+  const wouldGain = (node: Node): boolean => !hasSizedInputs(node) && gainsFromSizes(node);
+  if (!program.nodes.some((node) => wouldGain(node) && !MOVES_DATA.test(node.op))) return program;
+
   const now: Node[] = [];
   const later: Node[] = [];
   const deferred = new Set<Value>();
@@ -41,13 +47,14 @@ export function deferUnsized(program: Program): Program {
     const isOrdered = node.effect >= Effect.Ordered;
     const waits: boolean =
       (isOrdered && hasDeferredEffect) ||
-      (!hasSizedInputs(node) && gainsFromSizes(node)) ||
+      wouldGain(node) ||
+      // In the stage a shape is a constant. As its input, it would leave what is reshaped to it for yet another stage.
+      (node.op === 'Shape' && !hasSizedInputs(node)) ||
       readsOf(node).some((value) => deferred.has(value));
     (waits ? later : now).push(node);
     if (waits) for (const output of node.outputs) deferred.add(output);
     hasDeferredEffect ||= waits && node.effect >= Effect.Required;
   }
-  if (later.length === 0) return program;
 
   const inputs = freeValues(later, program.outputs);
   const effect = greatestEffect(later);

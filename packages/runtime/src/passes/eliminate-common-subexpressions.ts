@@ -7,10 +7,14 @@ import type { Rule } from './rule.js';
 /** Constants up to this size are compared by content, and larger ones by identity. */
 const MAX_COMPARED_SIZE = 16;
 
+/** Every plan of a program asks about the same constants. */
+const contentKeys = new WeakMap<Tensor, string>();
+
 function contentKey(x: Tensor): string | undefined {
-  return x.size <= MAX_COMPARED_SIZE && !Array.isArray(x.values)
-    ? `${x.dtype}[${x.dims}]${bytesOf(x.values).join()}`
-    : undefined;
+  if (x.size > MAX_COMPARED_SIZE || Array.isArray(x.values)) return undefined;
+  const key = contentKeys.get(x) ?? `${x.dtype}[${x.dims}]${bytesOf(x.values).join()}`;
+  contentKeys.set(x, key);
+  return key;
 }
 
 export function sameConstant(a: Tensor, b: Tensor): boolean {
@@ -22,7 +26,7 @@ export function sameConstant(a: Tensor, b: Tensor): boolean {
 export class CommonSubexpressions {
   private readonly constants = new Map<string | Tensor, Value>();
   private readonly ids = new Map<Value, number>();
-  private readonly nodes = new Map<string, Node[]>();
+  private readonly nodes = new Map<number, Node[]>();
 
   /** One value for all equal constants. */
   canonical(value: Value): Value {
@@ -37,9 +41,17 @@ export class CommonSubexpressions {
   eliminate(node: Node, otherwise: Rule): readonly Value[] | undefined {
     if (node.effect >= Effect.Ordered || node.guards.length > 0 || node.inputs.length === 0)
       return otherwise(node);
-    const key = `${node.op} ${node.inputs.map((input) => this.idOf(input))}`;
+    const { op, attrs, inputs, effect } = node;
+    const key = inputs.reduce((hash, input) => (hash * 8191 + this.idOf(input)) & 0x3fffffff, op.length);
     const alike = this.nodes.get(key) ?? [];
-    const twin = alike.find((other) => other.effect >= node.effect && sameAttrs(other.attrs, node.attrs));
+    const twin = alike.find(
+      (other) =>
+        other.op === op &&
+        other.effect >= effect &&
+        other.inputs.length === inputs.length &&
+        other.inputs.every((input, i) => input === inputs[i]) &&
+        sameAttrs(other.attrs, attrs),
+    );
     if (twin) return twin.outputs;
     const outputs = otherwise(node);
     alike.push(outputs ? { ...node, outputs } : node);

@@ -1,10 +1,12 @@
 // Branch folding: resolves the TF1 conditionals whose predicate is known, and drops what they make dead.
+import type { Tensor } from '@tensorweave/tensor';
 import { indexTensor } from '../execute/dead-values.js';
 import {
   constantValue,
   DEAD,
   hasDims,
   MERGE,
+  type Node,
   readsOf,
   SWITCH,
   takesDeadInputs,
@@ -27,3 +29,14 @@ export const foldBranches: Rule = (node) => {
   if (predicate?.rank !== 0) return undefined;
   return predicate.values[0] ? [DEAD_VALUE, inputs[0]] : [inputs[0], DEAD_VALUE];
 };
+
+/** Marks the outputs that are constants unless they are dead, which a later stage knows, and so can fold them. */
+export function noteLiveConstants({ op, attrs, inputs: [input], outputs }: Node): void {
+  const value =
+    op === 'Const'
+      ? (attrs.value as Tensor)
+      : op === SWITCH || op === 'Identity'
+        ? (input.constant ?? input.ifLive)
+        : undefined;
+  if (value) for (const output of outputs) output.ifLive = value;
+}

@@ -5,7 +5,7 @@ import { isSparseSum, mayTakeSparse, takesSparse } from '@tensorweave/kernels';
 import { sizeOf } from '@tensorweave/tensor';
 import { isSized, type Node, type Value } from '../program.js';
 
-const isSparse = (value: object): boolean | undefined => (value as Value).isSparse;
+const isSparse = (value: object): boolean => (value as Value).isSparse;
 
 /** Whether the node's kernel will work on rows alone. */
 export function worksOnRows({ op, inputs, outputs }: RegionNode): boolean {

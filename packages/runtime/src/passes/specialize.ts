@@ -18,7 +18,7 @@ import { Assumptions } from './assumptions.js';
 import type { ChangingVariables } from './changing-variables.js';
 import { CommonSubexpressions } from './eliminate-common-subexpressions.js';
 import { eliminateNoOps } from './eliminate-no-ops.js';
-import { foldBranches } from './fold-branches.js';
+import { foldBranches, noteLiveConstants } from './fold-branches.js';
 import { foldConstants } from './fold-constants.js';
 import { inferDims } from './infer-dims.js';
 import { markSparse } from './keep-sparse.js';
@@ -52,7 +52,8 @@ export function specialize(
   const inputs = program.inputs.map((input, i) => {
     const given = sample?.[i];
     const constant =
-      constants[i] ?? (given === DEAD || (given?.size === 1 && predicates.has(input)) ? given : undefined);
+      constants[i] ??
+      (given === DEAD || (given?.size === 1 && predicates.has(input)) ? given : given && input.ifLive);
     const value = constant ? constantValue(constant) : newValue(given?.dtype ?? input.dtype, given?.dims);
     if (given && sparseRowsOf(given)) value.isSparse = true;
     return value;
@@ -92,6 +93,8 @@ export function specialize(
     let outputs = program.hasDeadValues ? foldBranches(node) : undefined;
     if (environment.isBuiltIn(node.op)) for (const rule of builtInRules) outputs ??= rule(node);
     if (outputs) return outputs;
+    if (program.hasDeadValues && (node.op === SWITCH || environment.isBuiltIn(node.op)))
+      noteLiveConstants(node);
     promoter?.noteKept(node);
     nodes.push(node);
     return node.outputs;
@@ -101,7 +104,7 @@ export function specialize(
   const rename = (value: Value): Value => subexpressions.canonical(renamed.get(value) ?? value);
   for (const node of program.nodes) {
     const outputs = add(rewire(node, renamed, rename));
-    for (const [i, output] of node.outputs.entries()) renamed.set(output, outputs[i]);
+    for (let i = 0; i < node.outputs.length; i++) renamed.set(node.outputs[i], outputs[i]);
   }
   return {
     program: prune({ ...program, inputs, nodes, outputs: program.outputs.map(rename) }),
