@@ -78,3 +78,35 @@ test.each([
   );
   expect(checks).toBeGreaterThanOrEqual(3);
 });
+
+const ramp = (dtype, shape) =>
+  new Tensor(
+    dtype,
+    shape,
+    allocate(
+      dtype,
+      shape.reduce((a, b) => a * b),
+    ).map((_, i) => (dtype === 'int64' ? BigInt(i) : i)),
+  );
+const LENGTH = 2 ** 17;
+
+test.each([
+  ['FFT', () => [ramp('complex64', [LENGTH])], {}],
+  [
+    'RFFT',
+    () => [ramp('float32', [30_001]), tensor([30_001], { dtype: 'int32' })],
+    { Tcomplex: 'complex64' },
+  ],
+  ['Unique', () => [ramp('float32', [LENGTH])], { out_idx: 'int32' }],
+  ['Igamma', () => [ramp('float32', [4096]), tensor(1)], {}],
+  [
+    'SparseReorder',
+    () => [ramp('int64', [LENGTH, 1]), ramp('float32', [LENGTH]), tensor([BigInt(LENGTH)])],
+    {},
+  ],
+])('%s ends at the time limit too', (op, inputs, attrs) => {
+  const checkDeadline = () => {
+    throw new Error('too late');
+  };
+  expect(() => standardKernels.get(op)(inputs(), attrs, { checkDeadline })).toThrow('too late');
+});

@@ -1,9 +1,10 @@
 // The discrete Fourier transform of any length in O(n log n), in float64. Complex numbers are stored as their two parts.
 import { nextPowerOfTwo } from '@tensorweave/op-defs';
 import { allocate } from '@tensorweave/tensor';
+import type { Spend } from '../support/deadline.js';
 
 /** Replaces x by X[k] = Σ x[j] · exp(-2πi jk / n). */
-export type Transform = (data: Float64Array) => void;
+export type Transform = (data: Float64Array, spend: Spend) => void;
 
 /** Puts each element at the index that has the bits of its own in reverse. */
 function reverseBitOrder(data: Float64Array, n: number): void {
@@ -20,8 +21,9 @@ function reverseBitOrder(data: Float64Array, n: number): void {
   }
 }
 
-function butterflies(data: Float64Array, n: number, roots: Float64Array): void {
+function butterflies(data: Float64Array, n: number, roots: Float64Array, spend: Spend): void {
   for (let half = 2, step = n; half <= n; half *= 2, step >>= 1) {
+    spend(n);
     for (let start = 0; start < 2 * n; start += 2 * half) {
       for (let a = start, b = start + half, root = 0; a < start + half; a += 2, b += 2, root += step) {
         const re = data[b] * roots[root] - data[b + 1] * roots[root + 1];
@@ -49,9 +51,9 @@ function rootsOfUnity(n: number): Float64Array {
 /** Cooley and Tukey's algorithm, for a power of two. */
 function radixTwo(n: number): Transform {
   const roots = rootsOfUnity(n);
-  return (data) => {
+  return (data, spend) => {
     reverseBitOrder(data, n);
-    butterflies(data, n, roots);
+    butterflies(data, n, roots, spend);
   };
 }
 
@@ -77,13 +79,15 @@ function bluestein(n: number): Transform {
     filter[2 * k] = filter[2 * mirror] = chirp[2 * k] / padded;
     filter[2 * k + 1] = filter[2 * mirror + 1] = chirp[2 * k + 1] / padded;
   }
-  transform(filter);
+  let isFilterReady = false;
   // Conjugating before and after makes the second transform an inverse one.
-  return (data) => {
+  return (data, spend) => {
+    if (!isFilterReady) transform(filter, spend);
+    isFilterReady = true;
     multiply(work.fill(0, 2 * n), data, 1, chirp, n);
-    transform(work);
+    transform(work, spend);
     multiply(work, work, -1, filter, padded);
-    transform(work);
+    transform(work, spend);
     multiply(data, work, -1, chirp, n);
   };
 }
@@ -96,9 +100,9 @@ export function planTransform(n: number): Transform {
 /** The same for the inverse transform, which divides by `n`. */
 export function planInverseTransform(n: number): Transform {
   const transform = planTransform(n);
-  return (data) => {
+  return (data, spend) => {
     for (let i = 1; i < data.length; i += 2) data[i] = -data[i];
-    transform(data);
+    transform(data, spend);
     for (let i = 0; i < data.length; i++) data[i] /= i % 2 ? -n : n;
   };
 }
@@ -114,10 +118,10 @@ export function planRealTransform(n: number): Transform {
 function widenedTransform(n: number): Transform {
   const transform = planTransform(n);
   const line = allocate('complex128', n);
-  return (data) => {
+  return (data, spend) => {
     line.fill(0);
     for (let i = 0; i < n; i++) line[2 * i] = data[i];
-    transform(line);
+    transform(line, spend);
     data.set(line.subarray(0, n + 1));
   };
 }
@@ -126,8 +130,8 @@ function widenedTransform(n: number): Transform {
 function pairedTransform(n: number): Transform {
   const transform = planTransform(n / 2);
   const roots = rootsOfUnity(n);
-  return (data) => {
-    transform(data);
+  return (data, spend) => {
+    transform(data, spend);
     data[n] = data[0] - data[1];
     data[0] += data[1];
     data[1] = data[n + 1] = 0;

@@ -1,4 +1,5 @@
 // Finds the greatest few of many values with a heap, in O(n log k).
+import type { Spend } from '../support/deadline.js';
 import { heapify, sink } from './heap.js';
 
 /** Nearly all the time goes here. Gives the length if there is no such position. */
@@ -9,11 +10,7 @@ function firstNotAtMost(values: ArrayLike<number | bigint>, start: number, bound
 }
 
 /** The positions of the `k` greatest values, greatest first; of equal ones, the first. NaN is the least. */
-export function greatestPositions(
-  values: ArrayLike<number | bigint>,
-  k: number,
-  spend: (work: number) => void,
-): Int32Array {
+export function greatestPositions(values: ArrayLike<number | bigint>, k: number, spend: Spend): Int32Array {
   function isWorse(a: number, b: number): boolean {
     if (values[a] < values[b]) return true;
     if (values[a] > values[b]) return false;

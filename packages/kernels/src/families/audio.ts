@@ -6,6 +6,7 @@ import { planCepstrum } from '../algorithms/mel-cepstrum.js';
 import { decodeWav, encodeWav } from '../algorithms/wav.js';
 import { defineFamily } from '../built-in.js';
 import type { KernelTable } from '../kernel.js';
+import { deadlineMeter } from '../support/deadline.js';
 import { requireRank, scalarOf, stringsOf } from '../support/operands.js';
 import { scalar } from '../support/results.js';
 
@@ -42,13 +43,14 @@ export const audioKernels: KernelTable = defineFamily({
     const samples = audio.values as Float32Array;
     const hann = allocate('float64', window_size).map((_, i) => Math.sin((Math.PI * i) / window_size) ** 2);
     const line = allocate('complex128', bins);
+    const spend = deadlineMeter(context);
     const transform = planRealTransform(nextPowerOfTwo(window_size));
     for (let row = 0; row < channels * frames; row++) {
-      context.checkDeadline();
+      spend(bins);
       const start = (row % frames) * stride * channels + Math.floor(row / frames);
       line.fill(0);
       for (let i = 0; i < window_size; i++) line[i] = samples[start + i * channels] * hann[i];
-      transform(line);
+      transform(line, spend);
       for (let bin = 0; bin < bins; bin++) {
         const power = line[2 * bin] * line[2 * bin] + line[2 * bin + 1] * line[2 * bin + 1];
         out[row * bins + bin] = magnitude_squared ? power : Math.sqrt(power);

@@ -5,6 +5,7 @@ import { conjugate, magnitude } from '../algorithms/complex.js';
 import { planInverseTransform, planRealTransform, planTransform } from '../algorithms/fft.js';
 import { defineFamily } from '../built-in.js';
 import type { Kernel, KernelTable } from '../kernel.js';
+import { deadlineMeter, type Spend } from '../support/deadline.js';
 import { unary } from '../support/elementwise.js';
 import { broadcastTo, readStrided } from '../support/move.js';
 import { intsOf, numbersOf, requireDims, requireMinRank } from '../support/operands.js';
@@ -33,6 +34,7 @@ function transformAxes(
   endAxis: number,
   count: number,
   plan: typeof planTransform,
+  spend: Spend,
 ): void {
   const strides = stridesOf(dims);
   for (let axis = endAxis - count; axis < endAxis; axis++) {
@@ -45,7 +47,7 @@ function transformAxes(
           line[i] = data[at];
           line[i + 1] = data[at + 1];
         }
-        transform(line);
+        transform(line, spend);
         for (let i = 0, at = start; i < line.length; i += 2, at += stride) {
           data[at] = line[i];
           data[at + 1] = line[i + 1];
@@ -62,11 +64,11 @@ function workingCopy(z: Tensor): Float64Array {
 }
 
 function complexTransform(rank: number, plan: typeof planTransform): Kernel<unknown> {
-  return ([z]) => {
+  return ([z], _, context) => {
     const dims = requireMinRank(z, rank);
     if (z.size === 0) return z;
     const data = workingCopy(z);
-    transformAxes(data, dims, dims.length, rank, plan);
+    transformAxes(data, dims, dims.length, rank, plan, deadlineMeter(context));
     return fromNumbers(z.dtype, dims, data);
   };
 }
@@ -91,7 +93,8 @@ function cropped(x: Tensor, lengths: readonly number[]): Tensor {
 }
 
 function realTransform(rank: number): Kernel<{ Tcomplex: DType }> {
-  return ([input, fftLength], { Tcomplex }) => {
+  return ([input, fftLength], { Tcomplex }, context) => {
+    const spend = deadlineMeter(context);
     const lengths = lengthsOf(fftLength, rank);
     const dims = realTransformDims(requireMinRank(input, rank), lengths, 'forward');
     const signal = numbersOf(cropped(input, lengths));
@@ -102,16 +105,17 @@ function realTransform(rank: number): Kernel<{ Tcomplex: DType }> {
     const data = allocate('complex128', sizeOf(dims));
     for (let from = 0, to = 0; to < data.length; from += n, to += line.length) {
       for (let i = 0; i < n; i++) line[i] = signal[from + i];
-      transform(line);
+      transform(line, spend);
       data.set(line, to);
     }
-    transformAxes(data, dims, dims.length - 1, rank - 1, planTransform);
+    transformAxes(data, dims, dims.length - 1, rank - 1, planTransform, spend);
     return fromNumbers(Tcomplex, dims, data);
   };
 }
 
 function inverseRealTransform(rank: number): Kernel<{ Treal: DType }> {
-  return ([input, fftLength], { Treal }) => {
+  return ([input, fftLength], { Treal }, context) => {
+    const spend = deadlineMeter(context);
     const lengths = lengthsOf(fftLength, rank);
     const dims = realTransformDims(requireMinRank(input, rank), lengths, 'inverse');
     const n = lengths[rank - 1];
@@ -119,7 +123,7 @@ function inverseRealTransform(rank: number): Kernel<{ Treal: DType }> {
     const spectrum = cropped(input, lengths.with(-1, bins));
     if (spectrum.size === 0) return zeros(Treal, dims);
     const data = workingCopy(spectrum);
-    transformAxes(data, spectrum.dims, dims.length - 1, rank - 1, planInverseTransform);
+    transformAxes(data, spectrum.dims, dims.length - 1, rank - 1, planInverseTransform, spend);
     const transform = planInverseTransform(n);
     const line = allocate('complex128', n);
     const signal = allocate('float64', sizeOf(dims));
@@ -130,7 +134,7 @@ function inverseRealTransform(rank: number): Kernel<{ Treal: DType }> {
         line[2 * k] = data[given];
         line[2 * k + 1] = k === 0 || 2 * k === n ? 0 : k < bins ? data[given + 1] : -data[given + 1];
       }
-      transform(line);
+      transform(line, spend);
       for (let i = 0; i < n; i++) signal[to + i] = line[2 * i];
     }
     return fromNumbers(Treal, dims, signal);

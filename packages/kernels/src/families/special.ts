@@ -11,7 +11,8 @@ import {
   upperGamma,
 } from '../algorithms/incomplete-gamma.js';
 import { defineFamily } from '../built-in.js';
-import type { KernelTable } from '../kernel.js';
+import type { Kernel, KernelTable } from '../kernel.js';
+import { deadlineMeter } from '../support/deadline.js';
 import { binary, type ElementwiseKernel, unary } from '../support/elementwise.js';
 import { broadcastTo } from '../support/move.js';
 import { numbersOf, requireDims } from '../support/operands.js';
@@ -31,6 +32,21 @@ function nextAfter(ArrayType: typeof Float32Array | typeof Float64Array): Elemen
   });
 }
 
+/** The work of an element that is the sum of a series. */
+const SERIES_WORK = 64;
+
+const iterative =
+  (float: (a: number, b: number) => number): Kernel<unknown> =>
+  (inputs, _, context) => {
+    const spend = deadlineMeter(context);
+    return binary({
+      float(a, b) {
+        spend(SERIES_WORK);
+        return float(a, b);
+      },
+    })(inputs);
+  };
+
 export const specialKernels: KernelTable = defineFamily({
   BesselI0: unary({ float: (x) => scaledBesselI(0, x) * Math.exp(Math.abs(x)) }),
   BesselI1: unary({ float: (x) => scaledBesselI(1, x) * Math.exp(Math.abs(x)) }),
@@ -40,21 +56,25 @@ export const specialKernels: KernelTable = defineFamily({
   Ndtri: unary({ float: normalQuantile }),
   Lgamma: unary({ float: logGamma }),
   Digamma: unary({ float: digamma }),
-  Polygamma: binary({ float: polygamma }),
-  Zeta: binary({ float: zeta }),
-  Igamma: binary({ float: lowerGamma }),
-  Igammac: binary({ float: upperGamma }),
-  IgammaGradA: binary({ float: lowerGammaSlope }),
-  RandomGammaGrad: binary({ float: gammaSampleSlope }),
+  Polygamma: iterative(polygamma),
+  Zeta: iterative(zeta),
+  Igamma: iterative(lowerGamma),
+  Igammac: iterative(upperGamma),
+  IgammaGradA: iterative(lowerGammaSlope),
+  RandomGammaGrad: iterative(gammaSampleSlope),
   NextAfter: (inputs, { T }) => nextAfter(T === 'float32' ? Float32Array : Float64Array)(inputs),
 
-  Betainc(inputs) {
+  Betainc(inputs, _, context) {
+    const spend = deadlineMeter(context);
     const { dtype, dims } = inputs.find(({ rank }) => rank > 0) ?? inputs[0];
     const [a, b, x] = inputs.map((input) => {
       if (input.rank > 0) requireDims(input, dims, 'each of a, b and x that is not a scalar');
       return numbersOf(broadcastTo(input, dims));
     });
-    const out = allocate('float64', sizeOf(dims)).map((_, i) => incompleteBeta(a[i], b[i], x[i]));
+    const out = allocate('float64', sizeOf(dims)).map((_, i) => {
+      spend(SERIES_WORK);
+      return incompleteBeta(a[i], b[i], x[i]);
+    });
     return fromNumbers(dtype, dims, out);
   },
 });

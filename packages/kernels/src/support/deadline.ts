@@ -4,8 +4,10 @@ import type { KernelContext } from '../kernel.js';
 /** Elements of simple work, which take about a millisecond. */
 const WORK_PER_CHECK = 2 ** 16;
 
-/** Gives a function to tell of each step's work, counted in elements. */
-export function deadlineMeter(context: KernelContext): (work: number) => void {
+/** Is told of each step's work, counted in elements, and throws once the time limit has passed. */
+export type Spend = (work: number) => void;
+
+export function deadlineMeter(context: KernelContext): Spend {
   let done = 0;
   return (work) => {
     done += work;

@@ -1,5 +1,7 @@
 // What the ops on sparse tensors share. Such a tensor is a matrix of indices, a vector of values and a dense shape.
 import { allocate, formatDims, invalidArgument, Tensor } from '@tensorweave/tensor';
+import type { KernelContext } from '../kernel.js';
+import { deadlineMeter } from './deadline.js';
 import { indicesBelow, takeAlong } from './gather.js';
 import { filled } from './move.js';
 import { bigintsOf, indicesOf, intsOf, requireDims, requireRank } from './operands.js';
@@ -17,9 +19,11 @@ export function requireSparse(indices: Tensor, values: Tensor | undefined, shape
 }
 
 /** The entries in row-major order of their indices. */
-export function reordered(indices: Tensor, values: Tensor): Tensor[] {
+export function reordered(indices: Tensor, values: Tensor, context: KernelContext): Tensor[] {
+  const spend = deadlineMeter(context);
   const [[count, rank], coordinates] = [indices.dims, bigintsOf(indices)];
   const order = Array.from({ length: count }, (_, i) => i).sort((a, b) => {
+    spend(rank);
     for (let axis = 0; axis < rank; axis++) {
       const difference = coordinates[a * rank + axis] - coordinates[b * rank + axis];
       if (difference !== 0n) return Number(difference);

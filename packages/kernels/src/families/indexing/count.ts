@@ -11,6 +11,7 @@ import {
 } from '@tensorweave/tensor';
 import type { Kernel, KernelTable } from '../../kernel.js';
 import { countInBins } from '../../support/bincount.js';
+import { deadlineMeter, type Spend } from '../../support/deadline.js';
 import { takeAlong } from '../../support/gather.js';
 import { transposed } from '../../support/move.js';
 import {
@@ -25,11 +26,12 @@ import {
 import { scalar, vector } from '../../support/results.js';
 
 /** For each row of `x`, a map key that equal rows share. A row that has a NaN equals no other. */
-function rowKeys(x: Tensor): unknown[] {
+function rowKeys(x: Tensor, spend: Spend): unknown[] {
   checkTensorSize('variant', x.dims[0]);
   const width = (x.size / x.dims[0]) * slotsPerElement(x.dtype);
   const values = x.values as TypedArray;
   return Array.from({ length: x.dims[0] }, (_, row) => {
+    spend(width);
     if (x.dtype === 'string')
       return stringsOf(x)
         .slice(row * width, (row + 1) * width)
@@ -40,14 +42,15 @@ function rowKeys(x: Tensor): unknown[] {
 }
 
 /** The distinct slices along an axis in the order that they appear, each slice's place among them, and their counts. */
-function unique(x: Tensor, axes: readonly number[], indexType: DType): Tensor[] {
+function unique(x: Tensor, axes: readonly number[], indexType: DType, spend: Spend): Tensor[] {
   if (axes.length > 1) throw invalidArgument(`expected at most one axis, got ${axes.length}`);
   if (axes.length === 0) requireRank(x, 1);
   const axis = normalizeAxis(axes[0] ?? 0, x.rank);
   const rows = transposed(x, [axis, ...[...x.dims.keys()].filter((other) => other !== axis)]);
   const placeOf = new Map<unknown, number>();
   const [firsts, counts]: number[][] = [[], []];
-  const places = rowKeys(rows).map((key, row) => {
+  const places = rowKeys(rows, spend).map((key, row) => {
+    spend(1);
     const place = placeOf.get(key) ?? firsts.push(row) - 1;
     placeOf.set(key, place);
     counts[place] = (counts[place] ?? 0) + 1;
@@ -58,8 +61,8 @@ function unique(x: Tensor, axes: readonly number[], indexType: DType): Tensor[] 
 
 const uniqueKernel =
   (outputCount: number): Kernel<{ out_idx: DType }> =>
-  ([x, axis], { out_idx }) =>
-    unique(x, axis ? intVectorOf(axis, 'axis') : [], out_idx).slice(0, outputCount);
+  ([x, axis], { out_idx }, context) =>
+    unique(x, axis ? intVectorOf(axis, 'axis') : [], out_idx, deadlineMeter(context)).slice(0, outputCount);
 
 export const indexingCountKernels: KernelTable = {
   Unique: uniqueKernel(2),
@@ -67,11 +70,12 @@ export const indexingCountKernels: KernelTable = {
   UniqueWithCounts: uniqueKernel(3),
   UniqueWithCountsV2: uniqueKernel(3),
 
-  ListDiff([x, y], { out_idx }) {
+  ListDiff([x, y], { out_idx }, context) {
+    const spend = deadlineMeter(context);
     requireRank(x, 1, 'x');
     requireRank(y, 1, 'y');
-    const excluded = new Set(rowKeys(y));
-    const kept = rowKeys(x).flatMap((key, i) => (excluded.has(key) ? [] : [i]));
+    const excluded = new Set(rowKeys(y, spend));
+    const kept = rowKeys(x, spend).flatMap((key, i) => (excluded.has(key) ? [] : [i]));
     return [takeAlong(x, 0, kept), vector(out_idx, kept)];
   },
 

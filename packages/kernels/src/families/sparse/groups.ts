@@ -1,7 +1,7 @@
 // Ops that combine the entries of sparse tensors that have an index in common, and give a sparse result.
 import { reducedDims } from '@tensorweave/op-defs';
 import { allocate, invalidArgument, Tensor } from '@tensorweave/tensor';
-import type { Kernel, KernelTable } from '../../kernel.js';
+import type { Kernel, KernelContext, KernelTable } from '../../kernel.js';
 import { slicePositions, takeAlong } from '../../support/gather.js';
 import { filled, takeBlocks } from '../../support/move.js';
 import { bigintsOf, indicesOf, intsOf, numbersOf, requireDims, requireRank } from '../../support/operands.js';
@@ -12,7 +12,7 @@ import { reordered, requireSparse } from '../../support/sparse.js';
 import { checkedSplits } from '../../support/strings.js';
 
 /** The distinct rows of `indices` in order, and the place of each entry among them. */
-function grouped(indices: Tensor): [distinct: Tensor, groups: Int32Array] {
+function grouped(indices: Tensor, context: KernelContext): [distinct: Tensor, groups: Int32Array] {
   const [count, rank] = indices.dims;
   const groups = allocate('int32', count);
   const [sorted, order] = reordered(
@@ -21,6 +21,7 @@ function grouped(indices: Tensor): [distinct: Tensor, groups: Int32Array] {
       'int32',
       groups.map((_, entry) => entry),
     ),
+    context,
   );
   const [coordinates, firsts]: [ArrayLike<bigint>, number[]] = [bigintsOf(sorted), []];
   for (let i = 0; i < count; i++) {
@@ -34,8 +35,13 @@ function grouped(indices: Tensor): [distinct: Tensor, groups: Int32Array] {
 }
 
 /** The indices and values that are left when entries with one index are combined. */
-function merged(indices: Tensor, values: Tensor, operation: 'add' | 'max' | 'update'): Tensor[] {
-  const [distinct, groups] = grouped(indices);
+function merged(
+  indices: Tensor,
+  values: Tensor,
+  operation: 'add' | 'max' | 'update',
+  context: KernelContext,
+): Tensor[] {
+  const [distinct, groups] = grouped(indices, context);
   const result = zeros(values.dtype, [distinct.dims[0]]);
   if (operation === 'max') combineBlocks(result, groups, values, 'update');
   return [distinct, combineBlocks(result, groups, values, operation)];
@@ -43,7 +49,7 @@ function merged(indices: Tensor, values: Tensor, operation: 'add' | 'max' | 'upd
 
 const reduction =
   (operation: 'add' | 'max'): Kernel<{ keep_dims: boolean }> =>
-  ([indices, values, shape, axesTensor], { keep_dims }) => {
+  ([indices, values, shape, axesTensor], { keep_dims }, context) => {
     const [count, rank] = requireSparse(indices, values, shape);
     if (axesTensor.rank > 1) requireRank(axesTensor, 1, 'the axes');
     const [dims, axes] = [intsOf(shape), intsOf(axesTensor)];
@@ -54,20 +60,23 @@ const reduction =
       columns.map((axis) => (axis < 0 ? -1 : entry * rank + axis)),
     );
     const reduced = takeBlocks(indices, [count, columns.length], sources.flat());
-    return [...merged(reduced, values, operation), vector('int64', reducedDims(dims, axes, keep_dims))];
+    return [
+      ...merged(reduced, values, operation, context),
+      vector('int64', reducedDims(dims, axes, keep_dims)),
+    ];
   };
 
 /** Where only one operand has an entry, the other is 0. */
 const extremum =
   (operation: 'min' | 'max'): Kernel<unknown> =>
-  ([aIndices, a, shape, bIndices, b, bShape]) => {
+  ([aIndices, a, shape, bIndices, b, bShape], _, context) => {
     requireSparse(aIndices, a, shape);
     requireSparse(bIndices, b, bShape);
     if (shape.size === 0 || bigintsOf(shape).join() !== bigintsOf(bShape).join())
       throw invalidArgument(
         `dense shapes must match and not be empty, got [${shape.values}] and [${bShape.values}]`,
       );
-    const [distinct, groups] = grouped(concatenated([aIndices, bIndices], 0));
+    const [distinct, groups] = grouped(concatenated([aIndices, bIndices], 0), context);
     const spread = (values: Tensor, places: Int32Array): Tensor =>
       combineBlocks(zeros(a.dtype, [distinct.dims[0]]), places, values, 'update');
     return [
@@ -86,6 +95,7 @@ function countSparsely(
   x: Tensor,
   weights: Tensor,
   { minlength, maxlength, binary_output }: { minlength: number; maxlength: number; binary_output: boolean },
+  context: KernelContext,
   rows?: number,
   rowOf: (entry: number) => number = () => 0,
 ): Tensor[] {
@@ -105,7 +115,7 @@ function countSparsely(
       : takeBlocks(weights, [kept.length], kept);
   const indices = new Tensor('int64', [kept.length, dims.length], coordinates);
   return [
-    ...merged(indices, amounts, binary_output ? 'update' : 'add'),
+    ...merged(indices, amounts, binary_output ? 'update' : 'add', context),
     new Tensor('int64', [dims.length], dims),
   ];
 }
@@ -117,11 +127,11 @@ export const sparseGroupKernels: KernelTable = {
   SparseSparseMinimum: extremum('min'),
 
   /** Over the entries of each innermost row. The result is in row-major order, whatever the input's. */
-  SparseSoftmax([indices, values, shape]) {
+  SparseSoftmax([indices, values, shape], _, context) {
     const [, rank] = requireSparse(indices, values, shape);
     if (rank < 2) throw invalidArgument(`the input must have rank 2 or more, got shape [${shape.values}]`);
-    const [sorted, logits] = reordered(indices, values);
-    const [rows, rowOf] = grouped(takeAlong(sorted, 1, [...new Array(rank - 1).keys()]));
+    const [sorted, logits] = reordered(indices, values, context);
+    const [rows, rowOf] = grouped(takeAlong(sorted, 1, [...new Array(rank - 1).keys()]), context);
     const peaks = allocate('float64', rows.dims[0]).fill(Number.NEGATIVE_INFINITY);
     for (const [i, logit] of numbersOf(logits).entries()) peaks[rowOf[i]] = Math.max(peaks[rowOf[i]], logit);
     const powers = Float64Array.from(numbersOf(logits), (logit, i) => Math.exp(logit - peaks[rowOf[i]]));
@@ -133,13 +143,13 @@ export const sparseGroupKernels: KernelTable = {
     );
   },
 
-  DenseCountSparseOutput([x, weights], attrs) {
-    if (x.rank === 1) return countSparsely(x, weights, attrs);
+  DenseCountSparseOutput([x, weights], attrs, context) {
+    if (x.rank === 1) return countSparsely(x, weights, attrs, context);
     const [rows, columns] = requireRank(x, 2, 'an input that is not a vector');
-    return countSparsely(x, weights, attrs, rows, (entry) => Math.floor(entry / columns));
+    return countSparsely(x, weights, attrs, context, rows, (entry) => Math.floor(entry / columns));
   },
 
-  SparseCountSparseOutput([indices, x, shape, weights], attrs) {
+  SparseCountSparseOutput([indices, x, shape, weights], attrs, context) {
     const [[count, rank], dims] = [requireSparse(indices, x, shape), intsOf(shape)];
     if (rank === 0) throw invalidArgument('the dense shape must not be empty');
     slicePositions(indices, count, dims);
@@ -148,16 +158,17 @@ export const sparseGroupKernels: KernelTable = {
       x,
       weights,
       attrs,
+      context,
       rank > 1 ? dims[0] : undefined,
       (entry) => coordinates[entry * rank],
     );
   },
 
-  RaggedCountSparseOutput([rowSplits, x, weights], attrs) {
+  RaggedCountSparseOutput([rowSplits, x, weights], attrs, context) {
     const splits = checkedSplits(rowSplits, x.size);
     if (splits.length < 2) throw invalidArgument('there must be a row to count in');
     const rowOf = allocate('int32', x.size);
     for (let row = 1; row < splits.length; row++) rowOf.fill(row - 1, splits[row - 1], splits[row]);
-    return countSparsely(x, weights, attrs, splits.length - 1, (entry) => rowOf[entry]);
+    return countSparsely(x, weights, attrs, context, splits.length - 1, (entry) => rowOf[entry]);
   },
 };

@@ -57,9 +57,9 @@ export const sparseLayoutKernels: KernelTable = {
     );
   },
 
-  SparseReorder([indices, values, shape]) {
+  SparseReorder([indices, values, shape], _, context) {
     requireSparse(indices, values, shape);
-    return reordered(indices, values);
+    return reordered(indices, values, context);
   },
 
   SparseReshape([indices, shape, newShape]) {
@@ -149,7 +149,7 @@ export const sparseLayoutKernels: KernelTable = {
     return [0, 1, 2].flatMap((output) => parts.map((part) => part[output]));
   },
 
-  SparseConcat(inputs, { N, concat_dim }) {
+  SparseConcat(inputs, { N, concat_dim }, context) {
     const [indices, values, shapes] = [0, N, 2 * N].map((first) => inputs.slice(first, first + N));
     for (let i = 0; i < N; i++) requireSparse(indices[i], values[i], shapes[i]);
     const axis = normalizeAxis(concat_dim, shapes[0].size, 'concat_dim');
@@ -162,7 +162,7 @@ export const sparseLayoutKernels: KernelTable = {
     });
     const dims = bigintsOf(shapes[0]).map((dim, i) => (i === axis ? end[axis] : dim));
     return [
-      ...reordered(concatenated(moved, 0), concatenated(values, 0)),
+      ...reordered(concatenated(moved, 0), concatenated(values, 0), context),
       new Tensor('int64', [dims.length], dims),
     ];
   },

@@ -78,7 +78,7 @@ export const sparseMathKernels: KernelTable = {
   SparseReduceMax: reduction('max'),
 
   /** The sum of two entries is left out if its magnitude is below the threshold. */
-  SparseAdd([aIndices, aValues, shape, bIndices, bValues, bShape, thresholdTensor], { T }) {
+  SparseAdd([aIndices, aValues, shape, bIndices, bValues, bShape, thresholdTensor], { T }, context) {
     requireSparse(aIndices, aValues, shape);
     requireSparse(bIndices, bValues, bShape);
     if (bigintsOf(shape).join() !== bigintsOf(bShape).join())
@@ -87,6 +87,7 @@ export const sparseMathKernels: KernelTable = {
     const [indices, values] = reordered(
       concatenated([aIndices, bIndices], 0),
       concatenated([aValues, bValues], 0),
+      context,
     );
     const keys = indexKeys(indices);
     const partners = keys.map((key, entry) => (key === keys[entry - 1] ? entry - 1 : -1));

@@ -10,6 +10,7 @@ import {
   type TypedArray,
 } from '@tensorweave/tensor';
 import type { Kernel, KernelTable } from '../../kernel.js';
+import { deadlineMeter, type Spend } from '../../support/deadline.js';
 import { slicePositions, takeAlong } from '../../support/gather.js';
 import { intsOf, stringsOf } from '../../support/operands.js';
 import { fromNumbers, reshaped, vector } from '../../support/results.js';
@@ -43,10 +44,12 @@ function setsOf(parts: readonly Tensor[], validateOrder: boolean): Sets {
 }
 
 /** The entries in order of set and then of value, as runs of those that are equal in both. */
-function equalRuns(values: Tensor, setOf: ArrayLike<number>): number[][] {
+function equalRuns(values: Tensor, setOf: ArrayLike<number>, spend: Spend): number[][] {
   const keys = values.dtype === 'string' ? stringsOf(values).map(binaryText) : (values.values as TypedArray);
-  const compare = (a: number, b: number): number =>
-    setOf[a] - setOf[b] || Number(keys[a] > keys[b]) - Number(keys[a] < keys[b]);
+  const compare = (a: number, b: number): number => {
+    spend(1);
+    return setOf[a] - setOf[b] || Number(keys[a] > keys[b]) - Number(keys[a] < keys[b]);
+  };
   const runs: number[][] = [];
   for (const entry of Array.from(setOf, (_, i) => i).sort(compare)) {
     const last = runs.at(-1);
@@ -66,7 +69,7 @@ const MEMBERSHIP = new Map<string, (inA: boolean, inB: boolean) => boolean>([
 /** The first operand is the first `partCount` inputs. The result is sparse, and each of its sets is sorted. */
 const setOperation =
   (partCount: 1 | 3): Kernel<{ set_operation: string; validate_indices: boolean }> =>
-  (inputs, { set_operation, validate_indices }) => {
+  (inputs, { set_operation, validate_indices }, context) => {
     const isMember = MEMBERSHIP.get(set_operation.toLowerCase());
     if (!isMember)
       throw invalidArgument(`set_operation must be one of ${[...MEMBERSHIP.keys()]}, got "${set_operation}"`);
@@ -78,7 +81,7 @@ const setOperation =
         `shapes must match but for the last axis, got ${formatDims(a.dims)} and ${formatDims(b.dims)}`,
       );
     const [values, setOf] = [concatenated([a.values, b.values], 0), [...a.setOf, ...b.setOf]];
-    const members = equalRuns(values, setOf)
+    const members = equalRuns(values, setOf, deadlineMeter(context))
       .filter((run) => isMember(run[0] < a.values.size, run[run.length - 1] >= a.values.size))
       .map((run) => run[0]);
 
@@ -101,10 +104,10 @@ export const sparseSetKernels: KernelTable = {
   DenseToSparseSetOperation: setOperation(1),
   SparseToSparseSetOperation: setOperation(3),
 
-  SetSize(inputs, { validate_indices }) {
+  SetSize(inputs, { validate_indices }, context) {
     const { dims, values, setOf } = setsOf(inputs, validate_indices);
     const sizes = allocate('int32', sizeOf(dims));
-    for (const [entry] of equalRuns(values, setOf)) sizes[setOf[entry]]++;
+    for (const [entry] of equalRuns(values, setOf, deadlineMeter(context))) sizes[setOf[entry]]++;
     return fromNumbers('int32', dims, sizes);
   },
 };
