@@ -12,6 +12,7 @@ import { crc32 } from '../../packages/model-io/src/crc.js';
 import { decodeFile } from '../../packages/model-io/src/images/decode.js';
 import { denseModel, tableModel } from '../../packages/model-io/test/tfjs-model.js';
 import { damaged, isRefusal } from './damage.js';
+import { damagedKerasFiles, loadAndRunKeras } from './keras.js';
 
 type Files = Record<string, Uint8Array>;
 
@@ -141,6 +142,9 @@ await fuzz('tfjs', tfjsModels(denseModel()), (files) => loadAndRun(files, { feat
 await fuzz('tfjs-table', tfjsModels(tableModel(true)), (files) => loadAndRun(files, { words: ['a'] }));
 
 tw.setLimits({ maxTensorBytes: 2 ** 24 });
+for (const [name, files] of Object.entries(await damagedKerasFiles(mutated)))
+  await fuzz(name, files, (file) => loadAndRunKeras(file, TIME_LIMIT_MS));
+
 const images = Object.entries(filesIn('images'));
 const damagedImages = (suffix: string): fc.Arbitrary<Uint8Array> =>
   fc.oneof(...images.filter(([name]) => name.endsWith(suffix)).map(([, file]) => mutated(file)));

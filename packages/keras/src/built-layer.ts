@@ -44,6 +44,7 @@ export class BuiltLayer implements Layer, LayerBuilder {
   /** Whether it is an op of Keras 3, which counts as no layer. */
   isOperation = false;
   forward!: Forward;
+  /** The name scope of its ops. The outermost model has none. */
   readonly #label: string;
 
   constructor(
@@ -59,7 +60,7 @@ export class BuiltLayer implements Layer, LayerBuilder {
     this.dialect = factory.dialect;
     this.policy = policyOf(config.get('dtype'), owner?.policy);
     this.dtype = this.policy.dtype;
-    this.#label = place?.scope ?? name;
+    this.#label = parent ? (place?.scope ?? name) : '';
     this.scope = owner ? [owner.scope, this.#label].filter(Boolean).join('/') : name;
     // A model that is frozen may have layers that were thawed since, but it does not train them.
     this.trainable = config.boolean('trainable', true) && (parent?.trainable ?? true);

@@ -93,7 +93,7 @@ function outputNames(outputs: Nest<Tensor>): string[] {
 }
 
 export function addToGraph(model: RootModel, graph: Graph): ModelGraph {
-  const context = new GraphContext(graph);
+  const context = new GraphContext(graph, { notesLines: false });
   const storage = new GraphStorage(context);
   const inputs: [string, GraphTensor][] = [];
   const placeholders = mapNest(model.forward.inputs, ({ name, dtype, shape }) => {

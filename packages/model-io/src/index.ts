@@ -1,4 +1,5 @@
 // Loads and saves TensorFlow's models and checkpoints, and NumPy's arrays.
+export type { CustomLayer, CustomLayers } from '@tensorweave/keras';
 export { type Checkpoint, type CheckpointEntry, loadCheckpoint } from './checkpoint/checkpoint.js';
 export type {
   Format,

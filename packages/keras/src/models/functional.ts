@@ -8,6 +8,7 @@ import { currentRun } from '../state.js';
 import {
   buildLayers,
   conform,
+  countCalls,
   holds,
   inputSpecOf,
   isModel,
@@ -145,6 +146,7 @@ export function functional(model: LayerBuilder): ModelForward {
 
   return {
     inputs,
+    callCount: countCalls(order.map(({ layer }) => layer)),
     autocast: false,
     mask: ownMasks,
     call,

@@ -1,5 +1,13 @@
 // What Sequential and Functional models share.
-import { type Dim, type DType, invalidArgument, isDType, isHalf, type Tensor } from '@tensorweave/tensor';
+import {
+  type Dim,
+  type DType,
+  invalidArgument,
+  isDType,
+  isHalf,
+  type Tensor,
+  TensorweaveError,
+} from '@tensorweave/tensor';
 import { expandDims, squeeze } from '@tensorweave/unified-api';
 import type { BuiltLayer } from '../built-layer.js';
 import { isAnyTensor } from '../call.js';
@@ -20,6 +28,8 @@ export class InputSpec {
 
 export interface ModelForward extends Forward {
   readonly inputs: Nest<InputSpec>;
+  /** How many calls of layers one call of it makes, with those of the models within it. */
+  readonly callCount: number;
   /** The layers that the output of `layer`, which is within the model, depends on. */
   upstreamOf(layer: BuiltLayer): BuiltLayer[];
 }
@@ -28,6 +38,19 @@ export interface ModelForward extends Forward {
 export const UNTIL = '#until';
 
 export const isModel = (layer: Layer): layer is Layer<ModelForward> => (layer as BuiltLayer).isModel;
+
+/** Models that call the models within them twice would otherwise make a small file take forever. */
+const MAX_CALLS = 1e6;
+
+export function countCalls(called: readonly Layer[]): number {
+  const callsOf = (layer: Layer): number =>
+    isModel(layer)
+      ? layer.forward.callCount
+      : 1 + countCalls((layer as BuiltLayer).children.map((child) => child.layer));
+  const count = called.reduce((sum, layer) => sum + callsOf(layer), 0);
+  if (count <= MAX_CALLS) return count;
+  throw new TensorweaveError('RESOURCE_EXHAUSTED', `its models make more than ${MAX_CALLS} calls of layers`);
+}
 
 export const holds = (outer: Layer, inner: unknown): boolean =>
   (outer as BuiltLayer).descendants().has(inner as BuiltLayer);

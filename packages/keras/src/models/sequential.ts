@@ -7,6 +7,7 @@ import { flatten, type Nest } from '../nest.js';
 import {
   buildLayers,
   conform,
+  countCalls,
   holds,
   InputSpec,
   inputSpecOf,
@@ -33,6 +34,7 @@ export function sequential(model: LayerBuilder): ModelForward {
     end ? all.slice(0, all.findIndex((layer) => holds(layer, end)) + 1) : all;
   return {
     inputs,
+    callCount: countCalls(all),
     autocast: false,
     mask: ownMasks,
     call(call) {

@@ -48,6 +48,8 @@ export interface GraphContextOptions {
    * The body of a conditional or loop does so, for gradients to reach them.
    */
   readonly capturesValues?: boolean;
+  /** Whether each op notes the user's line that made it, which is a third of the time to add it. Default: true. */
+  readonly notesLines?: boolean;
 }
 
 export interface ParameterOptions {
@@ -83,6 +85,7 @@ export class GraphContext extends ExecutionContext {
   readonly assumptions = new Map<{ readonly trainable: boolean }, boolean>();
   readonly #depth: number;
   readonly #capturesValues: boolean;
+  readonly #notesLines: boolean;
   readonly #parameters: GraphTensor[] = [];
   /** Each from a tensor outside to the one that stands for it here. */
   readonly #captures = new Map<TensorHandle, GraphTensor>();
@@ -91,11 +94,15 @@ export class GraphContext extends ExecutionContext {
   #isFinalized = false;
 
   /** Given a name, starts a function. Given a graph, adds to it, with no control dependencies of its own. */
-  constructor(target: string | Graph, { parent, capturesValues = false }: GraphContextOptions = {}) {
+  constructor(
+    target: string | Graph,
+    { parent, capturesValues = false, notesLines = true }: GraphContextOptions = {},
+  ) {
     super();
     this.parent = parent instanceof GraphContext ? parent : undefined;
     this.#depth = this.parent ? this.parent.#depth + 1 : 0;
     this.#capturesValues = capturesValues;
+    this.#notesLines = notesLines;
     if (typeof target !== 'string') {
       this.graph = foldWithKernels(target);
       const { ops, shapes, evaluator } = target;
@@ -285,7 +292,12 @@ export class GraphContext extends ExecutionContext {
     return fn.name;
   }
 
-  #createOp(type: string, inputs: readonly GraphTensor[], options: NodeOptions, notesLine = true): Operation {
+  #createOp(
+    type: string,
+    inputs: readonly GraphTensor[],
+    options: NodeOptions,
+    notesLine = this.#notesLines,
+  ): Operation {
     this.#checkOpen();
     return this.graph.createOp(type, inputs, {
       ...options,
