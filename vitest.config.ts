@@ -34,8 +34,8 @@ export default defineConfig({
         'tools/{checks,integration}/**/*.test.ts',
         'examples/*/*.test.js',
       ]),
-      // `.ci/run` installs what these need: real TensorFlow, Chromium, and a package registry.
-      project('system', ['tools/{tensorflow,browser,install}/**/*.test.ts']),
+      // `.ci/run` installs what these need: real TensorFlow, Chromium and its Vulkan driver, and a package registry.
+      project('system', ['tools/{tensorflow,browser,install,webgpu}/**/*.test.ts']),
     ],
   },
 });

@@ -8,7 +8,7 @@ export { isTrue, scalarInput } from './execute/control-flow.js';
 export { assignSlots, gather, link, type PlanStep } from './execute/link.js';
 export type { PlannedRegion } from './execute/region-call.js';
 export { type Computation, oneCallDeeper, type Recorder, type Run, startRun, within } from './execute/run.js';
-export { computationOf, nodeStep, partition, stepsOf } from './execute/steps.js';
+export { computationOf, halves, nodeStep, partition, stepsOf } from './execute/steps.js';
 export type { Request } from './lower/lower.js';
 export { startProfile } from './profile.js';
 export {

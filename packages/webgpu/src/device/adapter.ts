@@ -15,17 +15,22 @@ export interface Connection {
 }
 
 const FEATURES: readonly GPUFeatureName[] = ['subgroups', 'timestamp-query'];
-const RAISED_LIMITS = [
+const LIMITS = [
   'maxBufferSize',
   'maxStorageBufferBindingSize',
   'maxStorageBuffersPerShaderStage',
   'maxComputeInvocationsPerWorkgroup',
   'maxComputeWorkgroupSizeX',
+  'maxComputeWorkgroupsPerDimension',
 ] as const;
+type LimitName = (typeof LIMITS)[number];
 /** A gather's offset in bytes is an int32. */
 const MAX_BUFFER_BYTES = 2 ** 31 - 256;
 /** The greatest that WebGPU allows. */
 const MAX_SUBGROUP_SIZE = 128;
+
+/** No kernel reads workgroup memory before it writes it. Zeroing it is nine tenths of SwiftShader's time to compile a product. */
+const DAWN_FLAGS = ['enable-dawn-features=disable_workgroup_init'];
 
 const unavailable = (reason: string, cause?: unknown): TensorweaveError =>
   new TensorweaveError('UNAVAILABLE', `WebGPU is not available: ${reason}`, { cause });
@@ -33,6 +38,9 @@ const unavailable = (reason: string, cause?: unknown): TensorweaveError =>
 /** The name is an argument, so that bundlers leave the package out. */
 const importInNode = (name: string): Promise<{ create(flags: string[]): Gpu }> =>
   import(/* webpackIgnore: true */ /* @vite-ignore */ name);
+
+/** One serves the process, and outlives every device. */
+let dawn: Gpu | undefined;
 
 async function hostGpu(): Promise<Gpu> {
   const gpu = globalThis.navigator?.gpu;
@@ -42,7 +50,9 @@ async function hostGpu(): Promise<Gpu> {
       'there is no navigator.gpu, which needs a browser with WebGPU, and a page on HTTPS or localhost',
     );
   try {
-    return (await importInNode('webgpu')).create([]);
+    const { create } = await importInNode('webgpu');
+    dawn ??= create(DAWN_FLAGS);
+    return dawn;
   } catch (cause) {
     throw unavailable(
       'in Node it needs the package "webgpu", which did not load; run `npm install webgpu`',
@@ -51,13 +61,18 @@ async function hostGpu(): Promise<Gpu> {
   }
 }
 
-function limitsOf({ limits, features }: GPUDevice, adapter: GPUAdapter): Limits {
-  const threads = Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX);
+function limitsOf(device: GPUDevice, adapter: GPUAdapter): Limits {
+  const least = (...names: LimitName[]): number =>
+    Math.min(...names.flatMap((name) => [device.limits[name], adapter.limits[name]]));
+  const threads = least('maxComputeInvocationsPerWorkgroup', 'maxComputeWorkgroupSizeX');
   return {
-    bufferBytes: Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize, MAX_BUFFER_BYTES) & ~3,
-    bindings: limits.maxStorageBuffersPerShaderStage,
+    bufferBytes: Math.min(least('maxBufferSize', 'maxStorageBufferBindingSize'), MAX_BUFFER_BYTES) & ~3,
+    bindings: least('maxStorageBuffersPerShaderStage'),
+    workgroups: least('maxComputeWorkgroupsPerDimension'),
     workgroupSize: 2 ** Math.floor(Math.log2(threads)),
-    subgroupSize: features.has('subgroups') ? adapter.info?.subgroupMaxSize || MAX_SUBGROUP_SIZE : undefined,
+    subgroupSize: device.features.has('subgroups')
+      ? adapter.info?.subgroupMaxSize || MAX_SUBGROUP_SIZE
+      : undefined,
   };
 }
 
@@ -75,7 +90,7 @@ export async function connect(given: Gpu | undefined): Promise<Connection> {
   const device = await adapter
     .requestDevice({
       requiredFeatures: FEATURES.filter((feature) => adapter.features.has(feature)),
-      requiredLimits: Object.fromEntries(RAISED_LIMITS.map((name) => [name, adapter.limits[name]])),
+      requiredLimits: Object.fromEntries(LIMITS.map((name) => [name, adapter.limits[name]])),
     })
     .catch(refuse);
   return { gpu, device, limits: limitsOf(device, adapter) };

@@ -1,5 +1,5 @@
 // Tensors as the 4-byte elements that generated code works on, and back.
-import { type ConstantBuffer, offsetOf } from '@tensorweave/compiler';
+import { type ConstantBuffer, isContiguous, offsetOf } from '@tensorweave/compiler';
 import { type DType, type NumberArray, type Storage, sizeOf, type Tensor } from '@tensorweave/tensor';
 
 type Elements = Float32Array<ArrayBuffer> | Int32Array<ArrayBuffer>;
@@ -26,9 +26,11 @@ export function fromElements(dtype: DType, bytes: ArrayBuffer): Storage {
 export function contentOf({ constant, packing }: ConstantBuffer): Elements {
   if (!packing) return toElements(constant);
   const { source, scale, width } = packing;
-  const values = constant.values as Float32Array;
+  const values = constant.values as Float32Array<ArrayBuffer>;
+  const size = sizeOf(source.dims);
+  if (!scale && isContiguous(source)) return values.subarray(source.offset, source.offset + size);
   const step = source.strides[source.strides.length - 1];
-  const packed = new Float32Array(sizeOf(source.dims));
+  const packed = new Float32Array(size);
   for (let row = 0; row < packed.length; row += width) {
     const start = offsetOf(source, row);
     for (let column = 0; column < width; column++)

@@ -1,13 +1,10 @@
 // What the device holds for one region: its pipelines, parameters, constants and bind groups.
 import { ELEMENT_BYTES } from '@tensorweave/compiler';
 import type { GeneratedRegion } from '../wgsl/generate.js';
-import type { Memory } from '../wgsl/shader.js';
+import { type Launch, type Memory, parameterBytes } from '../wgsl/shader.js';
 import { Usage } from './buffers.js';
 import { contentOf } from './elements.js';
 import type { Weight, Weights } from './weights.js';
-
-/** Of a uniform binding's offset: the greatest that a device may ask for. */
-const PARAMETER_ALIGNMENT = 256;
 
 interface Dispatch {
   readonly pipeline: GPUComputePipeline;
@@ -48,30 +45,26 @@ export class LoadedRegion {
         const { buffer, byteOffset, length } = contentOf(constant);
         block.set(new Int32Array(buffer, byteOffset, length), offset);
       }
-      this.#constants = this.#upload(block, Usage.storage);
+      this.#constants = this.#create(block.byteLength, Usage.storage);
+      this.device.queue.writeBuffer(this.#constants, 0, block);
     }
 
-    const parameters: number[] = [];
-    const offsets = generated.steps.map(({ launches }) =>
-      launches.map((launch) => {
-        const offset = parameters.length * ELEMENT_BYTES;
-        parameters.push(...launch.parameters);
-        while ((parameters.length * ELEMENT_BYTES) % PARAMETER_ALIGNMENT !== 0) parameters.push(0);
-        return { offset, size: parameters.length * ELEMENT_BYTES - offset };
-      }),
-    );
-    if (parameters.length === 0) return;
-    const buffer = this.#upload(Int32Array.from(parameters), Usage.parameters);
-    this.#steps = generated.steps.map(({ launches }, step) =>
-      launches.map(({ source, memories, groups }, i) => ({
-        pipeline: pipelines.get(source) as GPUComputePipeline,
-        bindings: [
-          { buffer, ...offsets[step][i] },
-          ...memories.map((memory) => (memory === 'arena' ? undefined : { buffer: this.bufferOf(memory) })),
-        ],
-        groups: Math.min(groups, this.device.limits.maxComputeWorkgroupsPerDimension),
-      })),
-    );
+    if (generated.parametersSize === 0) return;
+    const parameters = new Int32Array(generated.parametersSize);
+    const buffer = this.#create(parameters.byteLength, Usage.parameters);
+    let end = 0;
+    const dispatchOf = (launch: Launch): Dispatch => {
+      const own = { buffer, offset: end, size: parameterBytes(launch) };
+      parameters.set(launch.parameters, end / ELEMENT_BYTES);
+      end += own.size;
+      const memories = launch.memories.map((memory) =>
+        memory === 'arena' ? undefined : { buffer: this.bufferOf(memory) },
+      );
+      const pipeline = pipelines.get(launch.source) as GPUComputePipeline;
+      return { pipeline, bindings: [own, ...memories], groups: launch.groups };
+    };
+    this.#steps = generated.steps.map(({ launches }) => launches.map(dispatchOf));
+    this.device.queue.writeBuffer(buffer, 0, parameters);
   }
 
   bind(arena: GPUBuffer): void {
@@ -107,10 +100,9 @@ export class LoadedRegion {
     for (const weight of this.#weights) weight.release();
   }
 
-  #upload(content: Int32Array<ArrayBuffer>, usage: number): GPUBuffer {
-    const buffer = this.device.createBuffer({ size: content.byteLength, usage });
+  #create(size: number, usage: number): GPUBuffer {
+    const buffer = this.device.createBuffer({ size, usage });
     this.#owned.push(buffer);
-    this.device.queue.writeBuffer(buffer, 0, content);
     return buffer;
   }
 }

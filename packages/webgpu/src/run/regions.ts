@@ -8,6 +8,7 @@ import {
 } from '@tensorweave/compiler';
 import {
   type Environment,
+  halves,
   type Node,
   type PlannedRegion,
   type Program,
@@ -49,19 +50,11 @@ function selector(environment: Environment, { bufferBytes }: Limits, alwaysCompi
 }
 
 /** Halves a region until each piece fits. A node that is too large by itself stays on the host. */
-function fit(program: Program, nodes: readonly Node[], region: PlannedRegion, limits: Limits): Part[] {
-  const generated = generate(region, limits);
+function fit({ nodes, region }: Part, limits: Limits): Part[] {
+  const generated = region && generate(region, limits);
   if (generated) return [{ nodes, region, generated }];
-  if (nodes.length === 1) return [{ nodes }];
-  const [early, late] = [nodes.slice(0, nodes.length >> 1), nodes.slice(nodes.length >> 1)];
-  const outputs = region.outputs as Value[];
-  const halves = [
-    { ...program, nodes: early, outputs: outputs.concat(late.flatMap(({ inputs }) => inputs)) },
-    { ...program, nodes: late, outputs },
-  ];
-  return halves
-    .flatMap((half) => partition(half, () => true))
-    .flatMap((half) => fit(program, half.nodes, half.region as PlannedRegion, limits));
+  if (!region || nodes.length === 1) return [{ nodes }];
+  return halves(nodes, region.outputs as Value[]).flatMap((half) => fit(half, limits));
 }
 
 export function partsOf(
@@ -70,7 +63,6 @@ export function partsOf(
   limits: Limits,
   alwaysCompiles: boolean,
 ): Part[] {
-  return partition(program, selector(environment, limits, alwaysCompiles)).flatMap(({ nodes, region }) =>
-    region ? fit(program, nodes, region, limits) : { nodes },
-  );
+  const supports = selector(environment, limits, alwaysCompiles);
+  return partition(program, supports, limits.bufferBytes).flatMap((part) => fit(part, limits));
 }

@@ -14,7 +14,7 @@ import {
 import { loopLaunch } from './loop.js';
 import { productLaunches } from './product.js';
 import { reductionLaunches } from './reduction.js';
-import type { Capabilities, Context, Launch, Location } from './shader.js';
+import { type Capabilities, type Context, type Launch, type Location, parameterBytes } from './shader.js';
 import { windowLaunch } from './window.js';
 
 export interface Limits extends Capabilities {
@@ -40,6 +40,8 @@ export interface GeneratedRegion {
   /** Where each small constant is in the block, in elements. */
   readonly constants: ReadonlyMap<ConstantBuffer, number>;
   readonly constantsSize: number;
+  /** Of all its launches, one after another, in elements. */
+  readonly parametersSize: number;
   /** The constants that have a buffer each, which regions share. */
   readonly weights: readonly ConstantBuffer[];
 }
@@ -98,7 +100,10 @@ export function generate(region: Region, limits: Limits): GeneratedRegion | unde
     return { nodes: step.nodes, launches: launchesOf(step, context) };
   });
 
-  const sizes = [arenaSize, constantsSize, ...Array.from(weights, ({ size }) => size)];
+  const parametersSize = generated
+    .flatMap(({ launches }) => launches)
+    .reduce((sum, launch) => sum + parameterBytes(launch) / ELEMENT_BYTES, 0);
+  const sizes = [arenaSize, constantsSize, parametersSize, ...Array.from(weights, ({ size }) => size)];
   if (sizes.some((size) => size * ELEMENT_BYTES > limits.bufferBytes)) return undefined;
   const startOf = ({ buffer, offset, dims }: View): Location | undefined => {
     const location = dims.includes(0) ? undefined : locations.get(buffer);
@@ -113,6 +118,7 @@ export function generate(region: Region, limits: Limits): GeneratedRegion | unde
     arenaBytes: arenaSize * ELEMENT_BYTES,
     constants,
     constantsSize,
+    parametersSize,
     weights: [...weights],
   };
 }

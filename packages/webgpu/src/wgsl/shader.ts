@@ -1,12 +1,14 @@
 // Builds one compute shader. Sizes, strides and offsets go in a uniform block and not in the code, so that other shapes
 // share the pipeline. Indices are u32, whose wrapping arithmetic serves negative strides too.
-import type { TensorBuffer, View } from '@tensorweave/compiler';
+import { ELEMENT_BYTES, type TensorBuffer, type View } from '@tensorweave/compiler';
 import { libraryFor } from './library.js';
 
 /** What the generated code may count on. */
 export interface Capabilities {
   /** The most invocations in a workgroup: a power of two, 64 at least. */
   readonly workgroupSize: number;
+  /** The most workgroups in a launch. */
+  readonly workgroups: number;
   /** The size of the largest subgroup, if there are subgroups. */
   readonly subgroupSize: number | undefined;
 }
@@ -26,15 +28,20 @@ export interface Context extends Capabilities {
   scratch(size: number): TensorBuffer;
 }
 
+/** Of a uniform binding's offset: the greatest that a device may ask for. */
+const PARAMETER_ALIGNMENT = 256;
+
 export interface Launch {
   readonly source: string;
   /** The uniform block, at binding 0. */
   readonly parameters: readonly number[];
   /** What is bound from binding 1 on. */
   readonly memories: readonly Memory[];
-  /** How many workgroups have work. With fewer, each takes several turns. */
   readonly groups: number;
 }
+
+export const parameterBytes = ({ parameters }: Launch): number =>
+  Math.ceil((parameters.length * ELEMENT_BYTES) / PARAMETER_ALIGNMENT) * PARAMETER_ALIGNMENT;
 
 export class Operand {
   constructor(
@@ -63,6 +70,16 @@ export class Operand {
 
 export const times = (count: number, line: (i: number) => string): string =>
   Array.from({ length: count }, (_, i) => line(i)).join('\n');
+
+const MAX_INTERNED = 1024;
+const interned = new Map<string, string>();
+
+/** A model may have plans for a thousand shapes, whose shaders are mostly the same. */
+function intern(source: string): string {
+  if (interned.size >= MAX_INTERNED) interned.clear();
+  if (!interned.has(source)) interned.set(source, source);
+  return interned.get(source) as string;
+}
 
 export class Shader {
   readonly #parameters: number[] = [];
@@ -113,7 +130,7 @@ export class Shader {
     return [lines.join('\n'), indices];
   }
 
-  /** `body` runs for each `group` below `groups` and each `thread` below `size`. */
+  /** `body` runs for each `group` below `groups` and each `thread` below `size`. Past the limit, workgroups take several. */
   finish(size: number, groups: number, body: string): Launch {
     const usesSubgroups = body.includes('subgroupLane');
     const main = `${this.#declarations.join('\n')}
@@ -137,6 +154,11 @@ ${body}
       libraryFor(main),
       main,
     ].join('\n');
-    return { source, parameters: this.#parameters, memories: this.#memories, groups };
+    return {
+      source: intern(source),
+      parameters: this.#parameters,
+      memories: this.#memories,
+      groups: Math.min(groups, this.context.workgroups),
+    };
   }
 }
