@@ -14,6 +14,9 @@ const QUIET = [
   '--no-first-run',
 ];
 
+/** Gives pages a WebGPU adapter on any machine, on Chromium's software driver. */
+export const SOFTWARE_WEBGPU = ['--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader'];
+
 export interface WatchedPage {
   readonly page: Page;
   /** Uncaught exceptions and console errors, which include what a content security policy refused. */
@@ -24,12 +27,14 @@ export interface WatchedPage {
 }
 
 /** Starts one browser for the calling file. The result opens a page, which closes when its test ends. */
-export function useChromium(): (url: string, options?: BrowserContextOptions) => Promise<WatchedPage> {
+export function useChromium(
+  flags: readonly string[] = [],
+): (url: string, options?: BrowserContextOptions) => Promise<WatchedPage> {
   let browser: Browser | undefined;
   beforeAll(async () => {
     const executablePath = process.env.CHROMIUM;
     if (!executablePath) throw new Error('Set CHROMIUM to the browser, or run `source .ci/install-tools`.');
-    browser = await chromium.launch({ executablePath, args: QUIET });
+    browser = await chromium.launch({ executablePath, args: [...QUIET, ...flags] });
   }, 60_000);
   afterAll(() => browser?.close(), 60_000);
 
