@@ -11,7 +11,13 @@ import {
 } from '@tensorweave/model-io';
 import { type Profile, startProfile, withDefaults } from '@tensorweave/runtime';
 import { checkNotNull, invalidArgument, TensorweaveError } from '@tensorweave/tensor';
-import { type CallOptions, type Runnable, twinOf, type Variable } from '@tensorweave/unified-api';
+import {
+  type CallOptions,
+  checkOptions,
+  type Runnable,
+  twinOf,
+  type Variable,
+} from '@tensorweave/unified-api';
 import { connect, type Gpu } from './device/adapter.js';
 import { Device } from './device/device.js';
 import { Functions } from './functions.js';
@@ -49,7 +55,8 @@ export class WebGpu implements Place {
    * @example const gpu = await WebGpu.open();
    */
   static async open(options: WebGpuOptions = {}): Promise<WebGpu> {
-    const { gpu, kernels } = checkNotNull(options);
+    checkOptions(options, 'WebGpu.open', ['gpu', 'compile', 'kernels']);
+    const { gpu, kernels } = options;
     const { compile } = withDefaults({ compile: options.compile });
     return new WebGpu(new Queue(new Device(await connect(gpu))), { compile, kernels });
   }

@@ -21,6 +21,7 @@ test.each([
   [{ gpu: { requestAdapter: async () => null } }, 'UNAVAILABLE', 'there is no adapter'],
   [{ gpu: { requestAdapter: refusing } }, 'UNAVAILABLE', 'out of handles'],
   [{ gpu: {} }, 'INVALID_ARGUMENT', 'gpu must be a navigator.gpu'],
+  [{ gpus: [] }, 'INVALID_ARGUMENT', 'are { gpu, compile, kernels }'],
   [{ compile: 'never' }, 'INVALID_ARGUMENT', "compile must be 'auto' or 'always'"],
 ])('open(%j) fails', async (options, code, text) => {
   await expect(WebGpu.open(options)).rejects.toMatchObject({ code, message: expect.stringContaining(text) });

@@ -64,5 +64,5 @@ export function partsOf(
   alwaysCompiles: boolean,
 ): Part[] {
   const supports = selector(environment, limits, alwaysCompiles);
-  return partition(program, supports, limits.bufferBytes).flatMap((part) => fit(part, limits));
+  return partition(program, supports).flatMap((part) => fit(part, limits));
 }

@@ -177,6 +177,8 @@ export class Block {
     }
     if (name === 'floor' && isCall(first) && first[0] === 'div')
       return rule('f32', 'f32')(call('floorOfQuotient'))(...this.#operandsOf(first));
+    if (name === 'add' && Object.is(second, 0))
+      return rule('f32', 'f32')(call('plusZero'))(this.evaluate(first));
     return apply(name as Operation, ...this.#operandsOf(expr));
   }
 

@@ -40,6 +40,8 @@ fn atMost(a: f32, b: f32) -> f32 { return select(a, b, less(b, a)); }
 fn greatest(a: f32, b: f32) -> f32 { return select(atLeast(a, b), b, isNan(b)); }
 fn least(a: f32, b: f32) -> f32 { return select(atMost(a, b), b, isNan(b)); }
 
+// Adding 0 turns -0 into 0, but a compiler drops the addition.
+fn plusZero(x: f32) -> f32 { return fromBits(select(bitcast<u32>(x), 0u, magnitudeBits(x) == 0u)); }
 // Division may be off in its last bits, which must not take a whole quotient down by one.
 fn floorOfQuotient(a: f32, b: f32) -> f32 {
   let quotient = a / b;
