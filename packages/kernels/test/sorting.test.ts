@@ -34,7 +34,7 @@ const byValue = (row, sign) => (a, b) =>
 test.each(Object.keys(ELEMENTS))(
   'TopKV2 and NthElement of %s agree with a stable comparison sort',
   (dtype) => {
-    const sizes = fc.tuple(fc.constantFrom(1, 7, 40, 41, 300, 2100), fc.nat());
+    const sizes = fc.tuple(fc.constantFrom(1, 7, 256, 257, 2100), fc.nat());
     const property = fc.property(
       fc.array(ELEMENTS[dtype], { minLength: 30, maxLength: 90 }),
       sizes,

@@ -2,8 +2,8 @@
 import type { TypedArray } from '@tensorweave/tensor';
 import type { KernelContext } from '../kernel.js';
 
-/** Up to this length, insertion sort is faster. */
-const MAX_INSERTION_LENGTH = 40;
+/** Up to this length, a power of two, a comparison sort is faster. */
+const MAX_SHORT_LENGTH = 256;
 /** From this length on, the time limit is checked before each pass. */
 const MIN_TIMED_LENGTH = 2 ** 14;
 const SIGN = 1 << 31;
@@ -17,6 +17,7 @@ export class RowSorter {
   readonly #wordCount: number;
   readonly #digitBits: number;
   readonly #counts: Int32Array;
+  readonly #packed: Float64Array;
   readonly #context: KernelContext;
   #order: Int32Array;
   #keys: Int32Array;
@@ -31,6 +32,7 @@ export class RowSorter {
     this.#wordCount = bytes === 8 ? 2 : 1;
     this.#digitBits = length < 2048 ? 8 : 11;
     this.#counts = new Int32Array(1 << this.#digitBits);
+    this.#packed = new Float64Array(Math.min(length, MAX_SHORT_LENGTH));
     this.#context = context;
     this.#order = new Int32Array(length);
     this.#keys = new Int32Array(length);
@@ -44,7 +46,7 @@ export class RowSorter {
     for (let i = 0; i < length; i++) this.#order[i] = i;
     for (let word = 0; word < this.#wordCount; word++) {
       this.#loadKeys(row * length, word, isDescending ? -1 : 0);
-      if (length <= MAX_INSERTION_LENGTH) this.#insertionSort();
+      if (length <= MAX_SHORT_LENGTH) this.#packedSort();
       else for (let shift = 0; shift < 32; shift += this.#digitBits) this.#countingSort(shift);
     }
     return this.#order;
@@ -68,19 +70,17 @@ export class RowSorter {
     }
   }
 
-  #insertionSort(): void {
-    const [order, keys] = [this.#order, this.#keys];
-    for (let i = 1; i < order.length; i++) {
-      const key = keys[i];
-      const position = order[i];
-      let to = i;
-      for (; to > 0 && (keys[to - 1] ^ SIGN) > (key ^ SIGN); to--) {
-        keys[to] = keys[to - 1];
-        order[to] = order[to - 1];
-      }
-      keys[to] = key;
-      order[to] = position;
-    }
+  /** Packs each key with its place into one float64, for the host to sort. */
+  #packedSort(): void {
+    const order = this.#order;
+    const newOrder = this.#spareOrder;
+    const keys = this.#keys;
+    const packed = this.#packed;
+    for (let i = 0; i < packed.length; i++) packed[i] = (keys[i] >>> 0) * MAX_SHORT_LENGTH + i;
+    packed.sort();
+    for (let i = 0; i < packed.length; i++) newOrder[i] = order[packed[i] & (MAX_SHORT_LENGTH - 1)];
+    this.#order = newOrder;
+    this.#spareOrder = order;
   }
 
   #countingSort(shift: number): void {

@@ -14,6 +14,22 @@ function rowLength(x: Tensor, count: number): number {
   throw invalidArgument(`the last axis must have at least ${count} elements, got shape ${x.shape}`);
 }
 
+/** A function of its own, so that it is optimized as a whole. */
+function copyPicked(
+  values: TypedArray,
+  start: number,
+  order: Int32Array,
+  k: number,
+  picked: TypedArray,
+  indices: Int32Array,
+  to: number,
+): void {
+  for (let i = 0; i < k; i++) {
+    indices[to + i] = order[i];
+    picked[to + i] = values[start + order[i]];
+  }
+}
+
 /** Always sorted, which is also one of the orders that `sorted: false` allows. */
 function topK(x: Tensor, k: number, indexType: DType, context: KernelContext): Tensor[] {
   const [length, dims] = [rowLength(x, k), [...x.dims.slice(0, -1), k]];
@@ -31,10 +47,7 @@ function topK(x: Tensor, k: number, indexType: DType, context: KernelContext): T
     const order =
       sorter?.sort(row, true) ?? greatestPositions(values.subarray(start, start + length), k, spend);
     spend(length);
-    for (let i = 0; i < k; i++) {
-      indices[row * k + i] = order[i];
-      greatest[row * k + i] = values[start + order[i]];
-    }
+    copyPicked(values, start, order, k, greatest, indices, row * k);
   }
   return [
     result,
