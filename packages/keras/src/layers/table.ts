@@ -16,23 +16,24 @@ import { REGULARIZATION_LAYERS } from './regularization.js';
 import { RESHAPING_LAYERS } from './reshaping.js';
 import { WRAPPERS } from './wrappers.js';
 
-export const LAYERS: LayerTable = {
-  ...ACTIVATION_LAYERS,
-  ...APPLICATION_LAYERS,
-  ...CORE_LAYERS,
-  ...CONVOLUTION_LAYERS,
-  ...LOCALLY_CONNECTED_LAYERS,
-  ...MERGING_LAYERS,
-  ...NORMALIZATION_LAYERS,
-  ...POOLING_LAYERS,
-  ...REGULARIZATION_LAYERS,
-  ...RESHAPING_LAYERS,
-  ...ATTENTION_LAYERS,
-  ...PREPROCESSING_LAYERS,
-  ...RECURRENT_LAYERS,
-  ...TF_OP_LAYERS,
-  ...WRAPPERS,
+/** By the headings that the manual lists them under. */
+export const FAMILIES: Readonly<Record<string, LayerTable>> = {
+  Core: CORE_LAYERS,
+  Convolution: { ...CONVOLUTION_LAYERS, ...LOCALLY_CONNECTED_LAYERS },
+  Pooling: POOLING_LAYERS,
+  Recurrent: { ...RECURRENT_LAYERS, ...WRAPPERS },
+  Attention: ATTENTION_LAYERS,
+  Normalization: NORMALIZATION_LAYERS,
+  Activation: ACTIVATION_LAYERS,
+  Merging: MERGING_LAYERS,
+  Reshaping: RESHAPING_LAYERS,
+  Regularization: REGULARIZATION_LAYERS,
+  Preprocessing: PREPROCESSING_LAYERS,
+  "TensorFlow's ops": TF_OP_LAYERS,
+  '`keras.applications`': APPLICATION_LAYERS,
 };
+
+export const LAYERS: LayerTable = Object.assign({}, ...Object.values(FAMILIES));
 
 /** The ops of Keras 3, which a Functional model has as nodes. Some have the names of layers. */
 export const OPERATIONS: LayerTable = KERAS_OPERATIONS;
