@@ -13,7 +13,7 @@ export const VECTORS = {
   avx512: { lanes: 16, registers: 32 },
 } satisfies Record<InstructionSetName, object>;
 
-export function instructionSet(name: InstructionSetName, loader: Pick<Loader, 'load'>): InstructionSet {
+export function instructionSet(name: InstructionSetName, loader: Loader): InstructionSet {
   const vectors = VECTORS[name];
   return {
     name,
@@ -23,6 +23,7 @@ export function instructionSet(name: InstructionSetName, loader: Pick<Loader, 'l
     panelWidth: (columns) => panelWidth(vectors, columns),
     tileRows: (rows, width) => tileRows(vectors, rows, width),
     assemble: (definition) => loader.load(translate(definition, vectors)),
+    copyIntoShared: (target, start, values) => loader.copyIntoShared(target, start, values),
     verify: (schedule) => proveInBounds(schedule, vectors.lanes),
   };
 }

@@ -68,7 +68,7 @@ export class WasmRegion implements CompiledRegion {
     const { heap, calls, inputs: sources, outputs: results, fault } = this.#bindingFor(inputs);
     for (let i = 0; i < sources.length; i++) {
       const address = sources[i];
-      if (address !== undefined) writeTensor(heap, address, inputs[i]);
+      if (address !== undefined) writeTensor(heap, address, inputs[i], this.#host.isa.copyIntoShared);
     }
     const times = onStep && [];
     this.#runCalls(heap, calls, times, checkDeadline);

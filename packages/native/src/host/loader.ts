@@ -10,6 +10,9 @@ const ENTER_PARAMETERS = ['uint32_t', 'int', 'int', 'uintptr_t', 'uint64_t', 'ui
 /** Huge pages would mostly add to the footprint of a smaller memory. */
 const HUGE_PAGES_FROM_BYTES = 4 * 2 ** 20;
 
+/** Fewer elements are copied before a call to C has been made. */
+const MEMCPY_FROM_SIZE = 64;
+
 /** Where a memory is. It may move as it grows, unless it is shared. */
 interface Extent {
   readonly buffer: ArrayBufferLike;
@@ -68,6 +71,12 @@ export class Loader {
         this.#sharedJob().set([address, bytes, this.#pages.entryOf(code)]);
       },
     };
+  }
+
+  /** V8 fills shared memory a word at a time, which is several times slower where another core has just read it. */
+  copyIntoShared(target: Float32Array, start: number, values: Float32Array): void {
+    if (values.length < MEMCPY_FROM_SIZE) target.set(values, start);
+    else this.#system.copy(target.subarray(start), values);
   }
 
   #bind(code: MachineCode, memory: WebAssembly.Memory): KernelFunction {

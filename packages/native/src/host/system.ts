@@ -28,7 +28,7 @@ export class System {
       mprotect: libc.func('int mprotect(uintptr_t, size_t, int)'),
       munmap: libc.func('int munmap(uintptr_t, size_t)'),
       madvise: libc.func('int madvise(uintptr_t, size_t, int)'),
-      memcpy: libc.func('void memcpy(uintptr_t, const void *, size_t)'),
+      memcpy: libc.func('void memcpy(void *, const void *, size_t)'),
     };
   }
 
@@ -37,7 +37,7 @@ export class System {
     const { mmap, memcpy, mprotect } = this.#libc;
     const address = mmap(0, code.length, PROTECTION.readWrite, PRIVATE_ANONYMOUS, -1, 0);
     if (address === MAP_FAILED) throw this.#refusal('mmap');
-    memcpy(address, code, code.length);
+    memcpy(BigInt(address), code, code.length);
     if (mprotect(address, code.length, PROTECTION.readExecute) === 0) return address;
     const refusal = this.#refusal('mprotect');
     this.unmap(address, code.length);
@@ -55,6 +55,10 @@ export class System {
 
   addressOf(buffer: ArrayBufferLike): number {
     return Number(this.#koffi.address(new Uint8Array(buffer)));
+  }
+
+  copy(target: Float32Array, values: Float32Array): void {
+    this.#libc.memcpy(target, values, Math.min(target.byteLength, values.byteLength));
   }
 
   /** Only advice: a system without transparent huge pages refuses it, and nothing changes. */

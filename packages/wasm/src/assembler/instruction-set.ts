@@ -46,6 +46,8 @@ export interface InstructionSet {
   /** How many rows of a panel a product sums in registers at a time: no more than `rows`. */
   tileRows(rows: number, panelWidth: number): number;
   assemble(definition: FunctionDefinition): Kernel;
+  /** A faster way than `set` to fill shared memory. */
+  readonly copyIntoShared?: (target: Float32Array, start: number, values: Float32Array) => void;
   /** For a set without bounds checks: throws unless the kernels of these steps stay within their memory. */
   verify?(schedule: Schedule): void;
 }
