@@ -181,7 +181,7 @@ describe.skipIf(!hasObjdump)('objdump reads back', () => {
       add(`div ${short}`, (a) => a.divide(rm));
       if (isMemory) {
         add(`mov ${short},${sized(register)}`, (a) => a.store(rm, register, isWide));
-        add(`prefetcht0 ${short}`, (a) => a.prefetch(rm));
+        add(`prefetcht1 ${short}`, (a) => a.prefetch(rm));
       } else for (const name of ['push', 'pop', 'call']) add(`${name} ${wide(rm)}`, (a) => a[name](rm));
     }
     for (const name of ['ret', 'cpuid', 'xgetbv', 'vzeroupper']) add(name, (a) => a.plain(name));

@@ -57,6 +57,14 @@ describe.each(SETS)('with $name', ({ name: instructionSet, isa }) => {
     },
   );
 
+  check.each([1, 2])(
+    'a product of many rows and several blocks of columns is right, on %i thread(s)',
+    (threads) => {
+      const region = dense(259, weights(301, 139));
+      expect(isSame(compile(region, threads).run(sampleInputs(region)), run(region))).toBe(true);
+    },
+  );
+
   check.each([1, 2])('a region still runs after its memory has grown, on %i thread(s)', (threads) => {
     const engine = native({ instructionSet, threads });
     const matrix = weights(1024, 520);

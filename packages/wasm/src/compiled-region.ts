@@ -12,7 +12,7 @@ import {
 import { formatDims, invalidArgument, sameDims, type Tensor, TensorweaveError } from '@tensorweave/tensor';
 import type { InstructionSet } from './assembler/instruction-set.js';
 import { launchOf } from './kernels/launch.js';
-import { type Binding, bindToHeap, type Call, type KernelSequence } from './memory/binding.js';
+import { type Binding, bindToHeap, type KernelSequence } from './memory/binding.js';
 import { alignedBytes, CACHE_LINE_BYTES, type Heap, MAX_HEAP_BYTES, outOfMemory } from './memory/heap.js';
 import { RepeatedInputs } from './memory/repeated-inputs.js';
 import { readTensor, writeTensor } from './memory/transfer.js';
@@ -66,12 +66,24 @@ export class WasmRegion implements CompiledRegion {
   run(inputs: readonly Tensor[], onStep?: StepListener, checkDeadline = this.#host.checkDeadline): Tensor[] {
     this.#checkInputs(inputs);
     const { heap, calls, inputs: sources, outputs: results, fault } = this.#bindingFor(inputs);
-    for (let i = 0; i < sources.length; i++) {
-      const address = sources[i];
-      if (address !== undefined) writeTensor(heap, address, inputs[i], this.#host.isa.copyIntoShared);
+    const times: number[] | undefined = onStep && [];
+    // The workers wake while the inputs are copied.
+    const helpers = this.#wantsThreads && heap.shared ? this.#host.threadCount() - 1 : 0;
+    const pool = helpers > 0 ? Pool.wake(helpers) : undefined;
+    try {
+      for (let i = 0; i < sources.length; i++) {
+        const address = sources[i];
+        if (address !== undefined) writeTensor(heap, address, inputs[i], this.#host.isa.copyIntoShared);
+      }
+      for (const call of calls) {
+        const start = times ? performance.now() : 0;
+        if (pool) pool.run(heap, call, checkDeadline);
+        else runAlone(call, checkDeadline);
+        times?.push(performance.now() - start);
+      }
+    } finally {
+      pool?.rest();
     }
-    const times = onStep && [];
-    this.#runCalls(heap, calls, times, checkDeadline);
     if (fault !== undefined && heap.ints[fault / ELEMENT_BYTES] !== 0)
       throw new TensorweaveError('OUT_OF_RANGE', 'an index is out of range, or an integer divisor is 0');
     const outputs = results.map((address, i) => readTensor(heap, address, this.#region.outputs[i]));
@@ -103,26 +115,6 @@ export class WasmRegion implements CompiledRegion {
     const binding = bindToHeap(this.sequence, heap, this.#repeated.among(inputs), previous);
     this.#bindings.set(heap, binding);
     return binding;
-  }
-
-  #runCalls(
-    heap: Heap,
-    calls: readonly Call[],
-    times: number[] | undefined,
-    checkDeadline: () => void,
-  ): void {
-    const helpers = this.#wantsThreads && heap.shared ? this.#host.threadCount() - 1 : 0;
-    const pool = helpers > 0 ? Pool.wake(helpers) : undefined;
-    try {
-      for (const call of calls) {
-        const start = times ? performance.now() : 0;
-        if (pool) pool.run(heap, call, checkDeadline);
-        else runAlone(call, checkDeadline);
-        times?.push(performance.now() - start);
-      }
-    } finally {
-      pool?.rest();
-    }
   }
 
   #report(times: readonly number[], onStep: StepListener): void {

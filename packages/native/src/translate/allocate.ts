@@ -1,6 +1,6 @@
 // Priority-based register allocation over live intervals. A value has one place for all its life, and those of the
 // innermost loops choose first. Generators copy a variable before a loop changes it, which splits its interval for us.
-import { type Memory, type Place, RSP } from '../x86/assembler.js';
+import { RSP } from '../x86/assembler.js';
 import { ALLOCATABLE } from '../x86/convention.js';
 import { type Program, type Value, valueIn } from './program.js';
 
@@ -16,13 +16,7 @@ interface Interval {
   depth: number;
   weight: number;
   /** Values whose register it had best share. */
-  readonly partners: Value[];
-}
-
-export interface Allocation {
-  readonly places: ReadonlyMap<Value, Place>;
-  /** Where the stack slots end. */
-  readonly frameBytes: number;
+  readonly partners: Set<Value>;
 }
 
 function intervalsOf({ parameters, instructions }: Program): Interval[] {
@@ -37,7 +31,7 @@ function intervalsOf({ parameters, instructions }: Program): Interval[] {
       end: 0,
       depth: 0,
       weight: 0,
-      partners: [],
+      partners: new Set(),
     };
     intervals.set(value, interval);
     interval.end = position;
@@ -47,15 +41,20 @@ function intervalsOf({ parameters, instructions }: Program): Interval[] {
   };
 
   for (const parameter of parameters) touch(parameter, 0);
-  for (const [i, { result, operands, role, isDestructive }] of instructions.entries()) {
-    if (role === 'loopStart') open.push(2 * i + 1);
-    if (role === 'loopEnd') loops.push({ start: open.pop() as number, end: 2 * i + 1 });
-    const read = operands.map((operand) => touch(valueIn(operand), 2 * i + 1));
-    const written = result && touch(result, 2 * i + 2);
-    for (const source of written && isDestructive ? read : []) {
-      source.partners.push(result as Value);
-      written?.partners.push(source.value);
+  let position = 1;
+  for (const { result, operands, traits } of instructions) {
+    if (traits.role === 'loopStart') open.push(position);
+    if (traits.role === 'loopEnd') loops.push({ start: open.pop() as number, end: position });
+    const read = operands.map((operand) => touch(valueIn(operand), position));
+    const written = result && touch(result, position + 1);
+    if (written && traits.isDestructive) {
+      for (const source of read) {
+        if (source.value.isVector !== result.isVector || source === written) continue;
+        source.partners.add(result);
+        written.partners.add(source.value);
+      }
     }
+    position += 2;
   }
   // What lives into a loop or out of it must last through every round.
   for (const interval of intervals.values()) {
@@ -68,32 +67,45 @@ function intervalsOf({ parameters, instructions }: Program): Interval[] {
 }
 
 /** Gives the spilled values stack slots, from `firstByte` on. Those never live together share one. */
-function assignSlots(
-  spilled: Interval[],
-  slotBytes: number,
-  firstByte: number,
-  places: Map<Value, Place>,
-): number {
+function assignSlots(spilled: Interval[], slotBytes: number, firstByte: number): number {
   const busyUntil: number[] = [];
   for (const { value, start, end } of spilled.sort((x, y) => x.start - y.start)) {
     const free = busyUntil.findIndex((position) => position < start);
     const slot = free < 0 ? busyUntil.length : free;
     busyUntil[slot] = end;
-    places.set(value, { base: RSP, offset: firstByte + slot * slotBytes } satisfies Memory);
+    value.place = { base: RSP, offset: firstByte + slot * slotBytes };
   }
   return firstByte + busyUntil.length * slotBytes;
 }
 
-/** Uses the vector registers below `vectorRegisters`, and the stack from `firstByte`, which is aligned for vectors. */
+/** The registers of a set that are taken nowhere from `start` to `end`. */
+function freeThroughout(registers: number, taken: Int32Array, start: number, end: number): number {
+  let free = registers;
+  for (let position = start; position <= end && free !== 0; position++) free &= ~taken[position];
+  return free;
+}
+
+function take(register: number, taken: Int32Array, start: number, end: number): void {
+  for (let position = start; position <= end; position++) taken[position] |= 1 << register;
+}
+
+function preferred(free: number, partners: ReadonlySet<Value>): number {
+  for (const { place } of partners) if (typeof place === 'number' && free & (1 << place)) return place;
+  return 31 - Math.clz32(free & -free);
+}
+
+/**
+ * Gives each value its place, and says where the stack slots end. It uses the vector registers below
+ * `vectorRegisters`, and the stack from `firstByte`, which is aligned for vectors.
+ */
 export function allocate(
   program: Program,
   vectorRegisters: number,
   vectorBytes: number,
   firstByte: number,
-): Allocation {
+): number {
   const density = ({ weight, start, end }: Interval): number => weight / (end - start + 1);
   const intervals = intervalsOf(program).sort((x, y) => y.depth - x.depth || density(y) - density(x));
-  const places = new Map<Value, Place>();
   let frameBytes = firstByte;
 
   for (const isVector of [true, false]) {
@@ -106,21 +118,14 @@ export function allocate(
     for (const interval of intervals) {
       const { value, start, end, partners } = interval;
       if (value.isVector !== isVector) continue;
-      let free = all;
-      for (let position = start; position <= end && free !== 0; position++) free &= ~taken[position];
-      if (free === 0) {
-        if (value.constant) places.set(value, value.constant);
-        else spilled.push(interval);
-        continue;
-      }
-      const shared = partners
-        .map((partner) => (partner.isVector === isVector ? places.get(partner) : undefined))
-        .find((place) => typeof place === 'number' && free & (1 << place));
-      const register = (shared as number | undefined) ?? 31 - Math.clz32(free & -free);
-      for (let position = start; position <= end; position++) taken[position] |= 1 << register;
-      places.set(value, register);
+      const free = freeThroughout(all, taken, start, end);
+      if (free !== 0) {
+        value.place = preferred(free, partners);
+        take(value.place, taken, start, end);
+      } else if (value.constant) value.place = value.constant;
+      else spilled.push(interval);
     }
-    frameBytes = assignSlots(spilled, isVector ? vectorBytes : 4, frameBytes, places);
+    frameBytes = assignSlots(spilled, isVector ? vectorBytes : 4, frameBytes);
   }
-  return { places, frameBytes };
+  return frameBytes;
 }

@@ -20,10 +20,10 @@ function integersFromData({ parameters, instructions }: Program): Set<Value> {
 export function accessesToCheck(program: Program): Set<Access> {
   const tainted = integersFromData(program);
   const accesses = new Set<Access>();
-  for (const { operands, role, trustsIntegers } of program.instructions) {
+  for (const { operands, traits } of tainted.size > 0 ? program.instructions : []) {
     for (const operand of operands) {
       if (!tainted.has(valueIn(operand))) continue;
-      if (trustsIntegers || role === 'store')
+      if (traits.trustsIntegers || traits.role === 'store')
         throw new TensorweaveError('INTERNAL', 'in native code, data may decide only what is read');
       if (isAccess(operand) && operand.bytes > 0) accesses.add(operand);
     }

@@ -5,9 +5,19 @@ import { HEAP, HEAP_BYTES, PARAMETERS, STACK_ALIGNMENT, STATUS } from '../x86/co
 import { CONDITIONS } from '../x86/forms.js';
 import { allocate } from './allocate.js';
 import { accessesToCheck } from './data-flow.js';
-import { type Access, type Instruction, isAccess, type Program, type Value } from './program.js';
+import {
+  type Access,
+  type Instruction,
+  isAccess,
+  type Operand,
+  type Program,
+  type Value,
+} from './program.js';
 import { moveInteger, moveVector } from './selector.js';
 
+const placeOf = ({ place }: Value): Place => place as Place;
+const isSpilled = (operand: Operand): boolean =>
+  !isAccess(operand) && operand.isVector && typeof operand.place !== 'number';
 const onStack = (offset: number): Memory => ({ base: RSP, offset });
 
 /** What every frame starts with. Spilled values follow. */
@@ -19,10 +29,9 @@ const RETURN_ADDRESS_BYTES = 8;
 export function emitProgram(a: Assembler, program: Program, vectorRegisters: number): void {
   // The last vector register is kept for spilled values.
   const scratch = vectorRegisters - 1;
-  const { places, frameBytes } = allocate(program, scratch, a.vectorBytes, FRAME.bytes);
+  const frameBytes = allocate(program, scratch, a.vectorBytes, FRAME.bytes);
   if (frameBytes > MAX_FRAME_BYTES)
     throw new TensorweaveError('RESOURCE_EXHAUSTED', 'a kernel needs too much stack');
-  const placeOf = (value: Value): Place => places.get(value) as Place;
   const checked = accessesToCheck(program);
   const [outOfBounds, exit] = [new Label(), new Label()];
 
@@ -42,18 +51,29 @@ export function emitProgram(a: Assembler, program: Program, vectorRegisters: num
     return { base: HEAP, index, offset, broadcast };
   }
 
-  function emitInstruction({ result, operands, emit, inMemory = [], role }: Instruction): void {
+  function emitInstruction(instruction: Instruction): void {
+    const { result, operands, emit } = instruction;
     const home = result ? placeOf(result) : RAX;
     if (result?.constant === home) return;
     const sources = operands.map((operand) => (isAccess(operand) ? locate(operand) : placeOf(operand)));
-    const isSpilledVector = result?.isVector && typeof home !== 'number';
+    if ((result && isSpilled(result)) || operands.some(isSpilled)) emitWithSpills(instruction, home, sources);
+    else emit(a, home, sources);
+  }
+
+  function emitWithSpills(
+    { result, operands, emit, traits }: Instruction,
+    home: Place,
+    sources: Place[],
+  ): void {
+    const { role, inMemory = [] } = traits;
+    const isSpilledVector = result && isSpilled(result);
     if (isSpilledVector && role === 'copy' && typeof sources[0] === 'number') {
       moveVector(a, home, sources[0]);
       return;
     }
 
     const vectors = operands.flatMap((operand, i) => (!isAccess(operand) && operand.isVector ? [i] : []));
-    const spilled = vectors.filter((i) => typeof sources[i] !== 'number');
+    const spilled = vectors.filter((i) => isSpilled(operands[i]));
     const staying = operands.some(isAccess) ? undefined : spilled.findLast((i) => inMemory.includes(i));
     const [first, second] = spilled.filter((i) => i !== staying);
     const load = (operand: number, register: number): void => {

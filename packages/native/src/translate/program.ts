@@ -6,6 +6,11 @@ export class Value {
   readonly isVector: boolean;
   /** For a vector that never changes: where it is among the constants that precede the code. */
   readonly constant: Memory | undefined;
+  /** How many instructions of the selected program write it, and how many operands read it. */
+  writes = 0;
+  reads = 0;
+  /** Set by register allocation. */
+  place: Place | undefined;
 
   constructor(isVector: boolean, constant?: Memory) {
     this.isVector = isVector;
@@ -45,7 +50,8 @@ export interface Traits {
   readonly isDestructive?: boolean;
 }
 
-export interface Instruction extends Traits {
+export interface Instruction {
+  readonly traits: Traits;
   result: Value | undefined;
   readonly operands: Operand[];
   readonly emit: Emit;

@@ -11,6 +11,7 @@ import {
   type Program,
   type Traits,
   Value,
+  valueIn,
 } from './program.js';
 
 export interface Rule extends Omit<Signature, 'name'> {
@@ -48,6 +49,7 @@ export function moveVector(a: Assembler, to: Place, from: Place): void {
   else a.vector('vbroadcastss', [to, { ...from, broadcast: false }]);
 }
 
+const COPY: Traits = { role: 'copy', inMemory: [0], broadcasts: true, isDestructive: true };
 const copyInteger: Emit = (a, to, [from]) => moveInteger(a, to, from);
 const copyVector: Emit = (a, to, [from]) => moveVector(a, to, from);
 
@@ -106,7 +108,7 @@ export class Selector {
   }
 
   effect(operands: Operand[], emit: Emit, traits: Traits): void {
-    this.#body.push({ result: undefined, operands, emit, ...traits });
+    this.#body.push({ result: undefined, operands, emit, traits });
     this.#fresh = undefined;
   }
 
@@ -140,7 +142,12 @@ export class Selector {
     if (known) return known;
     const value = new Value(true, memory);
     this.#constants.set(memory, value);
-    this.#prologue.push({ result: value, operands: [], emit: (a, to) => moveVector(a, to, memory) });
+    this.#prologue.push({
+      result: value,
+      operands: [],
+      traits: {},
+      emit: (a, to) => moveVector(a, to, memory),
+    });
     return value;
   }
 
@@ -155,19 +162,20 @@ export class Selector {
   }
 
   finish(): Program {
-    return {
-      parameters: this.locals.slice(0, this.#parameterCount),
-      instructions: this.#prologue.concat(this.#body),
-    };
+    const instructions = this.#prologue.concat(this.#body);
+    for (const { result, operands } of instructions) {
+      if (result) result.writes++;
+      for (const operand of operands) valueIn(operand).reads++;
+    }
+    return { parameters: this.locals.slice(0, this.#parameterCount), instructions };
   }
 
   #copy(to: Value, from: Operand): Value {
-    const traits = { role: 'copy', inMemory: [0], broadcasts: true, isDestructive: true } as const;
-    return this.#define(to, [from], to.isVector ? copyVector : copyInteger, traits);
+    return this.#define(to, [from], to.isVector ? copyVector : copyInteger, COPY);
   }
 
-  #define(result: Value, operands: Operand[], emit: Emit, traits?: Traits): Value {
-    this.#body.push({ result, operands, emit, ...traits });
+  #define(result: Value, operands: Operand[], emit: Emit, traits: Traits = {}): Value {
+    this.#body.push({ result, operands, emit, traits });
     this.#fresh = result;
     return result;
   }

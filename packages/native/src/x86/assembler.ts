@@ -113,7 +113,7 @@ export class Assembler {
   }
 
   prefetch(memory: Memory): void {
-    this.#legacy([0x0f, 0x18], 1, memory);
+    this.#legacy([0x0f, 0x18], 2, memory);
   }
 
   call(register: number): void {

@@ -28,7 +28,7 @@ export interface WideInstructions {
   firstLanes(count: IntLike): Vec;
   /** Writes only the lanes of a mask from `firstLanes`. */
   storeMasked(address: Int, offset: number, value: Vec, mask: Vec): Statement;
-  /** Asks for a cache line. The address may be anything. */
+  /** Asks for a line to be brought into the second-level cache. The address may be anything. */
   prefetch(address: Int, offset: number): Statement;
 }
 

@@ -15,7 +15,12 @@ import { range } from './range.js';
 
 /** How much of the right operand a task goes through; it should stay in the second-level cache. */
 const BLOCK_BYTES = 128 * 1024;
-const UNROLL = 8;
+/** Wide tiles have more work in each step. */
+const UNROLL = { narrow: 8, wide: 4 };
+/** With wide vectors, so many rows are cut into two bands, so that two threads do not both read all of them. */
+const MIN_BANDED_ROWS = 256;
+/** The tiles of a block fetch the next one, a share each, if they are too few to make up for waiting on it. */
+const PREFETCH = { maxTiles: 32, minBytes: 16, lineBytes: 64 };
 /** Fewer vectors of sums than this leave the processor waiting for each addition. */
 const MIN_SUMS = 8;
 
@@ -31,6 +36,8 @@ interface ProductSpec {
   /** Whether each operand is read from consecutive addresses along the innermost depth axis. */
   readonly denseLeft: boolean;
   readonly denseRight: boolean;
+  /** How much of the next block to fetch at each step of the depth. */
+  readonly prefetchBytes: number;
   readonly epilogue: EpilogueSpec;
 }
 
@@ -39,9 +46,10 @@ interface ProductArgs extends EpilogueArgs {
   readonly right: View;
   readonly rows: number;
   readonly columns: number;
+  /** In a band. */
   readonly rowTiles: number;
   readonly blockColumns: number;
-  /** The batch dims, and then the number of blocks. */
+  /** The batch dims, and then the numbers of bands and of blocks. */
   readonly groups: readonly number[];
 }
 
@@ -62,8 +70,12 @@ export function productLaunch(step: PackedProduct, isa: InstructionSet): Launch 
   const tilePanels = Math.ceil(panels / tilesAcross);
   const tileWidth = tilePanels * panelWidth;
   const blockColumns = tileWidth * Math.ceil(BLOCK_BYTES / (depth * tileWidth * ELEMENT_BYTES));
-  const groups = [...dims.slice(0, batchRank), Math.ceil(columns / blockColumns)];
-  const rowTiles = Math.ceil(rows / tileRows);
+  const blocks = Math.ceil(columns / blockColumns);
+  const bands = isa.wide && blocks > 1 && rows >= MIN_BANDED_ROWS ? 2 : 1;
+  const groups = [...dims.slice(0, batchRank), bands, blocks];
+  const rowTiles = Math.ceil(rows / tileRows / bands);
+  const prefetches = isa.wide && right.buffer.constant && rowTiles <= PREFETCH.maxTiles;
+  const share = 2 ** Math.ceil(Math.log2((panelWidth * ELEMENT_BYTES) / rowTiles));
   const spec: ProductSpec = {
     batchRank,
     rowRank,
@@ -74,6 +86,7 @@ export function productLaunch(step: PackedProduct, isa: InstructionSet): Launch 
     leftoverColumns: columns % tileWidth,
     denseLeft: left.strides.at(-1) === 1,
     denseRight: right.strides.at(-2) === panelWidth,
+    prefetchBytes: prefetches ? Math.min(Math.max(share, PREFETCH.minBytes), PREFETCH.lineBytes) : 0,
     epilogue: epilogueSpec(step),
   };
   const args: ProductArgs = {
@@ -100,33 +113,37 @@ const PRODUCT: KernelFamily<ProductSpec, ProductArgs> = {
     const tileWidth = tilePanels * panelWidth;
     const columns = k.argument((args) => args.columns);
     const blockColumns = k.argument((args) => args.blockColumns);
+    const rowTiles = k.argument((args) => args.rowTiles);
 
-    k.forTasks(
-      k.argument((args) => args.rowTiles),
-      (group, firstTile, endTile) => {
-        const indices = k.unravel(group, batchRank + 1, (args, axis) => args.groups[axis]);
-        const batch = indices.slice(0, batchRank);
-        const [left, right] = [leftView, rightView].map((view) => k.let(k.addressOf(view, batch)));
-        const epilogue = new Epilogue(k, spec.epilogue, batch);
-        const firstColumn = k.let(i32.mul(indices[batchRank], blockColumns));
-        const endColumn = k.min(i32.add(firstColumn, blockColumns), columns);
+    k.forTasks(rowTiles, (group, firstTile, endTile) => {
+      const indices = k.unravel(group, batchRank + 2, (args, axis) => args.groups[axis]);
+      const batch = indices.slice(0, batchRank);
+      const [left, right] = [leftView, rightView].map((view) => k.let(k.addressOf(view, batch)));
+      const epilogue = new Epilogue(k, spec.epilogue, batch);
+      const firstColumn = k.let(i32.mul(indices[batchRank + 1], blockColumns));
+      const endColumn = k.min(i32.add(firstColumn, blockColumns), columns);
+      const earlierTiles = k.let(i32.mul(indices[batchRank], rowTiles));
+      const tilesLeft = i32.sub(
+        k.argument((args) => Math.ceil(args.rows / tileRows)),
+        earlierTiles,
+      );
 
-        k.for(firstTile, endTile, 1, (tile) => {
-          // The last tile moves back to end at the last row.
-          const row = k.min(
-            i32.mul(tile, tileRows),
-            k.argument((args) => args.rows - tileRows),
-          );
-          const rowStarts = locateRows(k, spec, left, row);
-          k.for(firstColumn, endColumn, tileWidth, (column) => {
-            const sums = sumOverDepth(k, spec, rowStarts, locatePanels(k, spec, right, column));
-            const store = (count: number) => () => epilogue.store(sums, row, column, count);
-            if (leftoverColumns === 0) store(tileWidth)();
-            else k.if(i32.le(i32.add(column, tileWidth), columns), store(tileWidth), store(leftoverColumns));
-          });
+      k.for(firstTile, k.min(endTile, tilesLeft), 1, (tile) => {
+        // The last tile moves back to end at the last row.
+        const row = k.min(
+          i32.mul(i32.add(earlierTiles, tile), tileRows),
+          k.argument((args) => args.rows - tileRows),
+        );
+        const rowStarts = locateRows(k, spec, left, row);
+        k.for(firstColumn, endColumn, tileWidth, (column) => {
+          const panels = locatePanels(k, spec, right, column);
+          const sums = sumOverDepth(k, spec, rowStarts, panels, locateAhead(k, spec, panels[0], tile));
+          const store = (count: number) => () => epilogue.store(sums, row, column, count);
+          if (leftoverColumns === 0) store(tileWidth)();
+          else k.if(i32.le(i32.add(column, tileWidth), columns), store(tileWidth), store(leftoverColumns));
         });
-      },
-    );
+      });
+    });
   },
 };
 
@@ -162,12 +179,36 @@ function locatePanels(k: Builder, spec: ProductSpec, right: Int, column: Int): I
   );
 }
 
+/** Where a tile's share begins, of the panel that is a block further on. The next layer's weights follow the last. */
+function locateAhead(
+  k: Builder,
+  { prefetchBytes }: ProductSpec,
+  panel: Int,
+  tile: Int,
+): IntVariable | undefined {
+  if (prefetchBytes === 0) return undefined;
+  const depthTimes = (bytes: (args: ProductArgs) => number): Int =>
+    k.argument((args) => (args.right.dims.at(-2) as number) * bytes(args));
+  const next = i32.add(
+    panel,
+    depthTimes((args) => args.blockColumns * ELEMENT_BYTES),
+  );
+  return k.let(
+    advanced(
+      next,
+      tile,
+      depthTimes(() => prefetchBytes),
+    ),
+  );
+}
+
 /** Gives the sums of one tile, as a list of rows of vectors. */
 function sumOverDepth(
   k: Builder,
   spec: ProductSpec,
   rowStarts: Int[],
   panels: IntVariable[],
+  ahead: IntVariable | undefined,
 ): VecVariable[][] {
   const vectors = (spec.tilePanels * spec.panelWidth) / k.lanes;
   const sums = rowStarts.map(() => range(vectors).map(() => k.let(k.float(0))));
@@ -175,7 +216,7 @@ function sumOverDepth(
     const count = k.argument((args) => args.left.dims.at(axis) as number);
     if (axis === -1) {
       const rows = rowStarts.map((start) => k.let(offset ? i32.add(start, offset) : start));
-      sumOverRun(k, spec, sums, rows, panels, count);
+      sumOverRun(k, spec, sums, rows, panels, count, ahead);
       return;
     }
     const inner = k.let(offset ?? i32.const(0));
@@ -201,6 +242,7 @@ function sumOverRun(
   rows: IntVariable[],
   panelStarts: Int[],
   count: Int,
+  ahead: IntVariable | undefined,
 ): void {
   const panels = panelStarts.map((start) => k.let(start));
   const panelBytes = spec.panelWidth * ELEMENT_BYTES;
@@ -209,9 +251,13 @@ function sumOverRun(
   const cursors = [
     ...rows.map((pointer) => ({ pointer, step: leftStep })),
     ...panels.map((pointer) => ({ pointer, step: rightStep })),
+    ...(ahead ? [{ pointer: ahead, step: spec.prefetchBytes }] : []),
   ];
 
-  k.repeatUnrolled(count, UNROLL, cursors, (offsetFor) => {
+  const { wide } = k.isa;
+  k.repeatUnrolled(count, wide ? UNROLL.wide : UNROLL.narrow, cursors, (offsetFor) => {
+    const offset = offsetFor(spec.prefetchBytes);
+    if (wide && ahead && offset % PREFETCH.lineBytes === 0) k.do(wide.prefetch(ahead, offset));
     const rights = panels.flatMap((panel) =>
       range(spec.panelWidth / k.lanes).map((vector) =>
         k.let(v128.load(panel, offsetFor(rightStep) + vector * k.vectorBytes)),

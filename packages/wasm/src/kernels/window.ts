@@ -17,6 +17,8 @@ import { range } from './range.js';
 
 /** How many pixels a tile has, and how many vectors of channels. */
 const TILE = { pixels: 4, vectors: 1 };
+/** Where there are registers for it, and neighbours share most loads. Images are often a multiple of 7 wide. */
+const LONG_TILE = { pixels: 7, vectors: 1 };
 /**
  * Pixels that are a multiple of 2 KiB apart push each other out of the first-level cache before the next vector is
  * read. A tile then takes a whole cache line of each, unless that would be too much code.
@@ -86,7 +88,8 @@ export function windowLaunch(step: Window, isa: InstructionSet): Launch {
     pixelBytes % LINE_TILE.pixelBytes === 0 &&
     dims[3] % LINE_TILE.channels === 0 &&
     taps <= LINE_TILE.maxTaps;
-  const { pixels, vectors } = takesLines ? { ...LINE_TILE, vectors: LINE_TILE.channels / isa.lanes } : TILE;
+  const tile = isa.registers > 16 && stride === 1 ? LONG_TILE : TILE;
+  const { pixels, vectors } = takesLines ? { ...LINE_TILE, vectors: LINE_TILE.channels / isa.lanes } : tile;
   const { tiles, middleTiles } = divideRow(axes[1], pixels);
   const spec: WindowSpec = {
     combine,

@@ -6,7 +6,12 @@ import { copyIntoShared, copyOut } from '../v8.js';
 import type { Heap } from './heap.js';
 
 /** Copies into a cache-aligned address. */
-export function writeFloats({ floats, shared }: Heap, address: number, values: Float32Array, copy = copyIntoShared): void {
+export function writeFloats(
+  { floats, shared }: Heap,
+  address: number,
+  values: Float32Array,
+  copy = copyIntoShared,
+): void {
   if (shared) copy(floats, address / ELEMENT_BYTES, values);
   else floats.set(values, address / ELEMENT_BYTES);
 }
@@ -14,7 +19,12 @@ export function writeFloats({ floats, shared }: Heap, address: number, values: F
 /** A region reads an int64 only as an index, so one that is too large can be any that is out of range. */
 const indexOf = (index: bigint): number => (index >= 0 && index < 2 ** 31 ? Number(index) : -1);
 
-export function writeTensor(heap: Heap, address: number, { dtype, values }: Tensor, copy = copyIntoShared): void {
+export function writeTensor(
+  heap: Heap,
+  address: number,
+  { dtype, values }: Tensor,
+  copy = copyIntoShared,
+): void {
   const start = address / ELEMENT_BYTES;
   const elements = values as NumberArray;
   const { ints } = heap;

@@ -12,6 +12,8 @@ const RETIRE_AFTER = { kernels: 2048, heaps: 8 };
 const MIN_CHUNK_CYCLES = 15_000;
 /** Only between chunks can the deadline be checked, or newly optimized code take over. */
 const MAX_CHUNK_CYCLES = 300_000;
+/** At the end of a job, a thread waits for about half of another's chunk. */
+const SHARED_CHUNK_CYCLES = 60_000;
 const CHUNKS_PER_THREAD = 16;
 
 /** Runs the tasks of one of `chunks` equal parts of a call. */
@@ -78,7 +80,7 @@ export class Pool {
     const { tasks, cycles } = call.launch;
     const wanted = Math.max(
       CHUNKS_PER_THREAD * (control[SLOTS.helpers] + 1),
-      Math.ceil(cycles / MAX_CHUNK_CYCLES),
+      Math.ceil(cycles / SHARED_CHUNK_CYCLES),
     );
     const chunks = Math.min(tasks, wanted, MAX_CHUNKS, Math.floor(cycles / MIN_CHUNK_CYCLES));
     if (chunks < 2) {
