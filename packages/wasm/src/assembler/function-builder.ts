@@ -46,6 +46,8 @@ export class FunctionBuilder {
   /** The function's parameters, all integers. */
   readonly parameters: readonly IntVariable[];
   readonly hasMultiplyAdd: boolean;
+  /** How many statements each piece of `interleave` starts after the one before. */
+  protected stagger = 0;
   readonly #locals: ValueType[] = [];
   readonly #prologue: Code[] = [];
   /** One item per statement. */
@@ -181,7 +183,7 @@ export class FunctionBuilder {
   interleave<Item>(items: readonly Item[], emit: (item: Item, index: number) => void): void {
     const body = this.#body;
     const pieces = items.map((item, index) => {
-      this.#body = [];
+      this.#body = Array(index * this.stagger).fill('');
       emit(item, index);
       return this.#body;
     });

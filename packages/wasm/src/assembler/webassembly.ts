@@ -5,6 +5,8 @@ import { hasRelaxedSimd } from './features.js';
 import type { InstructionSet, Kernel, KernelFunction } from './instruction-set.js';
 
 const LANES = 4;
+/** What a tile costs besides its rows, since it loads the whole panel. */
+const TILE_OVERHEAD_ROWS = 1;
 
 class WasmKernel implements Kernel {
   readonly #definition: FunctionDefinition;
@@ -58,8 +60,8 @@ export const WEBASSEMBLY: InstructionSet = {
   tileRows(rows, panelWidth) {
     if (rows <= 4 || (!hasRelaxedSimd() && panelWidth > LANES)) return Math.min(rows, 4);
     // The last tile repeats rows of the one before, which is worth avoiding where rows are few.
-    const computed = (tileRows: number): number => Math.ceil(rows / tileRows) * tileRows;
-    return rows === 5 ? 5 : computed(6) <= 1.07 * computed(4) ? 6 : 4;
+    const cost = (tileRows: number): number => Math.ceil(rows / tileRows) * (tileRows + TILE_OVERHEAD_ROWS);
+    return [6, 5, 4].filter((tileRows) => tileRows <= rows).sort((a, b) => cost(a) - cost(b))[0];
   },
   assemble: (definition) => new WasmKernel(definition),
 };
