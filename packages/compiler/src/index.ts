@@ -35,6 +35,7 @@ export {
   ELEMENT_BYTES,
   isContiguous,
   type Layout,
+  type Mix,
   offsetOf,
   type Packing,
   regroup,

@@ -127,10 +127,8 @@ function choose(
   const multiplications = 9 * tilesOf(1) * weights;
   if (multiplications < MIN_MULTIPLICATIONS || channels < MIN_CHANNELS) return undefined;
 
-  let [best, bestCost]: [Algorithm | undefined, number] = [
-    undefined,
-    MAX_SHARE * (multiplications + 9 * weights * copyCost),
-  ];
+  let best: Algorithm | undefined;
+  let bestCost = MAX_SHARE * (multiplications + 9 * weights * copyCost);
   for (const algorithm of ALGORITHMS) {
     const [tiles, positions] = [tilesOf(algorithm.outputs), algorithm.filter.length ** 2];
     const copied = positions * (weights + tiles * (channels + columns));
@@ -174,18 +172,14 @@ export function winograd(
     channels,
   ]);
 
+  // A tile's positions are now in column-major order, and the taps of the filter are in row-major order.
   const mix = algorithm.filter.flatMap((column) =>
     algorithm.filter.map((row) => row.flatMap((y) => column.map((x) => x * y))),
   );
   const products = b.mixedProduct(left, regroup(filter, [9, channels, columns]), mix);
 
-  const sums = transformAxis(
-    b,
-    regroup(products, [size, size, batch * down.output, across.output, columns]),
-    0,
-    3,
-    output,
-  );
+  const byPosition = regroup(products, [size, size, batch * down.output, across.output, columns]);
+  const sums = transformAxis(b, byPosition, 0, 3, output);
   const result = regroup(transformAxis(b, sums, 0, 1, output), [
     batch,
     down.output * outputs,
