@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { answers, fixture } from '../../packages/tflite/test/support.js';
 import { DIGITS_MODEL, IMAGES, PREDICTIONS } from '../install/digits.js';
 import { emptyProject, INSTALL_TIMEOUT } from '../install/project.js';
 import { bundleApp } from './bundlers.js';
@@ -46,6 +47,24 @@ describe.each(['Vite', 'webpack'])('bundled by %s', (bundler) => {
     const first = count();
     expect(await load()).toBe(6);
     expect([first > 2, count()]).toEqual([true, first]);
+  });
+
+  test('a TFLite file runs, and only it fetches its reader', async () => {
+    const { page, requests } = await visit({ ...site, 'detector.tflite': fixture('detectors') });
+    const hasReader = () =>
+      requests.some((url) => String(site[new URL(url).pathname.slice(1)]).includes('DEPTHWISE_CONV_2D'));
+    await classify(page);
+    expect(hasReader()).toBe(false);
+    const [{ inputs, outputs }] = answers.detectors;
+    const scores = await page.evaluate(async (given) => {
+      const model = await globalThis.loadModel('/detector.tflite');
+      const feeds = Object.entries(given).map(([name, { values, ...type }]) => [
+        name,
+        globalThis.tensor(values, type),
+      ]);
+      return [...model.signatures.serving_default(Object.fromEntries(feeds))['fast:2'].data()];
+    }, inputs);
+    expect([scores, hasReader()]).toEqual([outputs['fast:2'].values.map(Math.fround), true]);
   });
 
   test('a family that cannot be fetched is UNAVAILABLE', async () => {

@@ -13,6 +13,7 @@ import { decodeFile } from '../../packages/model-io/src/images/decode.js';
 import { denseModel, tableModel } from '../../packages/model-io/test/tfjs-model.js';
 import { damaged, isRefusal } from './damage.js';
 import { damagedKerasFiles, loadAndRunKeras } from './keras.js';
+import { damagedTfliteFiles, loadAndRunTflite } from './tflite.js';
 
 type Files = Record<string, Uint8Array>;
 
@@ -144,6 +145,7 @@ await fuzz('tfjs-table', tfjsModels(tableModel(true)), (files) => loadAndRun(fil
 tw.setLimits({ maxTensorBytes: 2 ** 24 });
 for (const [name, files] of Object.entries(await damagedKerasFiles(mutated)))
   await fuzz(name, files, (file) => loadAndRunKeras(file, TIME_LIMIT_MS));
+await fuzz('tflite', damagedTfliteFiles(mutated), (file) => loadAndRunTflite(file, TIME_LIMIT_MS));
 
 const images = Object.entries(filesIn('images'));
 const damagedImages = (suffix: string): fc.Arbitrary<Uint8Array> =>

@@ -48,6 +48,12 @@ describe('show', () => {
     expect(stdout).toContain('626,748 for a batch of 1');
   });
 
+  test('prints the scale and zero point of a TFLite model', async () => {
+    const { stdout } = await tensorweave('show', fixture('../../../tflite/test/fixtures/int4.tflite'));
+    expect(stdout).toMatch(/^TensorFlow Lite model/);
+    expect(stdout).toMatch(/input +t0 +int8\[2,6\] +t0:0 +scale 0.02, zero point -5/);
+  });
+
   test('counts flops inside functions, for the pinned shape', async () => {
     const model = frozen([placeholder('x', [-1, -1]), call('y', 'square', 'x')], SQUARE);
     const flops = async (...pin: string[]) =>

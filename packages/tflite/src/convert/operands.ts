@@ -106,20 +106,24 @@ export class Operands {
     return source && storedConstant(source);
   }
 
-  /** Inference knows best, since old files do not mark the dims that are dynamic. */
+  /** From inference. The file gives only the rank, since old ones do not mark each dim that is dynamic. */
   dims(input: number): readonly Dim[] {
     const info = this.info(input);
     if (this.values.sourceOf(info) || info.isVariable) return info.dims;
-    const [inferred, declared] = [knownShape(this.steps(input)).dims, info.signature ?? []];
-    return inferred?.map((dim, axis) => dim ?? declared[axis] ?? null) ?? declared;
+    return knownShape(this.steps(input)).dims ?? info.dims.map(() => null);
   }
 
-  /** The dims of an input that must have this rank, and no dynamic dim. */
-  fixedDims(input: number, rank: number): readonly number[] {
+  /** For a dim that weights fix, such as the channels, on which the file can be trusted. */
+  fixedDim(input: number, axis: number): number {
+    const dim = this.dims(input)[axis] ?? this.info(input).signature?.[axis];
+    if (typeof dim === 'number') return dim;
+    throw unsupported(`an unknown size for axis ${axis} of input ${input}`);
+  }
+
+  fixedDims(input: number, rank: number): number[] {
     const dims = this.dims(input);
     if (dims.length !== rank) throw corrupt(`input ${input} has rank ${dims.length}, not ${rank}`);
-    if (dims.includes(null)) throw unsupported(`a dynamic dim in input ${input}`);
-    return dims as number[];
+    return dims.map((_, axis) => this.fixedDim(input, axis));
   }
 
   /** The output whose real value is `activation(x * scale)`. */

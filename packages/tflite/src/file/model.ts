@@ -1,5 +1,6 @@
 // Reads a file into subgraphs whose references have all been checked.
 import { corrupt, itemAt, unsupported } from '../errors.js';
+import { correctTypes } from './corrections.js';
 import { readRoot, type Union } from './flatbuffer.js';
 import { operatorNames } from './operator-names.js';
 import { MODEL, type SignatureTable } from './schema.js';
@@ -79,6 +80,9 @@ export function readModel(file: Uint8Array): ModelFile {
       })),
     };
   });
+
+  for (const { name, inputs, outputs } of subgraphs.flatMap(({ operators }) => operators))
+    correctTypes(name, inputs, outputs);
 
   function signatureOf({ key, subgraphIndex, inputs, outputs }: SignatureTable): Signature {
     const subgraph = itemAt(subgraphs, subgraphIndex, 'subgraph');

@@ -93,7 +93,7 @@ function regularSuppression(b: Builder, boxes: GraphTensor, scores: GraphTensor,
 
 function postProcess(b: Builder, x: Operands): GraphTensor[] {
   const o = numberOptions(x.operator.customOptions, OPTIONS);
-  const columns = x.dims(1)[2] ?? o.num_classes;
+  const columns = x.fixedDim(1, 2);
   const background = columns - o.num_classes;
   if (background !== 0 && background !== 1)
     throw corrupt(`it has ${o.num_classes} classes and ${columns} scores for each box`);

@@ -1,7 +1,7 @@
 // Convolutions and matrix products. Each multiplies the steps of its input by real weights. The compiler folds the
 // scale that is left into those, so a quantized layer costs only a clamp and a rounding more than a float one.
 import type { GraphTensor } from '@tensorweave/graph-core';
-import { type Dim, Tensor } from '@tensorweave/tensor';
+import { type Dim, isInteger, sizeOf, Tensor } from '@tensorweave/tensor';
 import type { Held, Operands } from '../convert/operands.js';
 import { type Rules, rule } from '../convert/rule.js';
 import { corrupt, unsupported } from '../errors.js';
@@ -56,23 +56,29 @@ function reshapedFilter(b: Builder, x: Operands, dims: number[]): GraphTensor {
   return x.values.rearranged(source, String(dims), ({ values }) => new Tensor('float32', dims, values));
 }
 
-/** Adds the bias, if there is one, to a product of the steps of `input`. */
-function withBias(b: Builder, x: Operands, product: GraphTensor, input: number, bias: number): GraphTensor {
-  if (!x.has(bias)) return product;
-  const vector = x.dims(bias).length === 1 ? x.weights(bias) : b.op('Reshape', [x.weights(bias), [-1]]);
-  return b.op('BiasAdd', [product, scaled(b, vector, 1 / x.scale(input))]);
+/** A bias, in the units of a product of the steps of `input`. */
+function biasOf(b: Builder, x: Operands, input: number, bias: number): GraphTensor {
+  const [info, { quantization }] = [x.info(bias), x.info(1)];
+  if (!isInteger(info.dtype) || quantization.length === 0 || x.values.sourceOf(info) !== info) {
+    const vector = x.dims(bias).length === 1 ? x.weights(bias) : b.op('Reshape', [x.weights(bias), [-1]]);
+    return scaled(b, vector, 1 / x.scale(input));
+  }
+  // TFLite adds the integers to its sums as they are, even where the file gives them another scale.
+  const scales = quantization.map(({ scale }) => ({ scale, zeroPoint: 0 }));
+  return x.values.weights({ ...info, dims: [sizeOf(info.dims)], quantization: scales, quantizedAxis: 0 });
 }
 
 function layer(b: Builder, x: Operands, product: GraphTensor, activation: number, input = 0, bias = 2): Held {
-  return x.result(withBias(b, x, product, input, bias), { scale: x.scale(input), activation });
+  const sum = x.has(bias) ? b.op('BiasAdd', [product, biasOf(b, x, input, bias)]) : product;
+  return x.result(sum, { scale: x.scale(input), activation });
 }
 
 function depthwise(b: Builder, x: Operands): Held {
   const o = x.options({ ...STRIDES, multiplier: int32, activation: uint8, ...DILATIONS });
   const attrs = windowOf(o.isValid, [o.strideH, o.strideW], [o.dilationH, o.dilationW]);
   const [, height, width, outputs] = x.fixedDims(1, 4);
-  // TFLite ignores the option, which some files have wrong.
-  const channels = x.dims(0)[3] ?? outputs / o.multiplier;
+  // The option comes last: TFLite ignores it, and some files have it wrong.
+  const channels = x.dims(0)[3] ?? x.info(0).signature?.[3] ?? outputs / o.multiplier;
   if (outputs % channels !== 0)
     throw corrupt(`its filter has ${outputs} channels for an input of ${channels}`);
   // TensorFlow's op takes only equal strides. A convolution with a group for each channel takes any.
