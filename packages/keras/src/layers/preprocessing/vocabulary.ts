@@ -32,7 +32,6 @@ export class Vocabulary {
   readonly #firstToken: number;
   readonly #table: () => Tensor;
   readonly #idf: Weight | undefined;
-  readonly #stored: readonly Weight[];
   #tokens: Tensor | undefined;
 
   constructor(
@@ -47,7 +46,6 @@ export class Vocabulary {
     this.#firstToken = this.#firstUnknown + special.unknownCount;
     if (this.mode === 'tf_idf' && !config.has('idf_weights'))
       this.#idf = layer.weight('idf_weights', [null], { trainable: false, key: 'idf_weights' });
-    this.#stored = config.has('vocabulary') ? [] : layer.otherWeights();
     this.#table = layer.table('table', () => {
       const { tokens } = this;
       const indices = tensor(
@@ -118,7 +116,7 @@ export class Vocabulary {
     return tf.add(buckets, this.#firstUnknown);
   }
 
-  /** A config has a vocabulary that was given. What `adapt` found is an asset in a `.keras` file, and a weight in Keras 2's HDF5. */
+  /** A config has a vocabulary that was given as a list. Any other is an asset, which only a `.keras` file has. */
   #readTokens(): Tensor {
     const { layer, dtype } = this;
     const { mask, unknown } = this.special;
@@ -134,17 +132,12 @@ export class Vocabulary {
       return of(given.slice(hasSpecial ? this.#firstToken : 0));
     }
     const file = layer.asset('vocabulary.txt');
-    if (file)
-      return of(
-        decodeUtf8(file)
-          .split(/\r?\n/)
-          .slice(this.#firstToken)
-          .filter((line, i, all) => line !== '' || i < all.length - 1),
-      );
-    const stored = this.#stored.find(({ value }) => value.dtype === dtype && value.rank === 1);
-    if (stored) return stored.value;
+    if (file) {
+      const lines = decodeUtf8(file).split(/\r?\n/);
+      return of(lines.slice(this.#firstToken, lines.at(-1) === '' ? -1 : undefined));
+    }
     throw invalidArgument(
-      'the file does not hold its vocabulary. In Python, call set_vocabulary(layer.get_vocabulary()) and save the model as .keras',
+      'the file does not hold its vocabulary. In Python, give the layer its vocabulary as a list, or adapt it and save the model as .keras',
     );
   }
 }

@@ -1,12 +1,13 @@
 // A recurrent layer around its cells: the order of steps, masks, and where the states come from and go.
-import { invalidArgument, type Tensor, tensor } from '@tensorweave/tensor';
+import { allocate, invalidArgument, Tensor } from '@tensorweave/tensor';
 import * as tf from '@tensorweave/unified-api';
 import { tensorsIn } from '../../call.js';
 import type { Call, Forward, LayerBuilder, Mask } from '../../layer.js';
 import { castTo } from '../../state.js';
+import { getItem } from '../operations/get-item.js';
 import { moveAxes, swapAxes } from '../operations/numpy.js';
 import { isChannelsFirst } from '../spatial.js';
-import { dimOf, rankOf, type Size, upTo } from '../support.js';
+import { rankOf, type Size, upTo } from '../support.js';
 import type { Cell } from './cells.js';
 import { masked, scan } from './scan.js';
 
@@ -20,11 +21,24 @@ export const initialStatesOf = (call: Call): Tensor[] => [
 export const maskInUse = ({ dialect }: LayerBuilder, call: Call): Mask =>
   dialect === 'keras3' && initialStatesOf(call).length > 0 && !call.kwargs.mask ? undefined : call.mask;
 
+/** A mask may have a last axis of 1. */
+function stepMask(mask: Tensor): Tensor {
+  const steps = castTo(mask, 'bool');
+  return rankOf(steps) === 3 && steps.shape.dim(2) === 1 ? tf.squeeze(steps, 2) : steps;
+}
+
 /** The states of one cell of a stateful layer, which start as zeros. */
 function rememberedStates(layer: LayerBuilder, positions: readonly number[]) {
   let shape: number[];
   const zeros = (): Tensor =>
-    tensor(new Float32Array(shape.reduce((a, b) => a * b)), { shape, dtype: layer.dtype });
+    new Tensor(
+      layer.dtype,
+      shape,
+      allocate(
+        layer.dtype,
+        shape.reduce((a, b) => a * b),
+      ),
+    );
   const variables = positions.map((i) => layer.state(`state_${i}`, zeros));
   return {
     read(dims: readonly Size[]): Tensor[] {
@@ -79,7 +93,7 @@ export function recurrent(layer: LayerBuilder, cells: readonly Cell[]): Forward 
       );
     };
     if (!config.boolean('zero_output_for_mask')) return repeated();
-    if (!returnsSequences) return masked(tf.gather(mask, tf.sub(toInt(dimOf(mask, 0)), 1)), output);
+    if (!returnsSequences) return masked(getItem(mask, -1), output);
     // An unrolled layer that goes backwards has this mask the wrong way round in Keras, and was trained so.
     return config.boolean('unroll') ? masked(inOrder(mask), repeated()) : masked(mask, output);
   }
@@ -117,12 +131,4 @@ export function recurrent(layer: LayerBuilder, cells: readonly Cell[]): Forward 
   }
 
   return { call, mask: ({ mask }) => [returnsSequences ? mask : undefined] };
-}
-
-const toInt = (size: Size): Tensor => tf.convertToTensor(size, 'int32');
-
-/** A mask may have a last axis of 1. */
-function stepMask(mask: Tensor): Tensor {
-  const steps = castTo(mask, 'bool');
-  return rankOf(steps) === 3 && steps.shape.dim(2) === 1 ? tf.squeeze(steps, 2) : steps;
 }
