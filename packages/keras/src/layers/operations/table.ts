@@ -54,13 +54,7 @@ const opLayer: LayerClass = (layer) => {
   };
 };
 
-/** Keras 2 has these only for the members of ragged and sparse tensors. */
-const member: LayerClass = (layer) =>
-  layer.unsupported(`the member ${layer.config.string('attr_name')} of a ragged or sparse tensor`);
-
 export const TF_OP_LAYERS: LayerTable = {
-  InstanceMethod: member,
-  InstanceProperty: member,
   SlicingOpLambda: opLambda,
   TensorFlowOpLayer: opLayer,
   TFOpLambda: opLambda,
