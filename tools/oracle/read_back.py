@@ -18,7 +18,8 @@ def plain(value):
     array = np.asarray(value)
     if array.dtype.kind in "OS":
         return np.vectorize(bytes.decode, otypes=[object])(array).tolist()
-    return array.astype(np.float64).tolist()
+    # JSON has no NaN or infinity, so those go as strings.
+    return json.loads(json.dumps(array.astype(np.float64).tolist()), parse_constant=str)
 
 
 def model(path, signature, inputs, ragged=()):

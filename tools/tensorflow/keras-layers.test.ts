@@ -16,12 +16,13 @@ test("saved models give Keras's outputs", async () => {
     );
     jobs.push({ kind: 'model', path, signature: 'serving_default', inputs });
   }
-  const replies = askTensorFlow<Record<string, tw.TensorValue>[][]>({ jobs }, 'read_back.py');
+  const replies = askTensorFlow<Record<string, unknown>[][]>({ jobs }, 'read_back.py');
   for (const [i, [, { labels, calls }]] of cases.entries()) {
     for (const theirs of replies[i]) {
-      const outputs = calls[0].map(({ dtype, shape }, j) =>
-        tw.tensor(theirs[`output_${j}`], { dtype, shape }),
-      );
+      const outputs = calls[0].map(({ dtype, shape }, j) => {
+        const values = [theirs[`output_${j}`]].flat(shape.length);
+        return tw.tensor(values.map(dtype === 'string' ? String : Number), { dtype, shape });
+      });
       expect(mismatches(labels, outputs, calls[0])).toEqual([]);
     }
   }
