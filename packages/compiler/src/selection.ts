@@ -55,6 +55,7 @@ const BLOCK_COPIES = [
   'StridedSlice',
   'Gather',
   'GatherV2',
+  'GatherNd',
   'OneHot',
 ];
 

@@ -1,6 +1,8 @@
 // Generated code for ops whose indices are data, and for integers at the ends of their range.
+import { EagerExecutor } from '@tensorweave/runtime';
+import { WasmEngine } from '@tensorweave/wasm';
 import * as tw from 'tensorweave';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 
 const int = (value, dtype = 'int32') => tw.tensor(value, { dtype });
 const counting = (...shape) =>
@@ -81,6 +83,17 @@ test('an embedding variable is gathered in the region that reads the rows', () =
   const ids = int(new Int32Array(64));
   embed(ids);
   expect(backendsOf(() => embed(ids))).toEqual(['wasm']);
+});
+
+test('an eager cross-entropy is compiled once for all labels', () => {
+  const engine = new WasmEngine();
+  const compile = vi.spyOn(engine, 'compile');
+  const executor = new EagerExecutor({ backend: () => engine });
+  const losses = [0, 1, 2].map((label) =>
+    executor.execute('SparseSoftmaxCrossEntropyWithLogits', [counting(1, 1000), int([label])], {})[0].array(),
+  );
+  expect(losses[0][0] - losses[2][0]).toBeCloseTo(2, 3);
+  expect(compile).toHaveBeenCalledTimes(1);
 });
 
 test('an assertion before a gather gives its own error', () => {

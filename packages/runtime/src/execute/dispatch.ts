@@ -2,6 +2,7 @@
 
 import type { RegionNode, RegionValue } from '@tensorweave/compiler';
 import { mayTakeSparse, sparseRowsOf, takesSparse } from '@tensorweave/kernels';
+import { traitsOf } from '@tensorweave/op-defs';
 import type { Tensor } from '@tensorweave/tensor';
 import type { Environment } from '../environment.js';
 import { outputDims } from '../passes/infer-dims.js';
@@ -20,8 +21,11 @@ const MAX_COMPILED_SHAPES = { node: 64, eager: 2048 };
 /** An integer input up to this size is taken to be axes, a shape or paddings, which generated code builds in. */
 const MAX_PARAMETER_SIZE = 16;
 
-const isParameter = ({ dtype, size }: Tensor): boolean =>
-  (dtype === 'int32' || dtype === 'int64') && size <= MAX_PARAMETER_SIZE;
+/** Indices and labels differ from call to call, however few they are. */
+const isParameter = ({ dtype, size }: Tensor, op: string, position: number): boolean =>
+  (dtype === 'int32' || dtype === 'int64') &&
+  size <= MAX_PARAMETER_SIZE &&
+  !(position === 1 && traitsOf(op).checksIntegers);
 
 function isLarge(inputs: readonly Tensor[]): boolean {
   let elements = 0;
@@ -60,7 +64,7 @@ export function dispatch(
     if (hasSparse(inputs) && mayTakeSparse(op) && takesSparse(op, inputs, sparseRowsOf))
       return plain(inputs, run);
     const key = inputs
-      .map((input) => (isParameter(input) ? `${input.dims}=${input.values}` : input.dims))
+      .map((input, i) => (isParameter(input, op, i) ? `${input.dims}=${input.values}` : input.dims))
       .join(' ');
     const known = byShapes.get(key);
     if (known) known.lastUsed = replacement.now;
@@ -76,7 +80,7 @@ function sizedNode(
 ): (RegionNode & Application) | undefined {
   const { op, attrs, name = '', source } = application;
   const inputs = sample.map((input, i) =>
-    constants[i] || isParameter(input) ? constantValue(input) : newValue(input.dtype, input.dims),
+    constants[i] || isParameter(input, op, i) ? constantValue(input) : newValue(input.dtype, input.dims),
   ) as (Value & RegionValue)[];
   const dims = outputDims(application, inputs);
   if (!dims?.every((known) => known !== undefined)) return undefined;
