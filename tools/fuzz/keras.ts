@@ -84,7 +84,7 @@ export async function damagedKerasFiles(mutated: Mutate): Promise<Record<string,
         named('convnet-2', damagedHdf5(kerasFile(`${file}.h5`), mutated)),
       ),
     ),
-    keras: named(
+    'keras-zip': named(
       'nested-3',
       fc.oneof(
         mutated(archive),

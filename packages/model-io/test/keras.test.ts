@@ -2,10 +2,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { tensor } from '@tensorweave/tensor';
-import { add, mul, square } from '@tensorweave/unified-api';
+import { add, mul, reverse, square } from '@tensorweave/unified-api';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { toByteString, viewOf } from '../src/bytes.js';
+import { fromByteString, toByteString, viewOf } from '../src/bytes.js';
 import {
   inspectModel,
   type LoadOptions,
@@ -100,6 +100,20 @@ describe('other forms of a model', () => {
       expect(model.format).toBe('tfjs-layers');
     },
   );
+
+  test('for TensorFlow.js, with weights that go by position', async () => {
+    const weights = weightsOf(await loadModel(kerasFile('convnet-2.h5')));
+    const positions = [0, 1, 0, 1, 2, 3, 0, 1];
+    const renamed = weights.map(([name, value], i) => [name.replace(/\w+$/, `${positions[i]}`), value] as const);
+    await expectKerasAnswers(layersModel(configOf('convnet-2.keras'), renamed.reverse()), 'convnet-2');
+  });
+
+  test("Theano's kernels are mirrored", async () => {
+    const file = kerasFile('convnet-2.h5');
+    const theano = fromByteString(toByteString(file).replaceAll('tensorflow', 'theano\0\0\0\0'));
+    const [kernel, mirrored] = (await Promise.all([file, theano].map((bytes) => loadModel(bytes)))).map((model) => model.getVariable('conv/kernel'));
+    expect(mirrored.array()).toEqual(reverse(kernel, [0, 1]).array());
+  });
 
   test('a Sequential of Keras 2.1, which is a list with no input layer', async () => {
     const relu = { class_name: 'ReLU', config: { name: 'relu', max_value: { type: 'ndarray', value: 4 } } };

@@ -32,7 +32,10 @@ function otherPositions(
   return matchByName(layer, names).others;
 }
 
-/** Keras goes by position, with the trainable weights first. In a nested model, names decide if they leave no doubt, since versions differ. */
+/**
+ * Keras goes by position, with the trainable weights first. Its versions differ in the order within a nested model, so
+ * there names decide if they leave no doubt.
+ */
 function loadLayer(layer: BuiltLayer, names: readonly string[], read: (name: string) => Tensor): void {
   const weights = layer.allWeights();
   const others = otherPositions(layer, names, weights.length);
@@ -40,7 +43,8 @@ function loadLayer(layer: BuiltLayer, names: readonly string[], read: (name: str
   const rest = [...names.keys()].filter((position) => !foreign.has(position));
   if (rest.length !== weights.length)
     throw invalidArgument(`${layer} needs ${weights.length} weights, and the file has ${rest.length} for it`);
-  const named = layer.isModel ? matchByName(layer, names).positions : new Map<StoredWeight, number>();
+  const hasDistinctNames = layer.isModel && new Set(weights.map(({ path }) => path)).size === weights.length;
+  const named = hasDistinctNames ? matchByName(layer, names).positions : new Map<StoredWeight, number>();
   const ordered = weights.toSorted((a, b) => Number(b.startsTrainable) - Number(a.startsTrainable));
   const positions =
     named.size === weights.length ? named : new Map(ordered.map((weight, i) => [weight, rest[i]]));

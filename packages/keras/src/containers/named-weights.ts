@@ -16,19 +16,34 @@ export const baseName = (name: string): string =>
 
 /** The layers that are not models, and are inside nothing but models. */
 function topLayers(layer: BuiltLayer): BuiltLayer[] {
-  return layer.isModel ? [...new Set(layer.children.flatMap((child) => topLayers(child.layer)))] : [layer];
+  const found = new Set([layer]);
+  for (const { isModel, children } of found) if (isModel) for (const child of children) found.add(child.layer);
+  return [...found].filter(({ isModel }) => !isModel);
 }
+
+/** The last parts that a weight's name may have, and the scopes that it is likely to have. */
+function cluesTo(layer: BuiltLayer, groups: readonly string[] = []): { weight: StoredWeight; ends: string[]; scopes: string[] }[] {
+  // What is converted from a .keras file keeps its groups and positions, as in `lstm/cell/0`.
+  const own = layer.weights.map((weight, i) => ({ weight, ends: [baseName(weight.name), String(i)], scopes: [...weight.path.split('/'), ...groups] }));
+  const inner = layer.children.filter((child) => child.layer.parent === layer);
+  return [...own, ...inner.flatMap((child) => cluesTo(child.layer, groups.concat(child.place.path)))];
+}
+
+const MOST_SCOPES = 16;
 
 /** The positions of the names, by each run of their scopes: `a/b/kernel` is under `a`, `b` and `a/b`. */
 function indexByScope(names: readonly string[]): Map<string, number[]> {
-  const MOST_SCOPES = 16;
   const index = new Map<string, number[]>();
   names.forEach((name, position) => {
     const parts = name.split('/').slice(0, -1).slice(-MOST_SCOPES);
     const scopes = parts.flatMap((_, start) =>
       parts.slice(start).map((_, length) => parts.slice(start, start + length + 1).join('/')),
     );
-    for (const scope of new Set(scopes)) index.get(scope)?.push(position) ?? index.set(scope, [position]);
+    for (const scope of new Set(scopes)) {
+      const positions = index.get(scope) ?? [];
+      positions.push(position);
+      index.set(scope, positions);
+    }
   });
   return index;
 }
@@ -47,15 +62,14 @@ export function matchByName(model: BuiltLayer, names: readonly string[]): NameMa
   for (const scopesOf of [({ name }: BuiltLayer) => [name], scopesIn]) {
     for (const layer of layers) {
       const candidates = freeUnder(scopesOf(layer));
-      for (const weight of layer.allWeights()) {
+      for (const { weight, ends, scopes } of cluesTo(layer)) {
         if (positions.has(weight)) continue;
-        const parts = weight.path.split('/');
         const score = (position: number): number => {
           const own = names[position].split('/');
-          return parts.filter((part) => own.includes(part)).length - (own[0] === parts[0] ? 0 : 0.5);
+          return scopes.filter((scope) => own.includes(scope)).length + (own[0] === scopes[0] ? 0.5 : 0);
         };
         const [best] = candidates
-          .filter((position) => !taken.has(position) && baseName(names[position]) === baseName(weight.name))
+          .filter((position) => !taken.has(position) && ends.includes(baseName(names[position])))
           .sort((a, b) => score(b) - score(a));
         if (best === undefined) continue;
         positions.set(weight, best);
