@@ -15,8 +15,8 @@ import { processStreams, type Streams, Terminal } from './terminal.js';
 
 const ABOUT = `Inspects, checks, runs, optimizes, draws and times TensorFlow models.
 
-A model is the path or URL of a SavedModel folder, a frozen graph (.pb or .pbtxt)
-or a TensorFlow.js model.json.`;
+A model is the path or URL of a SavedModel folder, a Keras or TFLite file, a frozen
+graph (.pb or .pbtxt) or a TensorFlow.js model.json.`;
 
 const EXAMPLES = [
   'show model/',

@@ -74,7 +74,10 @@ export function modelCommand<Options>(
     .summary(summary)
     .description(description)
     .usage('<model> [options]')
-    .argument('[model]', 'a SavedModel folder, .pb, .pbtxt or model.json, by path or URL');
+    .argument(
+      '[model]',
+      'a SavedModel folder, .keras, .h5, .tflite, .pb, .pbtxt or model.json, by path or URL',
+    );
   for (const option of options()) command.addOption(option);
   command
     .option('--signature, --signature_def <name>', 'the signature to use')

@@ -104,14 +104,18 @@ describe('other forms of a model', () => {
   test('for TensorFlow.js, with weights that go by position', async () => {
     const weights = weightsOf(await loadModel(kerasFile('convnet-2.h5')));
     const positions = [0, 1, 0, 1, 2, 3, 0, 1];
-    const renamed = weights.map(([name, value], i) => [name.replace(/\w+$/, `${positions[i]}`), value] as const);
+    const renamed = weights.map(
+      ([name, value], i) => [name.replace(/\w+$/, `${positions[i]}`), value] as const,
+    );
     await expectKerasAnswers(layersModel(configOf('convnet-2.keras'), renamed.reverse()), 'convnet-2');
   });
 
   test("Theano's kernels are mirrored", async () => {
     const file = kerasFile('convnet-2.h5');
     const theano = fromByteString(toByteString(file).replaceAll('tensorflow', 'theano\0\0\0\0'));
-    const [kernel, mirrored] = (await Promise.all([file, theano].map((bytes) => loadModel(bytes)))).map((model) => model.getVariable('conv/kernel'));
+    const [kernel, mirrored] = (await Promise.all([file, theano].map((bytes) => loadModel(bytes)))).map(
+      (model) => model.getVariable('conv/kernel'),
+    );
     expect(mirrored.array()).toEqual(reverse(kernel, [0, 1]).array());
   });
 

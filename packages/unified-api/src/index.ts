@@ -11,14 +11,13 @@ export type { ClosedFunction } from './context/graph-functions.js';
 export { ImmediateContext, type ImmediateContextOptions } from './context/immediate.js';
 export { type OpExecutor, runOpByOp } from './context/op-by-op.js';
 export {
-  activeRecorders,
   type FunctionalOp,
   type OpRecorder,
   type RecordedOp,
   withoutRecording,
   withRecorder,
 } from './context/recording.js';
-export { isTracing } from './context/scope.js';
+export { activeRecorders, isTracing } from './context/scope.js';
 export {
   cond,
   type LoopState,

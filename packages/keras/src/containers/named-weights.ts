@@ -17,14 +17,22 @@ export const baseName = (name: string): string =>
 /** The layers that are not models, and are inside nothing but models. */
 function topLayers(layer: BuiltLayer): BuiltLayer[] {
   const found = new Set([layer]);
-  for (const { isModel, children } of found) if (isModel) for (const child of children) found.add(child.layer);
+  for (const { isModel, children } of found)
+    if (isModel) for (const child of children) found.add(child.layer);
   return [...found].filter(({ isModel }) => !isModel);
 }
 
 /** The last parts that a weight's name may have, and the scopes that it is likely to have. */
-function cluesTo(layer: BuiltLayer, groups: readonly string[] = []): { weight: StoredWeight; ends: string[]; scopes: string[] }[] {
+function cluesTo(
+  layer: BuiltLayer,
+  groups: readonly string[] = [],
+): { weight: StoredWeight; ends: string[]; scopes: string[] }[] {
   // What is converted from a .keras file keeps its groups and positions, as in `lstm/cell/0`.
-  const own = layer.weights.map((weight, i) => ({ weight, ends: [baseName(weight.name), String(i)], scopes: [...weight.path.split('/'), ...groups] }));
+  const own = layer.weights.map((weight, i) => ({
+    weight,
+    ends: [baseName(weight.name), String(i)],
+    scopes: [...weight.path.split('/'), ...groups],
+  }));
   const inner = layer.children.filter((child) => child.layer.parent === layer);
   return [...own, ...inner.flatMap((child) => cluesTo(child.layer, groups.concat(child.place.path)))];
 }

@@ -53,11 +53,6 @@ export function withoutRecording<Result>(fn: () => Result, recorder?: OpRecorder
   return within({ recorders }, () => callSynchronous('withoutRecording', fn));
 }
 
-/** The recorders that see ops now, outermost first. */
-export function activeRecorders(): readonly OpRecorder[] {
-  return scope.recorders;
-}
-
 export function record(op: RecordedOp): void {
   const { recorders } = scope;
   within({ recorders: [] }, () => {

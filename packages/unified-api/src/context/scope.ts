@@ -23,6 +23,11 @@ export function within<Result>(changes: Partial<Scope>, fn: () => Result): Resul
   }
 }
 
+/** The recorders that see ops now, outermost first. */
+export function activeRecorders(): readonly OpRecorder[] {
+  return scope.recorders;
+}
+
 /** Whether ops are being added to a graph, and so give graph tensors. */
 export function isTracing(): boolean {
   return scope.context?.isTracing ?? false;
