@@ -2,6 +2,7 @@
 import * as tw from 'tensorweave';
 import { byId, element } from './dom.js';
 import { createPad, paint } from './pad.js';
+import { createRunner } from './places.js';
 
 // The model's digits were bitmaps of 32×32, filled from top to bottom with a thick pen and averaged in blocks of 4×4.
 const BITMAP = 32;
@@ -54,25 +55,39 @@ function show(pixels, probabilities) {
   byId('bars').replaceChildren(...rows);
 }
 
-export async function showDigits() {
+export function showDigits() {
   const status = byId('status');
-  const model = await tw.loadModel(new URL('../digits/model/', document.baseURI)).catch((error) => {
-    status.textContent = error.message;
-    throw error;
-  });
+  const run = createRunner(new URL('../digits/model/', document.baseURI), { image: tw.zeros([1, SIDE, SIDE, 1]) });
+  let strokes = [];
+  let isRunning = false;
+  let isOutdated = false;
 
-  const clear = createPad(byId('pad'), (strokes) => {
-    if (strokes.length === 0) {
-      show([], Array(10).fill(0));
-      status.textContent = 'Ready. Draw one digit, from 0 to 9.';
-      return;
+  async function classify() {
+    const image = strokes.length > 0 ? toImage(strokes) : undefined;
+    const outputs = await run(image && { image });
+    show(image?.data() ?? [], outputs?.output_0.array()[0] ?? Array(10).fill(0));
+    return image ? 'A Keras SavedModel answered.' : 'Ready. Draw one digit, from 0 to 9.';
+  }
+
+  /** One call at a time: what is drawn meanwhile is classified once, afterwards. */
+  async function refresh() {
+    isOutdated = true;
+    if (isRunning) return;
+    isRunning = true;
+    status.ariaBusy = 'true';
+    while (isOutdated) {
+      isOutdated = false;
+      status.textContent = await classify().catch((error) => error.message);
     }
-    const image = toImage(strokes);
-    const start = performance.now();
-    const { output_0: probabilities } = model.signatures.serving_default({ image });
-    status.textContent = `A Keras SavedModel answered in ${(performance.now() - start).toFixed(1)} ms.`;
-    show(image.data(), probabilities.array()[0]);
+    status.ariaBusy = 'false';
+    isRunning = false;
+  }
+
+  const clear = createPad(byId('pad'), (drawn) => {
+    strokes = drawn;
+    refresh();
   });
+  byId('places').addEventListener('change', refresh);
   byId('clear').addEventListener('click', clear);
   clear();
 }

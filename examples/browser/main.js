@@ -3,4 +3,4 @@ import { showDigits } from './digits.js';
 import { showDroppedModels } from './signatures.js';
 
 showDroppedModels();
-await showDigits();
+showDigits();

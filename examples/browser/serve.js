@@ -5,7 +5,7 @@ import { context } from 'esbuild';
 const examples = fileURLToPath(new URL('..', import.meta.url));
 const bundler = await context({
   absWorkingDir: examples,
-  entryPoints: ['browser/main.js'],
+  entryPoints: ['browser/main.js', 'browser/tensorweave-worker.js'],
   outdir: 'browser/dist',
   bundle: true,
   format: 'esm',

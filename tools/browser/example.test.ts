@@ -8,11 +8,11 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { root } from '../build/workspace.js';
 import { DIGITS_MODEL } from '../install/digits.js';
 import { scratchFolder } from '../install/project.js';
-import { screenshot, useChromium } from './chromium.js';
+import { SOFTWARE_WEBGPU, screenshot, useChromium } from './chromium.js';
 import { ISOLATED, readSite, serve } from './server.js';
 
 const example = join(root, 'examples/browser');
-const open = useChromium();
+const open = useChromium(SOFTWARE_WEBGPU);
 const notes = scratchFolder();
 for (const file of ['a.csv', 'b.csv']) writeFileSync(join(notes, file), '1,2');
 const PATIENT = { timeout: 20_000 };
@@ -27,9 +27,10 @@ beforeAll(async () => {
 afterAll(() => void server.kill());
 
 async function isolatedCopy(): Promise<string> {
-  const script = await (await fetch(`${address}dist/main.js`)).text();
   const site = { ...readSite(example, 'browser/'), ...readSite(DIGITS_MODEL, 'digits/model/') };
-  return `${await serve({ ...site, 'browser/dist/main.js': script }, ISOLATED)}browser/index.html`;
+  for (const script of ['dist/main.js', 'dist/tensorweave-worker.js'])
+    site[`browser/${script}`] = await (await fetch(address + script)).text();
+  return `${await serve(site, ISOLATED)}browser/index.html`;
 }
 
 /** How each digit is drawn: strokes of x,y points, in hundredths of the pad. */
@@ -57,6 +58,7 @@ async function draw(page: Page, strokes: string[], scale = 1): Promise<void> {
     await page.mouse.up();
   }
   await page.evaluate(() => new Promise(requestAnimationFrame));
+  await page.locator('#status[aria-busy=false]').waitFor();
 }
 
 /** As the browser reports a folder that comes from the user's file manager. */
@@ -92,6 +94,29 @@ describe.each([false, true])('isolated: %s', (isolated) => {
     }
     expect([read, await page.locator('#prediction').innerText()]).toEqual(['0123456789', '?']);
     expect(errors).toEqual([]);
+  });
+
+  test('a worker and the GPU recognize them too, and each place shows its time', async () => {
+    const { page, errors } = await visit();
+    for (const [digit, name] of ['The GPU', 'A worker', 'The main thread'].entries()) {
+      await page.getByRole('button', { name: 'Clear' }).click();
+      await page.getByRole('radio', { name }).check();
+      await draw(page, DIGITS[digit]);
+      expect(await page.locator('#prediction').innerText()).toBe(String(digit));
+    }
+    expect(await page.locator('#places output').allInnerTexts()).toEqual(Array(3).fill(expect.stringMatching(/^\d+\.\d ms$/)));
+    expect([page.workers().length > 0, errors]).toEqual([true, []]);
+    if (!isolated) await screenshot(page, 'example-places');
+  });
+
+  test('with no GPU it says so, and the other places still work', async () => {
+    const { page } = await visit();
+    await page.evaluate(() => delete Navigator.prototype.gpu);
+    await page.getByRole('radio', { name: 'The GPU' }).check();
+    await page.locator('#status').getByText('WebGPU').waitFor();
+    await page.getByRole('radio', { name: 'The main thread' }).check();
+    await draw(page, DIGITS[7]);
+    expect(await page.locator('#prediction, #time-gpu').allInnerTexts()).toEqual(['7', 'failed']);
   });
 
   test('a dropped folder shows its signatures, and nothing is sent anywhere', async () => {
