@@ -57,7 +57,9 @@ function show(pixels, probabilities) {
 
 export function showDigits() {
   const status = byId('status');
-  const run = createRunner(new URL('../digits/model/', document.baseURI), { image: tw.zeros([1, SIDE, SIDE, 1]) });
+  const run = createRunner(new URL('../digits/model/', document.baseURI), {
+    image: tw.zeros([1, SIDE, SIDE, 1]),
+  });
   let strokes = [];
   let isRunning = false;
   let isOutdated = false;

@@ -104,7 +104,9 @@ describe.each([false, true])('isolated: %s', (isolated) => {
       await draw(page, DIGITS[digit]);
       expect(await page.locator('#prediction').innerText()).toBe(String(digit));
     }
-    expect(await page.locator('#places output').allInnerTexts()).toEqual(Array(3).fill(expect.stringMatching(/^\d+\.\d ms$/)));
+    expect(await page.locator('#places output').allInnerTexts()).toEqual(
+      Array(3).fill(expect.stringMatching(/^\d+\.\d ms$/)),
+    );
     expect([page.workers().length > 0, errors]).toEqual([true, []]);
     if (!isolated) await screenshot(page, 'example-places');
   });

@@ -30,7 +30,7 @@ await build({
     options.conditions = [];
   },
   // The command's optional peers stay optional.
-  external: ['#re2js', '@tensorweave/native', '@tensorweave/remote'],
+  external: ['#re2js', '@tensorweave/native', '@tensorweave/remote', '@tensorweave/webgpu'],
   config: false,
   tsconfig: join(root, 'tsconfig.base.json'),
   silent: true,

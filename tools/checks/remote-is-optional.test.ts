@@ -39,7 +39,7 @@ test("a bundle of tensorweave holds none of the master service's messages", () =
   ]).toEqual([true, false]);
 });
 
-test('without remote the command runs a model, and says what --target needs', () => {
+test('without remote the command runs a model, and says what --target and a GPU need', () => {
   const folder = mkdtempSync(join(tmpdir(), 'tensorweave-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   for (const part of ['dist', 'package.json'])
@@ -61,6 +61,10 @@ test('without remote the command runs a model, and says what --target needs', ()
     return spawnSync(process.execPath, ['--input-type=module'], { cwd: folder, input, encoding: 'utf8' });
   };
   expect(run()).toMatchObject({ status: 0, stderr: '' });
+  expect(run('--backend', 'webgpu')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('--backend webgpu needs the package @tensorweave/webgpu'),
+  });
   // The package is looked for before the target is read.
   expect(run('--target', 'grpc://')).toMatchObject({
     status: 1,

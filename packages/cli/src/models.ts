@@ -34,6 +34,12 @@ export function inspect(source: string, terminal: Terminal): Promise<ModelDescri
   return inspectModel(source, progressOn(terminal));
 }
 
+/** A GPU is a place, which takes calls of a model that was loaded as usual. */
+async function engineOf(backend: EngineOptions['backend']): Promise<LoadOptions['backend']> {
+  if (backend === 'native') return (await importNative()).native;
+  return backend === 'webgpu' ? undefined : backend;
+}
+
 export async function load(
   source: string,
   { tag_set, followAssetLinks, backend, threads }: CommonOptions & EngineOptions,
@@ -44,7 +50,7 @@ export async function load(
     ...progressOn(terminal),
     tags: tag_set,
     followAssetLinks,
-    backend: backend === 'native' ? (await importNative()).native : backend,
+    backend: await engineOf(backend),
     threads,
     kernels,
   });

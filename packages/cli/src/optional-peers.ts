@@ -20,3 +20,6 @@ export const importRemote = (): Promise<typeof import('@tensorweave/remote')> =>
 
 export const importNative = (): Promise<typeof import('@tensorweave/native')> =>
   importPeer('@tensorweave/native', '--backend native', () => import('@tensorweave/native'));
+
+export const importWebGpu = (): Promise<typeof import('@tensorweave/webgpu')> =>
+  importPeer('@tensorweave/webgpu', '--backend webgpu', () => import('@tensorweave/webgpu'));

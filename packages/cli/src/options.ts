@@ -14,7 +14,7 @@ export interface CommonOptions {
 }
 
 export interface EngineOptions {
-  readonly backend?: Backend | 'native';
+  readonly backend?: Backend | 'native' | 'webgpu';
   readonly threads?: number;
 }
 
@@ -56,6 +56,7 @@ export function engineOptions(): Option[] {
       'wasm',
       'reference',
       'native',
+      'webgpu',
     ]),
     wholeNumber('--threads <count>', 'how many threads large ops may use', 1),
   ];

@@ -1,5 +1,5 @@
 // `tensorweave bench`: the latency of a signature, and its profile by op.
-import { type OpTiming, profile } from '@tensorweave/runtime';
+import type { OpTiming } from '@tensorweave/runtime';
 import {
   checkTensorSize,
   errorAt,
@@ -11,13 +11,13 @@ import {
   tensor,
 } from '@tensorweave/tensor';
 import { type Pin, parsePin, pinOption, resolvePins } from '../analysis/pins.js';
-import { type CallOptions, callOptions, prepareCall } from '../call.js';
+import { type Call, type CallOptions, callOptions, prepareCall } from '../call.js';
+import { type Executor, openExecutor } from '../executor.js';
 import { formatMilliseconds, formatType, heading, plural, table } from '../format.js';
 import type { Slot } from '../inputs/feeds.js';
-import { readInputFiles } from '../inputs/files.js';
-import { load } from '../models.js';
+import { type InputFile, readInputFiles } from '../inputs/files.js';
 import { type EngineOptions, engineOptions, type Subcommand, wholeNumber } from '../options.js';
-import { type Line, styled } from '../terminal.js';
+import { type Line, styled, type Terminal } from '../terminal.js';
 
 interface BenchOptions extends CallOptions, EngineOptions {
   readonly shape?: readonly Pin[];
@@ -67,7 +67,7 @@ function madeUpValue({ dtype }: Slot, shape: TensorShape): Tensor {
 }
 
 /** Gives the time of each run. */
-function repeat(step: () => unknown, phase: keyof typeof PHASES, count?: number): number[] {
+async function repeat(step: () => unknown, phase: keyof typeof PHASES, count?: number): Promise<number[]> {
   const { milliseconds, least, most } = PHASES[phase];
   const times: number[] = [];
   const deadline = performance.now() + milliseconds;
@@ -75,7 +75,8 @@ function repeat(step: () => unknown, phase: keyof typeof PHASES, count?: number)
     times.length < least || (times.length < most && performance.now() < deadline);
   while (count === undefined ? wantsMore() : times.length < count) {
     const start = performance.now();
-    step();
+    const result = step();
+    if (result instanceof Promise) await result;
     times.push(performance.now() - start);
   }
   return times;
@@ -95,13 +96,19 @@ function latencyOf(times: readonly number[]): Report['latencyMs'] {
   };
 }
 
-function profileOf(step: () => unknown): OpTiming[] {
-  const { result, ops } = profile(() => repeat(step, 'profile'));
-  return ops.map((op) => ({
-    ...op,
-    calls: op.calls / result.length,
-    milliseconds: op.milliseconds / result.length,
-  }));
+/** The mean of several runs' profiles. */
+async function profileOf(executor: Executor, call: Call): Promise<OpTiming[]> {
+  const totals = new Map<string, OpTiming>();
+  const { length: runs } = await repeat(async () => {
+    for (const op of (await executor.profile(call)).ops) {
+      const key = `${op.op} ${op.backend}`;
+      const { calls = 0, milliseconds = 0 } = totals.get(key) ?? {};
+      totals.set(key, { ...op, calls: calls + op.calls, milliseconds: milliseconds + op.milliseconds });
+    }
+  }, 'profile');
+  return [...totals.values()]
+    .map((op) => ({ ...op, calls: op.calls / runs, milliseconds: op.milliseconds / runs }))
+    .sort((a, b) => b.milliseconds - a.milliseconds);
 }
 
 function describe({
@@ -147,6 +154,51 @@ function describe({
   ];
 }
 
+async function measure(
+  executor: Executor,
+  files: readonly InputFile[],
+  options: BenchOptions,
+  terminal: Terminal,
+): Promise<Omit<Report, 'backend' | 'loadMs'>> {
+  const { input = [], shape = [] } = options;
+  const { model } = executor;
+  const call = await prepareCall(model, files, options);
+  const { spec, feeds } = call;
+  for (const note of feeds.notes) terminal.note(note);
+  const pins = resolvePins(model.graph, [spec], [...shape, ...input.filter(isPin).map(parsePin)]);
+  const generated = feeds.missing;
+  for (const slot of generated)
+    feeds.values.set(slot.tensor.name, madeUpValue(slot, pins.get(slot.tensor) ?? slot.shape));
+  const inputs = feeds.slots.flatMap((slot) => {
+    const value = feeds.values.get(slot.tensor.name);
+    return value
+      ? { name: slot.name, dtype: value.dtype, shape: value.dims, generated: generated.includes(slot) }
+      : [];
+  });
+
+  const step = (): unknown => executor.execute(call);
+  let firstCallMs: number;
+  try {
+    [firstCallMs] = await repeat(step, 'warmup', 1);
+  } catch (cause) {
+    if (generated.length === 0) throw cause;
+    const details =
+      '\nGive real inputs with --input NAME=FILE, or other sizes with --shape NAME=1,224,224,3.';
+    throw errorAt('the call failed on generated inputs', cause, { details });
+  }
+  terminal.note('Timing...');
+  await repeat(step, 'warmup', options.warmup);
+  const times = await repeat(step, 'timing', options.runs);
+  return {
+    signature: spec.name,
+    inputs,
+    firstCallMs,
+    runs: times.length,
+    latencyMs: latencyOf(times),
+    profile: await profileOf(executor, call),
+  };
+}
+
 export const bench: Subcommand<BenchOptions> = {
   name: 'bench',
   summary: 'measure latency, and the profile by op',
@@ -167,45 +219,16 @@ export const bench: Subcommand<BenchOptions> = {
   ],
 
   async action(source, options, terminal) {
-    const { input = [], shape = [], backend = 'wasm' } = options;
+    const { input = [], backend = 'wasm' } = options;
     const files = await readInputFiles({ ...options, input: input.filter((text) => !isPin(text)) }, terminal);
     const start = performance.now();
-    const model = await load(source, options, terminal);
+    const executor = await openExecutor(source, options, terminal);
     const loadMs = performance.now() - start;
 
-    const { spec, feeds, fetches, targets } = await prepareCall(model, files, options);
-    for (const note of feeds.notes) terminal.note(note);
-    const pins = resolvePins(model.graph, [spec], [...shape, ...input.filter(isPin).map(parsePin)]);
-    const generated = feeds.missing;
-    for (const slot of generated)
-      feeds.values.set(slot.tensor.name, madeUpValue(slot, pins.get(slot.tensor) ?? slot.shape));
-    const inputs = feeds.slots.flatMap((slot) => {
-      const value = feeds.values.get(slot.tensor.name);
-      return value
-        ? { name: slot.name, dtype: value.dtype, shape: value.dims, generated: generated.includes(slot) }
-        : [];
-    });
-
-    const step = (): unknown => model.run(fetches, { feeds: feeds.values, targets });
-    let firstCallMs: number;
-    try {
-      [firstCallMs] = repeat(step, 'warmup', 1);
-    } catch (cause) {
-      if (generated.length === 0) throw cause;
-      const details =
-        '\nGive real inputs with --input NAME=FILE, or other sizes with --shape NAME=1,224,224,3.';
-      throw errorAt('the call failed on generated inputs', cause, { details });
-    }
-    terminal.note('Timing...');
-    repeat(step, 'warmup', options.warmup);
-    const times = repeat(step, 'timing', options.runs);
-    const measured = { runs: times.length, latencyMs: latencyOf(times), profile: profileOf(step) };
-    model.dispose();
-    terminal.result(
-      { signature: spec.name, backend, inputs, loadMs, firstCallMs, ...measured },
-      options,
-      describe,
+    const { signature, inputs, ...measured } = await measure(executor, files, options, terminal).finally(() =>
+      executor.close(),
     );
+    terminal.result({ signature, backend, inputs, loadMs, ...measured }, options, describe);
     return undefined;
   },
 };

@@ -74,7 +74,7 @@ async function compute(source: string, options: RunOptions, terminal: Terminal):
       const fn = findFunction(outlineOf(executor.model), path);
       const { trace, call } = await prepareFunctionCall(fn, files, argumentsOf(options));
       for (const note of call.feeds.notes) terminal.note(note);
-      return call.named(trace.run(call.feeds.values, call.fetches, { timeoutMs: options.timeout }));
+      return call.named(await executor.execute(call, trace));
     }
     const call = await prepareCall(executor.model, files, options);
     const { missing } = call.feeds;

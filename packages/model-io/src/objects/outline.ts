@@ -3,6 +3,7 @@ import { type GraphFunction, type GraphTensor, shapeFromProto } from '@tensorwea
 import type { MetaGraphDef, SavedObject } from '@tensorweave/protos';
 import { findMissingKernels, type RunOptions } from '@tensorweave/runtime';
 import { baseDType, type Tensor, TensorSpec } from '@tensorweave/tensor';
+import type { PreparedCall } from '@tensorweave/unified-api';
 import { dataLoss } from '../errors.js';
 import { storedDType } from '../formats/messages.js';
 import type { Description, ModelDescription } from '../model/description.js';
@@ -142,15 +143,31 @@ export class TraceOutline {
 
   /** For a loaded model. `feeds` and `fetches` name tensors as `spec` does. */
   run(feeds: ReadonlyMap<string, Tensor>, fetches: readonly string[], options?: RunOptions): Tensor[] {
-    const { fn, trace } = this;
+    return this.#fetched(fetches, this.#runner.run(this.trace, this.#inputsFrom(feeds), options));
+  }
+
+  /** Does all that `run` does, but run the graph. */
+  prepareCall(feeds: ReadonlyMap<string, Tensor>, fetches: readonly string[]): PreparedCall<Tensor[]> {
+    const { fn, captures } = this.#runner.lift(this.trace);
+    return {
+      graphFunction: fn,
+      inputs: [...this.#inputsFrom(feeds), ...captures],
+      pack: (outputs) => this.#fetched(fetches, outputs),
+    };
+  }
+
+  get #runner(): TraceRunner {
     const instance = this.instance as Instance;
-    const inputs = fn.inputs.flatMap(({ name }) => feeds.get(name) ?? []);
-    const outputs = new TraceRunner(instance, instance.variables.binding as ObjectState).run(
-      trace,
-      inputs,
-      options,
-    );
-    return fetches.map((fetch) => outputs[fn.outputs.findIndex(({ name }) => name === fetch)]);
+    return new TraceRunner(instance, instance.variables.binding as ObjectState);
+  }
+
+  #inputsFrom(feeds: ReadonlyMap<string, Tensor>): Tensor[] {
+    return this.fn.inputs.flatMap(({ name }) => feeds.get(name) ?? []);
+  }
+
+  #fetched(fetches: readonly string[], outputs: readonly Tensor[]): Tensor[] {
+    const names = this.fn.outputs.map(({ name }) => name);
+    return fetches.map((fetch) => outputs[names.indexOf(fetch)]);
   }
 
   get #arguments(): [string, Pattern][] {
