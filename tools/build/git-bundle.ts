@@ -1,6 +1,6 @@
 // Joins the built umbrella and its siblings in the root's dist/, which is what installing from a git URL gives.
 // A git URL can name only the root, so the root's package.json stands in for the umbrella's.
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, rmSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { build } from 'tsup';
 import { JOINED } from '../../tsup.base.js';
@@ -22,6 +22,8 @@ await build({
     index: inPackages('tensorweave/dist/index.js'),
     slim: inPackages('tensorweave/dist/slim.js'),
     bin: inPackages('tensorweave/dist/bin.js'),
+    // This only puts the pool in a chunk of its own, which a bundler can drop, and its worker with it.
+    pool: inPackages('workers/dist/index.js'),
   },
   outDir,
   esbuildOptions(options, context) {
@@ -35,6 +37,7 @@ await build({
   tsconfig: join(root, 'tsconfig.base.json'),
   silent: true,
 });
+for (const file of ['pool.js', 'pool.cjs']) rmSync(join(outDir, file));
 copyFileSync(inPackages('kernels/re2js-on-demand.js'), join(outDir, 're2js-on-demand.js'));
 copyFileSync(inPackages('workers/dist/modules/tensorweave-worker.js'), join(outDir, 'tensorweave-worker.js'));
 
