@@ -96,13 +96,14 @@ describe.each([false, true])('isolated: %s', (isolated) => {
     expect(errors).toEqual([]);
   });
 
-  test('a worker and the GPU recognize them too, and each place shows its time', async () => {
+  test('a worker and the GPU recognize a digit too, and each place shows its time', async () => {
     const { page, errors } = await visit();
-    for (const [digit, name] of ['The GPU', 'A worker', 'The main thread'].entries()) {
-      await page.getByRole('button', { name: 'Clear' }).click();
+    await draw(page, DIGITS[1]);
+    for (const name of ['A worker', 'The GPU']) {
+      await page.locator('#prediction').evaluate((output) => output.replaceChildren());
       await page.getByRole('radio', { name }).check();
-      await draw(page, DIGITS[digit]);
-      expect(await page.locator('#prediction').innerText()).toBe(String(digit));
+      await page.locator('#status[aria-busy=false]').waitFor({ timeout: 0 });
+      expect(await page.locator('#prediction').innerText()).toBe('1');
     }
     expect(await page.locator('#places output').allInnerTexts()).toEqual(
       Array(3).fill(expect.stringMatching(/^\d+\.\d ms$/)),

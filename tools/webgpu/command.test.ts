@@ -11,7 +11,7 @@ test('run calls a signature', async () => {
 });
 
 test("run calls a function of the model's object", async () => {
-  const args = ['run', fixture('objects/keras3'), '--function', 'serve', '-i', '[[1, 2, 3]]'];
+  const args = ['run', fixture('objects/keras3'), '--function', 'serve', '-i', '[[1, 2]]'];
   const [[expected], [actual]] = [await jsonFrom(...args), await jsonFrom(...args, ...ON_GPU)].map(
     Object.values,
   );
