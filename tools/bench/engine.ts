@@ -61,8 +61,15 @@ const peersFolder = (): string => join(process.env.BENCH_HOME ?? '', 'peers');
 
 export const loadPeer = (name: string): Untyped => createRequire(join(peersFolder(), 'package.json'))(name);
 export const readJson = (...path: string[]): Untyped => JSON.parse(readFileSync(join(...path), 'utf8'));
-export const peerVersion = (name: string): string =>
-  readJson(peersFolder(), 'node_modules', name, 'package.json').version;
+export const peerFolder = (name: string): string => join(peersFolder(), 'node_modules', name);
+export const peerVersion = (name: string): string => readJson(peerFolder(name), 'package.json').version;
+
+/** Dawn's `navigator.gpu`, with the constants that a browser has as globals. */
+export function loadGpu(): Untyped {
+  const { create, globals } = loadPeer('webgpu');
+  Object.assign(globalThis, globals);
+  return create([]);
+}
 
 /** The bytes from `offset` on, as a buffer of their own. */
 function ownBuffer({ buffer, byteOffset, byteLength }: Buffer<ArrayBuffer>, offset = 0): ArrayBuffer {

@@ -1,17 +1,9 @@
 // Runs every engine on each workload. They take turns, so that a slow spell of the machine hits them all.
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
+import type { Contestant } from './contests.js';
 import type { Job, JobResult } from './engine.js';
 import { type Installation, inBench } from './setup.js';
-
-export const ENGINES = [
-  { id: 'tensorweave', name: 'Tensorweave', role: 'ours', hasThreads: true },
-  { id: 'tfjs-wasm', name: 'TF.js wasm', role: 'peer', hasThreads: false },
-  { id: 'jax-js', name: 'jax-js', role: 'peer', hasThreads: false },
-  { id: 'ort-web', name: 'ONNX Runtime Web', role: 'peer', hasThreads: true },
-  { id: 'ort-node', name: 'ONNX Runtime native', role: 'native', hasThreads: true },
-  { id: 'tf-python', name: 'TensorFlow native', role: 'native', hasThreads: true },
-] as const;
 
 interface Case {
   readonly workload: string;
@@ -22,6 +14,13 @@ export interface Row extends Case {
   /** By engine: its best round, in milliseconds per call. */
   readonly best: Map<string, number>;
   readonly peakRssMiB: Map<string, number>;
+}
+
+export interface Run {
+  /** Its version. */
+  readonly node: string;
+  readonly engines: readonly Contestant[];
+  readonly rows: readonly Row[];
 }
 
 function runJob(installation: Installation, node: string, job: Job): JobResult {
@@ -48,12 +47,11 @@ function runJob(installation: Installation, node: string, job: Job): JobResult {
 }
 
 /** Gives each engine one turn at a row, and keeps its best time and its highest peak so far. */
-function takeTurns(installation: Installation, node: string, row: Row, withNative: boolean): void {
+function takeTurns(installation: Installation, node: string, engines: readonly Contestant[], row: Row): void {
   const { workload, threads, best, peakRssMiB } = row;
   const isCold = workload === 'cold_start';
   const dir = join(installation.workloads, isCold ? 'mobilenet_v2' : workload);
-  for (const { id, role, hasThreads } of ENGINES) {
-    if (role === 'native' && !withNative) continue;
+  for (const { id, hasThreads } of engines) {
     const job = {
       engine: id,
       threads: hasThreads ? threads : 1,
@@ -74,17 +72,19 @@ function takeTurns(installation: Installation, node: string, row: Row, withNativ
 export function measure(
   installation: Installation,
   node: string,
+  engines: readonly Contestant[],
   cases: readonly Case[],
   passes: number,
-): Row[] {
+): Run {
   const rows = cases.map((one): Row => ({ ...one, best: new Map(), peakRssMiB: new Map() }));
   for (let pass = 1; pass <= passes; pass++) {
     for (const row of rows) {
       console.error(`pass ${pass} of ${passes}: ${row.workload}, threads: ${row.threads}`);
       // A cold start is one sample per process, so it needs more of them.
       const turns = row.workload === 'cold_start' ? 3 : 1;
-      for (let turn = 1; turn <= turns; turn++) takeTurns(installation, node, row, pass === 1 && turn === 1);
+      for (let turn = 1; turn <= turns; turn++) takeTurns(installation, node, engines, row);
     }
   }
-  return rows;
+  const version = execFileSync(node, ['-p', 'process.versions.node'], { encoding: 'utf8' }).trim();
+  return { node: version, engines, rows };
 }

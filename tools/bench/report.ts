@@ -1,21 +1,14 @@
 // Turns measurements into the tables and the chart of docs/performance.md.
-import { ENGINES, type Row } from './measure.js';
-
-export interface Run {
-  readonly node: string;
-  readonly rows: readonly Row[];
-}
+import type { Row, Run } from './measure.js';
 
 const labelOf = ({ workload, threads }: Row): string =>
   threads > 1 ? `${workload}, ${threads} threads` : workload;
 const rounded = (value: number, digits: number): number => Number(value.toPrecision(digits));
 
-/** How many times faster we are than the best portable peer. */
+/** How many times faster we are than the best peer. Our time is the row's first. */
 function leadOf({ best }: Row): number {
-  const peers = ENGINES.filter(({ role }) => role === 'peer').map(
-    ({ id }) => best.get(id) ?? Number.POSITIVE_INFINITY,
-  );
-  return Math.min(...peers) / (best.get('tensorweave') ?? Number.NaN);
+  const [ours, ...peers] = best.values();
+  return Math.min(...peers) / ours;
 }
 
 const formatLead = (row: Row): string => `${leadOf(row).toFixed(leadOf(row) < 10 ? 2 : 0)}×`;
@@ -25,19 +18,19 @@ function formatTime(ms: number | undefined): string {
   return ms < 0.1 ? `${rounded(ms * 1000, 3)} µs` : `${rounded(ms, 3)} ms`;
 }
 
-export function table({ node, rows }: Run): string {
-  const header = [`Node ${node}`, 'Lead', ...ENGINES.map(({ name }) => name)];
+export function table({ node, engines, rows }: Run): string {
+  const header = [`Node ${node}`, 'Lead', ...engines.map(({ name }) => name)];
   const times = rows.map((row) => [
     labelOf(row),
     `**${formatLead(row)}**`,
-    ...ENGINES.map(({ id }) => formatTime(row.best.get(id))),
+    ...engines.map(({ id }) => formatTime(row.best.get(id))),
   ]);
   const memory = rows
     .filter((row) => labelOf(row) === 'mobilenet_v2')
     .map(({ peakRssMiB }) => [
       'mobilenet_v2, peak memory',
       '',
-      ...ENGINES.map(({ id }) => `${peakRssMiB.get(id)?.toFixed(0)} MiB`),
+      ...engines.map(({ id }) => `${peakRssMiB.get(id)?.toFixed(0)} MiB`),
     ]);
   return [header, header.map((_, i) => (i === 0 ? '---' : '---:')), ...times, ...memory]
     .map((cells) => `| ${cells.join(' | ')} |`)
@@ -80,7 +73,7 @@ export function chart(runs: readonly Run[]): string {
     text(
       12,
       20,
-      'Times faster than the best of TF.js wasm, jax-js and ONNX Runtime Web',
+      'Times faster than the best of LiteRT.js, TF.js wasm, jax-js and ONNX Runtime Web',
       'font-size="14" font-weight="bold"',
     ),
     ...grid,

@@ -37,11 +37,9 @@ export function install(): Installation {
 
   const python = fromCondaForge('tf', 'python', ['python=3.12', 'tensorflow-cpu=2.19.1']);
   const node24 = fromCondaForge('node24', 'node', ['nodejs=24']);
-  if (!existsSync(join(home, 'peers/node_modules'))) {
-    cpSync(inBench('peers'), join(home, 'peers'), { recursive: true });
-    run('npm', ['install', '--ignore-scripts'], join(home, 'peers'));
-  }
-  if (!existsSync(join(workloads, 'transformer/model.onnx'))) {
+  cpSync(inBench('peers'), join(home, 'peers'), { recursive: true });
+  run('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund'], join(home, 'peers'));
+  if (!existsSync(join(workloads, 'resnet_18/model.onnx'))) {
     for (const script of ['workloads', 'emit_tf', 'emit_api'])
       run(python, [inBench(`workloads/${script}.py`)]);
     run(fromCondaForge('onnx', 'python', ['python=3.12', 'onnx']), [inBench('workloads/emit_onnx.py')]);
@@ -57,7 +55,7 @@ export function install(): Installation {
     splitting: true,
     format: 'esm',
     platform: 'node',
-    external: ['tensorweave'],
+    external: ['tensorweave', '@tensorweave/*'],
   });
   return { home, workloads, worker: join(outdir, 'worker.mjs'), python, node24 };
 }

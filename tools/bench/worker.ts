@@ -1,15 +1,29 @@
 // Checks and times one workload on one engine, then prints "RESULT <json>". Each job has a process of its own.
 import { type Engine, type Job, type JobResult, readArray, readJson, type Workload } from './engine.js';
 
-const ENGINES: Record<string, (workload: Workload) => Promise<{ open(job: Job): Engine | Promise<Engine> }>> =
-  {
-    tensorweave: ({ kind }) =>
-      kind === 'model' ? import('./engines/tensorweave-slim.js') : import('./engines/tensorweave.js'),
-    'tfjs-wasm': () => import('./engines/tfjs.js'),
-    'jax-js': () => import('./engines/jax-js.js'),
-    'ort-web': () => import('./engines/ort.js'),
-    'ort-node': () => import('./engines/ort.js'),
-  };
+type Loader = (workload: Workload) => Promise<{ open(job: Job): Engine | Promise<Engine> }>;
+
+const loadOurs: Loader = ({ kind }) =>
+  kind === 'model' ? import('./engines/tensorweave-slim.js') : import('./engines/tensorweave.js');
+
+const ENGINES: Record<string, Loader> = {
+  tensorweave: loadOurs,
+  async 'tensorweave-native'(workload) {
+    const [{ configure }, { native }] = await Promise.all([
+      import('tensorweave/slim'),
+      import('@tensorweave/native'),
+    ]);
+    configure({ backend: native });
+    return loadOurs(workload);
+  },
+  'tensorweave-webgpu': () => import('./engines/tensorweave-webgpu.js'),
+  litert: () => import('./engines/litert.js'),
+  'tfjs-wasm': () => import('./engines/tfjs.js'),
+  'tfjs-webgpu': () => import('./engines/tfjs-webgpu.js'),
+  'jax-js': () => import('./engines/jax-js.js'),
+  'ort-web': () => import('./engines/ort.js'),
+  'ort-node': () => import('./engines/ort.js'),
+};
 
 /** The arguments to cycle through: one set, or one per training batch. */
 function readFeeds(folder: string, { inputs, batches = 1 }: Workload): Float32Array[][] {

@@ -39,7 +39,7 @@ export async function open(): Promise<Engine> {
 
   // Convolutions are matmuls and sums over shifted views: several times faster here than lax.conv.
   function taps({ stride, pad: [before] }: GraphNode, x: Untyped, kernel: number): Untyped[] {
-    if (kernel === 1) return [x];
+    if (kernel === 1 && stride === 1) return [x];
     const [, size, , channels] = x.shape;
     const [out, pad] = [size / stride, [before, kernel - 1 - before]];
     const padded = np.pad(x, [[0, 0], pad, pad, [0, 0]]);

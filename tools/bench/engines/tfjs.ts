@@ -10,6 +10,16 @@ import {
   type Untyped,
 } from '../engine.js';
 
+export function loadGraphModel(folder: string): Untyped {
+  const {
+    modelTopology,
+    weightsManifest: [{ paths, weights }],
+  } = readJson(folder, 'tfjs/model.json');
+  const artifacts = { modelTopology, weightSpecs: weights, weightData: readBuffer(folder, 'tfjs', paths[0]) };
+  const handler = loadPeer('@tensorflow/tfjs-core').io.fromMemorySync(artifacts);
+  return loadPeer('@tensorflow/tfjs-converter').loadGraphModelSync(handler);
+}
+
 export async function open(): Promise<Engine> {
   const tf = loadPeer('@tensorflow/tfjs-core'); // Core + backend + converter: its fastest import.
   loadPeer('@tensorflow/tfjs-backend-wasm');
@@ -30,17 +40,7 @@ export async function open(): Promise<Engine> {
     version: peerVersion('@tensorflow/tfjs-core'),
 
     model(folder, { inputShape }) {
-      const {
-        modelTopology,
-        weightsManifest: [{ paths, weights }],
-      } = readJson(folder, 'tfjs/model.json');
-      const model = loadPeer('@tensorflow/tfjs-converter').loadGraphModelSync(
-        tf.io.fromMemorySync({
-          modelTopology,
-          weightSpecs: weights,
-          weightData: readBuffer(folder, 'tfjs', paths[0]),
-        }),
-      );
+      const model = loadGraphModel(folder);
       return reading((x) => model.execute(tf.tensor(x, inputShape)));
     },
 
