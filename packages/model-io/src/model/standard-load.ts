@@ -20,8 +20,8 @@ const standardToolkit: Toolkit = {
 };
 
 /**
- * Loads a SavedModel, a Keras model, a frozen graph (binary or text), a TensorFlow 1 `.meta` file with its checkpoint,
- * or a TensorFlow.js graph model. The format is told from the content.
+ * Loads a SavedModel, a Keras or TFLite model, a frozen graph (binary or text), a TensorFlow 1 `.meta` file with its
+ * checkpoint, or a TensorFlow.js graph model. The format is told from the content.
  *
  * @example const model = await loadModel('models/digits'); model.signatures.serving_default({ image });
  */
