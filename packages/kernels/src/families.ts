@@ -34,4 +34,5 @@ export { stringsKernels } from './families/strings.js';
 export { tablesKernels } from './families/tables.js';
 export { tensorListKernels } from './families/tensor-list.js';
 export { tf1Kernels } from './families/tf1.js';
+export { variableAccessKernels } from './families/variable-access.js';
 export { variablesKernels } from './families/variables.js';

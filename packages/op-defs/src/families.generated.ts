@@ -40,5 +40,6 @@ export { summariesOps } from './families/summaries.js';
 export { tablesOps } from './families/tables.js';
 export { tensorListOps } from './families/tensor-list.js';
 export { tf1Ops } from './families/tf1.js';
+export { variableAccessOps } from './families/variable-access.js';
 export { variablesOps } from './families/variables.js';
 export { otherOps } from './families/other.js';

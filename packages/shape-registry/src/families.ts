@@ -40,4 +40,5 @@ export { summariesShapes } from './families/summaries.js';
 export { tablesShapes } from './families/tables.js';
 export { tensorListShapes } from './families/tensor-list.js';
 export { tf1Shapes } from './families/tf1.js';
+export { variableAccessShapes } from './families/variable-access.js';
 export { variablesShapes } from './families/variables.js';
