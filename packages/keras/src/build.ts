@@ -5,7 +5,7 @@ import { describe, invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { plainJson } from './config.js';
 import type { SavedKerasModel } from './containers/container.js';
 import type { CustomLayers } from './custom.js';
-import { unimplemented } from './errors.js';
+import { quote, unimplemented } from './errors.js';
 import { Factory } from './factory.js';
 import { addToGraph, type GraphStorage, type RootModel } from './graph.js';
 import { type KerasModule, type ModelState, Modules } from './module.js';
@@ -44,7 +44,7 @@ export function buildModel(saved: SavedKerasModel, { graph, layers = {} }: Build
   const model = factory.create(plainJson(saved.spec)) as RootModel;
   if (!model.isModel)
     throw unimplemented(
-      `it is of the class ${model.className}, whose call() is Python code. Only Sequential and Functional models list their layers. In Python, model.export("folder") writes a SavedModel`,
+      `it is of the class ${quote(model.className)}, whose call() is Python code. Only Sequential and Functional models list their layers. In Python, model.export("folder") writes a SavedModel`,
     );
   factory.checkComplete();
   saved.loadWeights(model);

@@ -6,7 +6,9 @@ import { foreignFormatError, foreignFormatOf } from './foreign.js';
 import type { ModelFile } from './format.js';
 
 export function notAModel(name: string, reason: string): Error {
-  return invalidArgument(`${name} is not a SavedModel, a GraphDef or a TensorFlow.js graph model: ${reason}`);
+  return invalidArgument(
+    `${name} is not a SavedModel, a GraphDef, or a Keras, TFLite or TensorFlow.js model: ${reason}`,
+  );
 }
 
 export function unknownFormatError({ name, bytes, text, json }: ModelFile): Error {
