@@ -1,11 +1,11 @@
-// The layers that change images in the same way on every call.
+// The layers that change images in the same way on every call. TensorFlow.js cannot run its own Resizing or CenterCrop
+// within a model, so a layers model that has one came from Keras, and gets Keras's.
 import type { Tensor } from '@tensorweave/tensor';
 import * as tf from '@tensorweave/unified-api';
 import type { Call, Forward, LayerBuilder, LayerClass, LayerTable } from '../../layer.js';
 import { castTo } from '../../state.js';
-import { dimOf } from '../support.js';
 import { equalizeAdaptively } from './clahe.js';
-import { cropOrEnlarge, extentOf, onImages, resizeToFit } from './resize.js';
+import { cropOrEnlarge, onImages, resizeToFit } from './resize.js';
 
 /** A layer from a function on `[batch, height, width, channels]`, in the layer's dtype. */
 export function imageLayer(layer: LayerBuilder, apply: (images: Tensor, call: Call) => Tensor): Forward {
@@ -30,11 +30,6 @@ const resizing: LayerClass = (layer) => {
   const target = targetOf(layer);
   const interpolation = config.string('interpolation', 'bilinear');
   const crops = config.boolean('crop_to_aspect_ratio');
-  if (layer.dialect === 'tfjs') {
-    // It never crops, and takes that option to mean that the corners are not aligned.
-    const resize = interpolation === 'nearest' ? tf.image.resizeNearestNeighbor : tf.image.resizeBilinear;
-    return imageLayer(layer, (images) => resize(images, target, !crops));
-  }
   const options = {
     interpolation,
     antialias: config.boolean('antialias'),
@@ -44,29 +39,9 @@ const resizing: LayerClass = (layer) => {
   return imageLayer(layer, (images) => resizeToFit(images, target, options));
 };
 
-/** TensorFlow.js samples a box that is a pixel larger than the target, and starts it no further left than the second column. */
-function sampleCentre(images: Tensor, target: [number, number]): Tensor {
-  const extent = tf.cast(extentOf(images), 'float32');
-  const room = tf.sub(extent, target);
-  const margins = tf.floor(tf.mul(room, 0.5));
-  const start = tf.maximum(margins, tf.mul(tf.sign(room), [0, 1]));
-  const box = tf.concat([tf.div(start, extent), tf.div(tf.add(start, target), extent)]);
-  const count = dimOf(images, 0);
-  const sampled = tf.image.cropAndResize(
-    images,
-    tf.broadcastTo(box, [count, 4]),
-    tf.range(0, count, 1, 'int32'),
-    target,
-    'nearest',
-  );
-  return tf.where(tf.all(tf.greaterEqual(room, 0)), sampled, tf.image.resizeBilinear(images, target));
-}
-
 const centerCrop: LayerClass = (layer) => {
   const target = targetOf(layer);
-  return imageLayer(layer, (images) =>
-    (layer.dialect === 'tfjs' ? sampleCentre : cropOrEnlarge)(images, target),
-  );
+  return imageLayer(layer, (images) => cropOrEnlarge(images, target));
 };
 
 /** Stretches each channel of each image over the whole range of values. */
