@@ -1,6 +1,8 @@
 // The TFLite targets of `npm run fuzz:model-io`: each fixture, damaged, loaded and called.
 import fc from 'fast-check';
 import * as tw from 'tensorweave';
+// Imported now, so that it does not count towards the time of the first input.
+import '../../packages/tflite/src/index.js';
 import { answers, fixture, tensorsOf } from '../../packages/tflite/test/support.js';
 
 interface Damaged {
