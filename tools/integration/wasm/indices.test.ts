@@ -3,6 +3,7 @@ import { EagerExecutor } from '@tensorweave/runtime';
 import { WasmEngine } from '@tensorweave/wasm';
 import * as tw from 'tensorweave';
 import { describe, expect, test, vi } from 'vitest';
+import { BACKENDS } from './backends.js';
 
 const int = (value, dtype = 'int32') => tw.tensor(value, { dtype });
 const counting = (...shape) =>
@@ -13,7 +14,7 @@ const counting = (...shape) =>
 const backendsOf = (run) => [...new Set(tw.profile(run).ops.map(({ backend }) => backend))].sort();
 
 /** Gives a function that runs one op on fed inputs and then constant ones, for each backend. */
-function runnersOf(op, fed, constants = []) {
+function runnersOf(op, fed, constants = [], backend = 'wasm') {
   const graph = new tw.Graph();
   const feeds = fed.map(
     ({ dtype, dims }) => graph.createOp('Placeholder', [], { attrs: { dtype, shape: dims } }).outputs[0],
@@ -22,7 +23,7 @@ function runnersOf(op, fed, constants = []) {
     (value) => graph.createOp('Const', [], { attrs: { dtype: value.dtype, value } }).outputs[0],
   );
   const { outputs } = graph.createOp(op, [...feeds, ...fixed]);
-  return [{ compile: 'always' }, { backend: 'reference' }].map((options) => {
+  return [{ backend, compile: 'always' }, { backend: 'reference' }].map((options) => {
     const session = new tw.Session(graph, options);
     return (...inputs) =>
       session.run(outputs, { feeds: Object.fromEntries(inputs.map((x, i) => [feeds[i].name, x])) })[0];
@@ -56,6 +57,18 @@ describe.each([
       [...plain(table, good).values].map((x) => expect.closeTo(x, 5)),
     );
   });
+
+  for (const { label, name, backend, isAbsent } of BACKENDS.slice(1)) {
+    test.skipIf(isAbsent)(`with ${label}, an index that is far out of range is an error too`, () => {
+      const [table, good] = [counting(3, 3), indicesOf([2, 0, 1], 'int32')];
+      const [compiled] = runnersOf(op, [table, good], constants, backend);
+      for (const index of [3, -1, 2 ** 28])
+        expect(() => compiled(table, indicesOf([2, index, 1], 'int32'))).toThrow(
+          expect.objectContaining({ code: 'INVALID_ARGUMENT' }),
+        );
+      expect(backendsOf(() => compiled(table, good))).toEqual([name]);
+    });
+  }
 });
 
 test('an int64 whose low bits are a position is not hot', () => {
