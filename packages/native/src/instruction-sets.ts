@@ -4,7 +4,7 @@ import { proveInBounds } from './bounds.js';
 import { Loader } from './host/loader.js';
 import { type InstructionSetName, instructionSetsFor, processorFlags } from './host/processor.js';
 import { System } from './host/system.js';
-import { panelWidth, tileRows } from './tiles.js';
+import { panelWidth, tileRows, traffic } from './tiles.js';
 import { translate } from './translate/translate.js';
 import { WIDE } from './translate/wide.js';
 
@@ -22,6 +22,7 @@ export function instructionSet(name: InstructionSetName, loader: Loader): Instru
     wide: WIDE,
     panelWidth: (columns) => panelWidth(vectors, columns),
     tileRows: (rows, width) => tileRows(vectors, rows, width),
+    traffic,
     assemble: (definition) => loader.load(translate(definition, vectors)),
     copyIntoShared: (target, start, values) => loader.copyIntoShared(target, start, values),
     verify: (schedule) => proveInBounds(schedule, vectors.lanes),

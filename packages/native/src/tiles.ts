@@ -1,5 +1,6 @@
-// The register tiles of matrix products.
-import type { InstructionSet } from '@tensorweave/wasm';
+// How matrix products are tiled, for the registers and for the caches.
+import { ELEMENT_BYTES, type PackedProduct } from '@tensorweave/compiler';
+import type { InstructionSet, Traffic } from '@tensorweave/wasm';
 
 type Registers = Pick<InstructionSet, 'lanes' | 'registers'>;
 
@@ -7,6 +8,10 @@ type Registers = Pick<InstructionSet, 'lanes' | 'registers'>;
 const MAX_TILE_ROWS = 10;
 /** What a multiply-add costs in a panel of one vector, of two and so on: a narrow one shares each load among fewer. */
 const COST_BY_VECTORS = [1.3, 1.08, 1.02, 1];
+/** From here on, two bands keep two threads from both reading all rows: a tenth of the time of a 512 x 512 product. */
+const MIN_BANDED_ROWS = 256;
+/** The tiles of a block fetch the next, if they are too few to make up for waiting on it: a tenth of ResNet with AVX2. */
+const PREFETCH = { maxTiles: 32, minBytes: 16, maxBytes: 64 };
 
 /** Of `1` to `count`, the one that costs least, and the greatest of those. */
 function cheapest(count: number, cost: (choice: number) => number): number {
@@ -31,4 +36,14 @@ export function tileRows({ lanes, registers }: Registers, rows: number, width: n
     Math.min(rows, fitting, MAX_TILE_ROWS),
     (height) => roundUp(rows, height) * (1 + 1 / height),
   );
+}
+
+export function traffic({ dims, right }: PackedProduct, height: number, blocks: number): Traffic {
+  const rows = dims[dims.length - 2];
+  const bands = blocks > 1 && rows >= MIN_BANDED_ROWS ? 2 : 1;
+  const tiles = Math.ceil(rows / height / bands);
+  // What an earlier step has just written is in the cache already.
+  if (!right.buffer.constant || tiles > PREFETCH.maxTiles) return { bands, prefetchBytes: 0 };
+  const share = 2 ** Math.ceil(Math.log2((right.dims[right.dims.length - 1] * ELEMENT_BYTES) / tiles));
+  return { bands, prefetchBytes: Math.min(Math.max(share, PREFETCH.minBytes), PREFETCH.maxBytes) };
 }

@@ -7,7 +7,7 @@ import { dense, ints, sketch, weights } from '../../wasm/test/sketch.js';
 import { proveInBounds } from '../src/bounds.js';
 import { instructionSet } from '../src/instruction-sets.js';
 
-const isa = instructionSet('avx512', { load: () => undefined });
+const isa = instructionSet('avx512', {});
 const SAME = { strides: [1, 1, 1, 1], padding: 'SAME' };
 
 const REGIONS = {

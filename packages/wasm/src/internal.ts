@@ -5,6 +5,7 @@ export type {
   InstructionSet,
   Kernel,
   KernelFunction,
+  Traffic,
   WideInstructions,
 } from './assembler/instruction-set.js';
 export { f32x4, f64x2, i32, i32x4, i64x2, memoryArgument, v128 } from './assembler/instructions.js';

@@ -7,11 +7,11 @@ import { CodePages } from './code-pages.js';
 import type { System } from './system.js';
 
 const ENTER_PARAMETERS = ['uint32_t', 'int', 'int', 'uintptr_t', 'uint64_t', 'uintptr_t'];
-/** Huge pages would mostly add to the footprint of a smaller memory. */
+/** Huge pages save a large model about 2%. They would mostly add to the footprint of a smaller memory. */
 const HUGE_PAGES_FROM_BYTES = 4 * 2 ** 20;
 
-/** Fewer elements are copied before a call to C has been made. */
-const MEMCPY_FROM_SIZE = 64;
+/** For fewer elements, `set` is done before a call to C would be. */
+const MEMCPY_FROM_SIZE = 256;
 
 /** Where a memory is. It may move as it grows, unless it is shared. */
 interface Extent {

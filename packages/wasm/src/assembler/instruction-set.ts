@@ -3,7 +3,7 @@
 // Generators write WebAssembly's stack code. For a set with more than 4 lanes, a vector in that code stands for several
 // `v128`s side by side, called groups. `load` and `store` move all of them, a lane's number counts through all of them,
 // and every other instruction works on each group by itself.
-import type { Schedule } from '@tensorweave/compiler';
+import type { PackedProduct, Schedule } from '@tensorweave/compiler';
 import type { FunctionDefinition } from './encoding.js';
 import type { Int, IntLike, Statement, Vec } from './instructions.js';
 
@@ -32,6 +32,14 @@ export interface WideInstructions {
   prefetch(address: Int, offset: number): Statement;
 }
 
+/** How a product eases its traffic with memory, which only wide vectors outrun. */
+export interface Traffic {
+  /** The rows are cut into this many bands, each of which meets all blocks of columns before the next. */
+  readonly bands: number;
+  /** How much of the next block a tile fetches at each step of the depth. */
+  readonly prefetchBytes: number;
+}
+
 export interface InstructionSet {
   /** Part of the key of the kernel cache. */
   readonly name: string;
@@ -45,6 +53,7 @@ export interface InstructionSet {
   readonly panelWidth: (columns: number) => number;
   /** How many rows of a panel a product sums in registers at a time: no more than `rows`. */
   tileRows(rows: number, panelWidth: number): number;
+  traffic?(product: PackedProduct, tileRows: number, blocks: number): Traffic;
   assemble(definition: FunctionDefinition): Kernel;
   /** A faster way than `set` to fill shared memory. */
   readonly copyIntoShared?: (target: Float32Array, start: number, values: Float32Array) => void;

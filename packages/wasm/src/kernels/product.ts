@@ -8,6 +8,7 @@ import { multiplyAdd } from '../assembler/features.js';
 import type { IntVariable, VecVariable } from '../assembler/function-builder.js';
 import type { InstructionSet } from '../assembler/instruction-set.js';
 import { type Int, i32, v128 } from '../assembler/instructions.js';
+import { CACHE_LINE_BYTES } from '../memory/heap.js';
 import { Epilogue, type EpilogueArgs, type EpilogueSpec, epilogueSpec } from './epilogue.js';
 import { bindKernel, type KernelFamily, type Launch } from './kernel.js';
 import { advanced, type KernelBuilder } from './kernel-builder.js';
@@ -17,10 +18,6 @@ import { range } from './range.js';
 const BLOCK_BYTES = 128 * 1024;
 /** Wide tiles have more work in each step. */
 const UNROLL = { narrow: 8, wide: 4 };
-/** With wide vectors, so many rows are cut into two bands, so that two threads do not both read all of them. */
-const MIN_BANDED_ROWS = 256;
-/** The tiles of a block fetch the next one, a share each, if they are too few to make up for waiting on it. */
-const PREFETCH = { maxTiles: 32, minBytes: 16, lineBytes: 64 };
 /** Fewer vectors of sums than this leave the processor waiting for each addition. */
 const MIN_SUMS = 8;
 
@@ -36,7 +33,6 @@ interface ProductSpec {
   /** Whether each operand is read from consecutive addresses along the innermost depth axis. */
   readonly denseLeft: boolean;
   readonly denseRight: boolean;
-  /** How much of the next block to fetch at each step of the depth. */
   readonly prefetchBytes: number;
   readonly epilogue: EpilogueSpec;
 }
@@ -71,11 +67,9 @@ export function productLaunch(step: PackedProduct, isa: InstructionSet): Launch 
   const tileWidth = tilePanels * panelWidth;
   const blockColumns = tileWidth * Math.ceil(BLOCK_BYTES / (depth * tileWidth * ELEMENT_BYTES));
   const blocks = Math.ceil(columns / blockColumns);
-  const bands = isa.wide && blocks > 1 && rows >= MIN_BANDED_ROWS ? 2 : 1;
+  const { bands = 1, prefetchBytes = 0 } = isa.traffic?.(step, tileRows, blocks) ?? {};
   const groups = [...dims.slice(0, batchRank), bands, blocks];
   const rowTiles = Math.ceil(rows / tileRows / bands);
-  const prefetches = isa.wide && right.buffer.constant && rowTiles <= PREFETCH.maxTiles;
-  const share = 2 ** Math.ceil(Math.log2((panelWidth * ELEMENT_BYTES) / rowTiles));
   const spec: ProductSpec = {
     batchRank,
     rowRank,
@@ -86,7 +80,7 @@ export function productLaunch(step: PackedProduct, isa: InstructionSet): Launch 
     leftoverColumns: columns % tileWidth,
     denseLeft: left.strides.at(-1) === 1,
     denseRight: right.strides.at(-2) === panelWidth,
-    prefetchBytes: prefetches ? Math.min(Math.max(share, PREFETCH.minBytes), PREFETCH.lineBytes) : 0,
+    prefetchBytes,
     epilogue: epilogueSpec(step),
   };
   const args: ProductArgs = {
@@ -257,7 +251,7 @@ function sumOverRun(
   const { wide } = k.isa;
   k.repeatUnrolled(count, wide ? UNROLL.wide : UNROLL.narrow, cursors, (offsetFor) => {
     const offset = offsetFor(spec.prefetchBytes);
-    if (wide && ahead && offset % PREFETCH.lineBytes === 0) k.do(wide.prefetch(ahead, offset));
+    if (wide && ahead && offset % CACHE_LINE_BYTES === 0) k.do(wide.prefetch(ahead, offset));
     const rights = panels.flatMap((panel) =>
       range(spec.panelWidth / k.lanes).map((vector) =>
         k.let(v128.load(panel, offsetFor(rightStep) + vector * k.vectorBytes)),
