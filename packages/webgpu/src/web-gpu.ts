@@ -99,6 +99,7 @@ export class WebGpu implements Place {
 
   /**
    * Times the calls that are made until `run` settles. The `backend` of what ran on the GPU is `webgpu`.
+   * Call it once beforehand, to leave planning out.
    *
    * @example console.table((await gpu.profile(() => model.signatures.serving_default({ image }))).ops);
    */

@@ -4,7 +4,10 @@ import { WebGpu } from '@tensorweave/webgpu';
 globalThis.classify = async (image) => {
   const gpu = await WebGpu.open();
   const model = await gpu.loadModel(new URL('/digits/', location.href));
-  const { result, ops } = await gpu.profile(() => model.signatures.serving_default({ image }));
+  const call = () => model.signatures.serving_default({ image });
+  // The first call also folds constants, on the host.
+  await call();
+  const { result, ops } = await gpu.profile(call);
   await gpu.close();
   return {
     digits: result.output_0
