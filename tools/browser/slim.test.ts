@@ -22,13 +22,19 @@ describe.each(['Vite', 'webpack'])('bundled by %s', (bundler) => {
   const classify = (page) =>
     page.evaluate((pixels) => globalThis.classify(pixels).catch(({ code }) => code), IMAGES);
   /** Each text is in only the code of one part. */
-  const [CONVOLUTION, ENGINE, REGEX, CHOLESKY] = ['filter_sizes', 'Atomics.notify', 'RE2JS', 'Cholesky:'];
+  const [CONVOLUTION, ENGINE, THREADS, REGEX, CHOLESKY] = [
+    'filter_sizes',
+    'wasm-unsafe-eval',
+    'Atomics.notify',
+    'RE2JS',
+    'Cholesky:',
+  ];
 
   test('a SavedModel runs, and only what it needs is fetched, once it is loaded', async () => {
     const { page, errors, warnings, requests } = await visit(site);
     const fetched = () => {
       const code = requests.map((url) => String(site[new URL(url).pathname.slice(1)] ?? '')).join();
-      return [CONVOLUTION, ENGINE, REGEX, CHOLESKY].filter((text) => code.includes(text));
+      return [CONVOLUTION, ENGINE, THREADS, REGEX, CHOLESKY].filter((text) => code.includes(text));
     };
     expect([REGEX, CHOLESKY].filter((text) => Object.values(site).join().includes(text))).toHaveLength(2);
     expect(fetched()).toEqual([]);

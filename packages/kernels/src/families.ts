@@ -15,6 +15,7 @@ export { indexingKernels } from './families/indexing.js';
 export { linalgKernels } from './families/linalg.js';
 export { matmulKernels } from './families/matmul.js';
 export { nnKernels } from './families/nn.js';
+export { nnTrainingKernels } from './families/nn-training.js';
 export { optimizersKernels } from './families/optimizers.js';
 export { parsingKernels } from './families/parsing.js';
 export { poolingKernels } from './families/pooling.js';

@@ -18,6 +18,7 @@ export { ioOps } from './families/io.js';
 export { linalgOps } from './families/linalg.js';
 export { matmulOps } from './families/matmul.js';
 export { nnOps } from './families/nn.js';
+export { nnTrainingOps } from './families/nn-training.js';
 export { optimizersOps } from './families/optimizers.js';
 export { parsingOps } from './families/parsing.js';
 export { poolingOps } from './families/pooling.js';

@@ -18,6 +18,7 @@ export { ioShapes } from './families/io.js';
 export { linalgShapes } from './families/linalg.js';
 export { matmulShapes } from './families/matmul.js';
 export { nnShapes } from './families/nn.js';
+export { nnTrainingShapes } from './families/nn-training.js';
 export { optimizersShapes } from './families/optimizers.js';
 export { parsingShapes } from './families/parsing.js';
 export { poolingShapes } from './families/pooling.js';

@@ -16,7 +16,8 @@ import { type Binding, bindToHeap, type KernelSequence } from './memory/binding.
 import { alignedBytes, CACHE_LINE_BYTES, type Heap, MAX_HEAP_BYTES, outOfMemory } from './memory/heap.js';
 import { RepeatedInputs } from './memory/repeated-inputs.js';
 import { readTensor, writeTensor } from './memory/transfer.js';
-import { Pool, runAlone } from './threads/pool.js';
+import { runAlone } from './threads/chunks.js';
+import type { Pool } from './threads/pool.js';
 
 /** Less work than this is done before a worker has woken. */
 const MIN_PARALLEL_CYCLES = 400_000;
@@ -25,7 +26,8 @@ const MIN_PARALLEL_CYCLES = 400_000;
 export interface Host {
   readonly isa: InstructionSet;
   heap(wantsThreads: boolean, arenaBytes: number): Heap;
-  threadCount(): number;
+  /** Undefined where one thread does the work. */
+  wakePool(): Pool | undefined;
   readonly checkDeadline: () => void;
 }
 
@@ -68,8 +70,7 @@ export class WasmRegion implements CompiledRegion {
     const { heap, calls, inputs: sources, outputs: results, fault } = this.#bindingFor(inputs);
     const times: number[] | undefined = onStep && [];
     // The workers wake while the inputs are copied.
-    const helpers = this.#wantsThreads && heap.shared ? this.#host.threadCount() - 1 : 0;
-    const pool = helpers > 0 ? Pool.wake(helpers) : undefined;
+    const pool = this.#wantsThreads && heap.shared ? this.#host.wakePool() : undefined;
     try {
       for (let i = 0; i < sources.length; i++) {
         const address = sources[i];

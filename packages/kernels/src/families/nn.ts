@@ -1,4 +1,4 @@
-// The layers and losses of neural networks, but for convolution and pooling.
+// The layers of neural networks, but for convolution and pooling.
 import { defineFamily } from '../built-in.js';
 import type { KernelTable } from '../kernel.js';
 import { nnActivationKernels } from './nn/activations.js';

@@ -57,8 +57,17 @@ function lackedBy<Table extends object>(own: Registry<unknown> | undefined, tabl
   return own ? (Object.fromEntries(Object.entries(table).filter(([op]) => !own.has(op))) as Table) : table;
 }
 
-function toolkitFor({ backend = currentConfiguration().backend }: LoadOptions): Toolkit {
-  const loadingEngine = backend === 'wasm' ? import('./engine.js') : undefined;
+/** Most pages have no shared memory, and so no use for the pool's 2 kB. One that asks for threads there gets its warning. */
+function loadEngine(threads: number | undefined): Promise<{ wasm: EngineFactory }> {
+  const isAlone = threads === undefined ? typeof SharedArrayBuffer === 'undefined' : threads === 1;
+  return isAlone ? import('./one-thread-engine.js') : import('./engine.js');
+}
+
+function toolkitFor({
+  backend = currentConfiguration().backend,
+  threads = currentConfiguration().threads,
+}: LoadOptions): Toolkit {
+  const loadingEngine = backend === 'wasm' ? loadEngine(threads) : undefined;
   // It starts before the model is found. If it fails, `prepareOps` says so.
   loadingEngine?.catch(() => {});
   const loaded = { signatures: {}, shapes: {} };

@@ -3,33 +3,15 @@ import { TensorweaveError } from '@tensorweave/tensor';
 import type { KernelFunction } from '../kernels/kernel.js';
 import type { Call } from '../memory/binding.js';
 import type { Heap } from '../memory/heap.js';
+import { MIN_CHUNK_CYCLES, runAlone, runChunk } from './chunks.js';
 import { MAX_CHUNKS, SLOT_COUNT, SLOTS, SPINS } from './protocol.js';
 import { spawnWorker, type WorkerHandle } from './spawn.js';
 
 /** Workers hold on to all that they were sent, so a pool that has been sent this much makes way for a new one. */
 const RETIRE_AFTER = { kernels: 2048, heaps: 8 };
-/** Smaller chunks even out the load, and larger ones cost less to hand out. */
-const MIN_CHUNK_CYCLES = 15_000;
-/** Only between chunks can the deadline be checked, or newly optimized code take over. */
-const MAX_CHUNK_CYCLES = 300_000;
 /** At the end of a job, a thread waits for about half of another's chunk. */
 const SHARED_CHUNK_CYCLES = 60_000;
 const CHUNKS_PER_THREAD = 16;
-
-/** Runs the tasks of one of `chunks` equal parts of a call. */
-function runChunk({ run, argumentsAddress, launch: { tasks } }: Call, chunk: number, chunks: number): void {
-  run(argumentsAddress, Math.floor((chunk * tasks) / chunks), Math.floor(((chunk + 1) * tasks) / chunks));
-}
-
-/** Runs a call on this thread only. */
-export function runAlone(call: Call, checkDeadline: () => void): void {
-  const { tasks, cycles } = call.launch;
-  const chunks = Math.min(tasks, Math.ceil(cycles / MAX_CHUNK_CYCLES));
-  for (let chunk = 0; chunk < chunks; chunk++) {
-    if (cycles >= MIN_CHUNK_CYCLES) checkDeadline();
-    runChunk(call, chunk, chunks);
-  }
-}
 
 export class Pool {
   static #current: Pool | undefined;

@@ -10,28 +10,28 @@ import {
 import type { KernelContext, KernelTable } from '../../kernel.js';
 import { filled } from '../../support/move.js';
 import { numbersOf, requireDims, requireRank } from '../../support/operands.js';
-import { fromNumbers, resultsFor, scalar, vector, zeros } from '../../support/results.js';
+import { fromNumbers, resultsFor, scalar, vector } from '../../support/results.js';
 import { type ChannelLayout, channelLayout } from './basics.js';
 
-interface BatchNormAttrs {
+export interface BatchNormAttrs {
   readonly epsilon: number;
   readonly data_format?: string;
   readonly is_training: boolean;
 }
 
-function layoutOf(x: Tensor, attrs: BatchNormAttrs): ChannelLayout {
+export function layoutOf(x: Tensor, attrs: BatchNormAttrs): ChannelLayout {
   if (!isFloating(x.dtype)) throw new TensorweaveError('NOT_FOUND', `there is no kernel for ${x.dtype}`);
   if (x.rank !== 4 && x.rank !== 5) throw invalidArgument(`x must have rank 4 or 5, got shape ${x.shape}`);
   return channelLayout(x, attrs);
 }
 
-function perChannel(x: Tensor, { channels }: ChannelLayout, what: string): Float64Array {
+export function perChannel(x: Tensor, { channels }: ChannelLayout, what: string): Float64Array {
   requireDims(x, [channels], what);
   return new Float64Array(numbersOf(x));
 }
 
 /** The sum over each channel of `term`, which takes an element's position and its channel. */
-function sumByChannel(
+export function sumByChannel(
   x: Tensor,
   layout: ChannelLayout,
   term: (i: number, c: number) => number,
@@ -61,7 +61,7 @@ function rescale(
   return fromNumbers(x.dtype, x.dims, output);
 }
 
-const inverseDeviations = (variance: Float64Array, epsilon: number): Float64Array =>
+export const inverseDeviations = (variance: Float64Array, epsilon: number): Float64Array =>
   variance.map((value) => 1 / Math.sqrt(value + Math.fround(epsilon)));
 
 /** Gives y, the new running mean and variance, and the mean and variance that y was normalized by. */
@@ -102,41 +102,6 @@ export function batchNorm(
   return [normalize(mean, variance), ...statistics.map((values) => vector(scale.dtype, values))];
 }
 
-/** The last inputs are the mean and variance that x was normalized by. */
-function batchNormGrad(
-  [gradient, x, scale, savedMean, savedVariance]: readonly Tensor[],
-  attrs: BatchNormAttrs,
-): Tensor[] {
-  const layout = layoutOf(x, attrs);
-  requireDims(gradient, x.dims, 'y_backprop');
-  const scales = perChannel(scale, layout, 'scale');
-  const mean = perChannel(savedMean, layout, 'reserve_space_1');
-  const inverse = inverseDeviations(perChannel(savedVariance, layout, 'reserve_space_2'), attrs.epsilon);
-  const [dy, input, dx] = [numbersOf(gradient), numbersOf(x), resultsFor(x)];
-  const dOffset = sumByChannel(x, layout, (i) => dy[i]);
-  const dScale = sumByChannel(x, layout, (i, c) => dy[i] * (input[i] - mean[c]) * inverse[c]);
-
-  const { channels, run } = layout;
-  const count = x.size / channels;
-  for (let i = 0, c = 0; i < x.size; c = (c + 1) % channels) {
-    for (const end = i + run; i < end; i++) {
-      // In training, x also reaches y through the mean and the variance.
-      const indirect = attrs.is_training
-        ? (dOffset[c] + (input[i] - mean[c]) * inverse[c] * dScale[c]) / count
-        : 0;
-      dx[i] = scales[c] * inverse[c] * (dy[i] - indirect);
-    }
-  }
-  const unused = zeros('float32', [0]);
-  return [
-    fromNumbers(x.dtype, x.dims, dx),
-    vector('float32', dScale),
-    vector('float32', dOffset),
-    unused,
-    unused,
-  ];
-}
-
 interface LrnAttrs {
   readonly depth_radius: number;
   readonly bias: number;
@@ -145,7 +110,7 @@ interface LrnAttrs {
 }
 
 /** For each element, the sum of `values` over the channels within `radius` of its own. */
-function neighbourSums(
+export function neighbourSums(
   values: NumberArray,
   channels: number,
   radius: number,
@@ -164,7 +129,11 @@ function neighbourSums(
 }
 
 /** LRN divides x by these to the power beta. */
-function lrnNorms(x: Tensor, { depth_radius, bias, alpha }: LrnAttrs, context: KernelContext): Float64Array {
+export function lrnNorms(
+  x: Tensor,
+  { depth_radius, bias, alpha }: LrnAttrs,
+  context: KernelContext,
+): Float64Array {
   const squares = new Float64Array(numbersOf(x)).map((value) => value * value);
   return neighbourSums(squares, requireRank(x, 4)[3], depth_radius, context).map((sum) => bias + alpha * sum);
 }
@@ -173,9 +142,6 @@ export const nnNormalizationKernels: KernelTable = {
   FusedBatchNorm: batchNorm,
   FusedBatchNormV2: batchNorm,
   FusedBatchNormV3: (inputs, attrs) => [...batchNorm(inputs, attrs), scalar(attrs.U, 0)],
-  FusedBatchNormGrad: batchNormGrad,
-  FusedBatchNormGradV2: batchNormGrad,
-  FusedBatchNormGradV3: batchNormGrad,
 
   // Only graphs from before TensorFlow 1.0 have this op, the frozen Inception models among them.
   BatchNormWithGlobalNormalization([x, mean, variance, offset, scale], attrs) {
@@ -190,18 +156,5 @@ export const nnNormalizationKernels: KernelTable = {
     const input = numbersOf(x);
     const output = lrnNorms(x, attrs, context).map((norm, i) => input[i] * norm ** -attrs.beta);
     return fromNumbers(x.dtype, x.dims, output);
-  },
-
-  LRNGrad([gradient, x, y], attrs, context) {
-    requireDims(gradient, x.dims, 'input_grads');
-    requireDims(y, x.dims, 'output_image');
-    const [dy, input, output] = [gradient, x, y].map(numbersOf);
-    const { alpha, beta, depth_radius } = attrs;
-    const norms = lrnNorms(x, attrs, context);
-    const throughNorms = norms.map((norm, i) => (dy[i] * output[i]) / norm);
-    const dx = neighbourSums(throughNorms, x.dims[3], depth_radius, context).map(
-      (sum, i) => dy[i] * norms[i] ** -beta - 2 * alpha * beta * input[i] * sum,
-    );
-    return fromNumbers(x.dtype, x.dims, dx);
   },
 };
