@@ -6,6 +6,7 @@ import { standardShapes } from '@tensorweave/shape-registry';
 import { familyOf as loweringFamilyOf } from '../../packages/compiler/src/lowering/index.js';
 import { imageKernels } from '../../packages/model-io/src/images/kernels.js';
 import { fileKernels, ModelStore } from '../../packages/model-io/src/model/file-kernels.js';
+import { vocabularyKernels } from '../../packages/model-io/src/model/vocabulary-kernels.js';
 import { familyOf } from './families.js';
 
 export const OPS_PAGE = new URL('../../docs/ops.md', import.meta.url);
@@ -14,7 +15,8 @@ export const OPS_PAGE = new URL('../../docs/ops.md', import.meta.url);
 const CONTROL_FLOW =
   /^((Stateful)?PartitionedCall|(Stateless)?(If|Case|While)|(Ref)?(Enter|Exit|Merge|NextIteration|Switch)|LoopCond|ControlTrigger)$/;
 
-const modelKernels = { ...fileKernels(new ModelStore()), ...imageKernels };
+const store = new ModelStore();
+const modelKernels = { ...fileKernels(store), ...vocabularyKernels(store), ...imageKernels };
 
 /** Where an op can run: anywhere, only in a loaded model, or (undefined) nowhere. */
 export function whereItRuns(op: string): 'anywhere' | 'model' | undefined {
