@@ -132,6 +132,9 @@ importers:
       '@tensorweave/webgpu':
         specifier: workspace:*
         version: link:../packages/webgpu
+      '@tensorweave/workers':
+        specifier: workspace:*
+        version: link:../packages/workers
       tensorweave:
         specifier: workspace:*
         version: link:../packages/tensorweave

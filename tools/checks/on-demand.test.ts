@@ -36,7 +36,7 @@ test.each([
 });
 
 test('tensorweave/slim runs a dense model on the cores of the packages that have one', () => {
-  const run = `(await tw.loadModel('../packages/model-io/test/fixtures/affine')).signatures.serving_default([[1, 2, 3]])`;
+  const run = `(await tw.loadModel('digits/model')).signatures.serving_default(tw.tensor(new Float32Array(64), { shape: [1, 8, 8, 1] }))`;
   const whole = filesLoadedBy('tensorweave/slim', run).flatMap(
     (file) => /([\w-]+)\/dist\/index\.js$/.exec(file)?.[1] ?? [],
   );

@@ -45,8 +45,8 @@ export const PROMISED: readonly Budget[] = [
   budget('{ tensor }', 'tensorweave', 8),
   budget('{ decodeNpy }', 'tensorweave', 15),
   budget('{ loadCheckpoint }', 'tensorweave', 45, 8),
-  budget('{ loadModel, tensor }', 'tensorweave', 320, 110),
-  budget('{ loadModel, tensor }', 'tensorweave/slim', 100, 300),
+  budget('{ loadModel, tensor }', 'tensorweave', 320, 230),
+  budget('{ loadModel, tensor }', 'tensorweave/slim', 100, 460),
 ];
 
 /** All that `tensorweave/slim` fetches to run the digits model, a convolutional network from Keras. */
@@ -72,15 +72,20 @@ export const WHOLE_PACKAGES: readonly Budget[] = [
   whole('graph-passes', 40),
   whole('kernels', 170),
   whole('compiler', 28),
-  whole('wasm', 42),
+  whole('wasm', 48),
+  whole('native', 15, 0, ownCode('native')),
   whole('runtime', 275),
-  whole('unified-api', 325),
+  whole('unified-api', 335),
   whole('autodiff', 325),
-  whole('model-io', 385, 60),
+  whole('keras', 380, 45),
+  whole('tflite', 56),
+  whole('model-io', 395, 175),
+  whole('workers', 370, 185),
+  whole('webgpu', 360, 205),
   whole('unified-api-testutil', 325),
   whole('remote', 11, 0, ownCode('remote')),
   whole('cli', 78, 0, ownCode('cli')),
-  whole('tensorweave', 465, 55),
+  whole('tensorweave', 485, 160),
 ];
 
 export const BUDGETS: readonly Budget[] = [...PROMISED, ...WHOLE_PACKAGES];

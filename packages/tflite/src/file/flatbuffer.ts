@@ -4,7 +4,7 @@ import { ByteBuffer } from 'flatbuffers';
 import { corrupt } from '../errors.js';
 
 /** Reads the field at a position, which is undefined if the table leaves the field out. */
-type Field<Value> = (file: FlatBuffer, at: number | undefined, name: string) => Value;
+export type Field<Value> = (file: FlatBuffer, at: number | undefined, name: string) => Value;
 
 /** A table's fields, in the order of the schema. */
 export type Layout = Readonly<Record<string, Field<unknown>>>;
@@ -19,7 +19,7 @@ const VTABLE_HEADER_BYTES = 4;
 /** Tables may share a vector, so a small file could hold any number of copies of a long one. */
 const READS_PER_BYTE = 4;
 
-class FlatBuffer extends ByteBuffer {
+export class FlatBuffer extends ByteBuffer {
   #readsLeft = READS_PER_BYTE * this.capacity();
 
   within(at: number, bytes: number, name: string): number {
@@ -61,7 +61,7 @@ function fieldsAt<L extends Layout>(
   return Object.fromEntries(fields);
 }
 
-type Scalar<Value> = Field<Value> & { readonly bytes: number };
+export type Scalar<Value> = Field<Value> & { readonly bytes: number };
 
 function scalar<Value>(
   bytes: number,
