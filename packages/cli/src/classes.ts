@@ -1,5 +1,6 @@
 // The best classes of a classifier's output, under the names in a labels file.
 import { readFile } from 'node:fs/promises';
+import type { SignatureSpec, ValueSpec } from '@tensorweave/model-io';
 import { decodeText, dtypeKind, invalidArgument, type Tensor } from '@tensorweave/tensor';
 import { accessing } from './errors.js';
 import { formatType, heading, plural, table } from './format.js';
@@ -39,14 +40,20 @@ export async function readLabels(path: string): Promise<string[]> {
 const holdsScores = ({ dtype, rank, size }: Tensor): boolean =>
   rank > 0 && size > 0 && ['float', 'int', 'uint'].includes(dtypeKind(dtype));
 
-function rank(scores: Tensor, count: number, labels: readonly string[] | undefined): RankedClass[][] {
+function rank(
+  scores: Tensor,
+  quantization: ValueSpec['quantization'],
+  count: number,
+  labels: readonly string[] | undefined,
+): RankedClass[][] {
+  const { scale = 1, zeroPoint = 0 } = quantization ?? {};
   const classes = scores.dims[scores.rank - 1];
   const values = scores.values as ArrayLike<number | bigint>;
   return Array.from({ length: scores.size / classes }, (_, row) =>
     Array.from({ length: classes }, (_, index) => ({
       index,
       label: labels?.[index],
-      score: Number(values[row * classes + index]),
+      score: scale * (Number(values[row * classes + index]) - zeroPoint),
     }))
       .sort((a, b) => Number(Number.isNaN(a.score)) - Number(Number.isNaN(b.score)) || b.score - a.score)
       .slice(0, count),
@@ -54,12 +61,19 @@ function rank(scores: Tensor, count: number, labels: readonly string[] | undefin
 }
 
 /** Ranks the outputs whose last axis has a score for each label; with no labels, all that hold numbers. */
-export function topClasses(outputs: Outputs, count: number, labels: readonly string[] | undefined): Rankings {
+export function topClasses(
+  outputs: Outputs,
+  spec: SignatureSpec,
+  count: number,
+  labels: readonly string[] | undefined,
+): Rankings {
   const classesOf = ({ dims }: Tensor): number => dims[dims.length - 1];
   const scores = [...outputs].filter(([, value]) => holdsScores(value));
   const matching = scores.filter(([, value]) => !labels || classesOf(value) === labels.length);
   if (matching.length > 0)
-    return new Map(matching.map(([name, value]) => [name, rank(value, count, labels)]));
+    return new Map(
+      matching.map(([name, value]) => [name, rank(value, spec.outputs[name]?.quantization, count, labels)]),
+    );
 
   const found = [...outputs]
     .map(([name, { dtype, dims }]) => `${name} (${formatType(dtype, dims)})`)

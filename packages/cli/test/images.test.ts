@@ -1,5 +1,6 @@
 // `run` on an image file, and the top classes of its outputs.
 import { describe, expect, test } from 'vitest';
+import { answers, tensorsOf, fixture as tflite } from '../../tflite/test/support.js';
 import { echo, file, fixture, jsonFrom, tensorweave } from './command.js';
 
 /** A BMP of one row of RGB pixels. */
@@ -84,6 +85,16 @@ describe('the top classes', () => {
       { index: 0, label: 'cat', score: 0.25 },
     ];
     expect(await jsonFrom(...classify('--labels', file(name, text), '--top', '2'))).toEqual({ y: [best] });
+  });
+
+  test('of a quantized output have real scores', async () => {
+    const [{ inputs, outputs }] = answers['convolutions-int8'];
+    const input = JSON.stringify(tensorsOf(inputs).x0.array());
+    const model = file('model.tflite', tflite('convolutions-int8'));
+    const { average } = await jsonFrom('run', model, '-i', file('x.json', input), '--top', '1');
+    const { values, quantization } = outputs.average;
+    const score = quantization.scale * (Math.max(...values.slice(0, 4)) - quantization.zeroPoint);
+    expect(average[0]).toEqual([{ index: 3, score: expect.closeTo(score, 1) }]);
   });
 
   test('are printed as a table, by index without labels', async () => {

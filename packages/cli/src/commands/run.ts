@@ -1,5 +1,5 @@
 // `tensorweave run`: calls a signature or a function on files, and prints or writes its outputs.
-import { type ModelDescription, outlineOf } from '@tensorweave/model-io';
+import { type ModelDescription, outlineOf, type SignatureSpec } from '@tensorweave/model-io';
 import { invalidArgument } from '@tensorweave/tensor';
 import { InvalidArgumentError, Option } from 'commander';
 import { type CallOptions, callOptions, prepareCall } from '../call.js';
@@ -65,7 +65,11 @@ function argumentsOf({ arg = [] }: RunOptions): Map<string, string> {
   );
 }
 
-async function compute(source: string, options: RunOptions, terminal: Terminal): Promise<Outputs> {
+async function compute(
+  source: string,
+  options: RunOptions,
+  terminal: Terminal,
+): Promise<{ outputs: Outputs; spec: SignatureSpec }> {
   const files = await readInputFiles(options, terminal);
   const executor = await openExecutor(source, options, terminal);
   try {
@@ -74,14 +78,14 @@ async function compute(source: string, options: RunOptions, terminal: Terminal):
       const fn = findFunction(outlineOf(executor.model), path);
       const { trace, call } = await prepareFunctionCall(fn, files, argumentsOf(options));
       for (const note of call.feeds.notes) terminal.note(note);
-      return call.named(await executor.execute(call, trace));
+      return { outputs: call.named(await executor.execute(call, trace)), spec: call.spec };
     }
     const call = await prepareCall(executor.model, files, options);
     const { missing } = call.feeds;
     if (missing.length > 0)
       throw invalidArgument(`missing input: ${describeSlots(missing)}. Give each as --input NAME=FILE`);
     for (const note of call.feeds.notes) terminal.note(note);
-    return call.named(await executor.execute(call));
+    return { outputs: call.named(await executor.execute(call)), spec: call.spec };
   } finally {
     await executor.close();
   }
@@ -146,12 +150,12 @@ export const run: Subcommand<RunOptions> = {
   async action(source, options, terminal) {
     const { output, outdir, overwrite = false, top } = options;
     const labels = options.labels === undefined ? undefined : await readLabels(options.labels);
-    const outputs = await compute(source, options, terminal);
+    const { outputs, spec } = await compute(source, options, terminal);
     const paths = outdir ? await saveToFolder(outdir, outputs, overwrite) : undefined;
     if (output) await saveOutputs(output, outputs);
 
     if (labels || top) {
-      const rankings = topClasses(outputs, top ?? DEFAULT_TOP, labels);
+      const rankings = topClasses(outputs, spec, top ?? DEFAULT_TOP, labels);
       if (options.json) terminal.write(toJson(Object.fromEntries(rankings)));
       else terminal.print(describeRankings(rankings));
     } else if (options.json) terminal.write(outputsAsJson(outputs));
