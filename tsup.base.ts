@@ -41,11 +41,11 @@ export const JOINED: Options = {
     if (options.format !== 'cjs') return;
     // Jest's CommonJS loader has no `import()`, so it becomes a late `require`.
     options.supported = { ...options.supported, 'dynamic-import': false };
-    // The workers' script is found by these, the second only in a page.
+    // The workers' script is found by these, the second only in a page. A package's `shims` take precedence.
     options.define = {
-      ...options.define,
       'import.meta.dirname': '__dirname',
       'import.meta.url': 'location.href',
+      ...options.define,
     };
   },
 };

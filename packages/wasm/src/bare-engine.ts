@@ -38,7 +38,8 @@ export class BareEngine implements Engine {
   readonly #ownHeap: OwnHeap;
   readonly #host: Host;
 
-  constructor({ threads, checkDeadline = () => {}, isa = WEBASSEMBLY, threading }: WasmEngineOptions = {}) {
+  constructor(options: WasmEngineOptions = {}) {
+    const { threads, checkDeadline = () => {}, isa = WEBASSEMBLY, threading } = options;
     if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1)) {
       throw invalidArgument(`threads must be a positive integer, got ${threads}`);
     }
