@@ -26,7 +26,10 @@ const CORES: Readonly<Record<string, readonly string[]>> = {
     '',
     'bare-graph callees edit/remove equivalences graph-tensor import/graph-def import/meta-graph lookup order proto/shape proto/tensor',
   ),
-  kernels: [...within('', 'built-in registry resources support/sparsity'), ...within('families/', FAMILIES_WITH_KERNELS)],
+  kernels: [
+    ...within('', 'built-in registry resources support/sparsity'),
+    ...within('families/', FAMILIES_WITH_KERNELS),
+  ],
   runtime: within('', 'bare-session configuration constant-evaluator request'),
   'unified-api': within('context/', 'recording scope'),
   'model-io': ['model/load', 'images/decode-image', 'images/image-data'],

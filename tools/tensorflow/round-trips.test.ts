@@ -201,6 +201,21 @@ test('Python differentiates saved signatures, with their calls, branches, loops 
   expect([gradients.plain[1], gradients.call[1]]).toEqual([onTape.plain, onTape.call]);
 });
 
+test('a Session differentiates nested calls, whatever the order in which Grappler meets their functions', async () => {
+  const [w, inputSignature] = [new tw.Variable([2, 3]), [tw.tensorSpec([2])]];
+  // That order follows the hashes of their names, which differ in each save.
+  const paths = Array.from({ length: 12 }, () => scratch());
+  for (const path of paths) {
+    const inner = tw.function((x) => tw.mul(x, w));
+    const call = tw.function((x) => tw.neg(inner(x)), { inputSignature });
+    await tw.saveModel(path, { signatures: { call } });
+  }
+  const replies = readBack<{ call: unknown[] }>(
+    ...paths.map((path) => ({ kind: 'gradients', path, x: [1, 1] })),
+  );
+  expect(replies.map(({ call }) => call[1])).toEqual(paths.map(() => [-2, -3]));
+});
+
 test('a CheckpointManager finds its own checkpoints and ours after we save beside them', async () => {
   const path = scratch();
   readBack({ kind: 'manager', path, saves: 2 });

@@ -21,6 +21,7 @@ import {
   toConcreteFunction,
 } from './endpoints.js';
 import { normalized, type SavedModelContent, signatureDef } from './folder-content.js';
+import { keepCallsInlinable } from './inlinable-calls.js';
 import { addLoopCounters } from './loop-counters.js';
 import { addMembers } from './members.js';
 import { ModelBuilder } from './model-builder.js';
@@ -116,7 +117,7 @@ function addSaver(builder: ModelBuilder): Pick<MessageInit<MetaGraphDef>, 'saver
   };
 }
 
-/** The graph, with its loops and custom gradients in the forms that Python differentiates. */
+/** The graph, with its calls, loops and custom gradients in the forms that Python differentiates. */
 function graphDefOf({ graph, objects }: ModelBuilder): GraphDef {
   let graphDef = normalized(GraphDef, toGraphDef(graph));
   const sites = graphDef.library ? addGradients(graph, objects, graphDef.library) : [];
@@ -124,6 +125,7 @@ function graphDefOf({ graph, objects }: ModelBuilder): GraphDef {
   if (!graphDef.library) return graphDef;
   registerGradients(graphDef.library, sites);
   addLoopCounters(graphDef.library.function);
+  graphDef.library.function.forEach(keepCallsInlinable);
   return graphDef;
 }
 
