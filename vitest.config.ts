@@ -34,8 +34,8 @@ export default defineConfig({
         'tools/{checks,integration}/**/*.test.ts',
         'examples/*/*.test.js',
       ]),
-      // `.ci/run` installs what these need: real TensorFlow, Chromium and its Vulkan driver, and a package registry.
-      project('system', ['tools/{tensorflow,browser,install,webgpu}/**/*.test.ts']),
+      // These start many processes. `.ci/run` installs what most need: TensorFlow, Chromium and its Vulkan driver.
+      project('system', ['tools/{shipped,tensorflow,browser,install,webgpu}/**/*.test.ts']),
     ],
   },
 });
