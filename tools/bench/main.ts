@@ -3,6 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { nativeInstructionSets } from '@tensorweave/native';
 import { CONTESTS } from './contests.js';
 import { measure } from './measure.js';
 import { chart, table } from './report.js';
@@ -45,7 +46,8 @@ for (const name of names) {
   const runs = [process.execPath, installation.node24].map((node) =>
     measure(installation, node, engines, cases, Number(options.passes)),
   );
-  const machine = `Measured on ${availableParallelism()} cores of an ${cpus()[0].model.trim()}.`;
+  const vectors = name === 'native' ? `, with \`${nativeInstructionSets()[0]}\`` : '';
+  const machine = `Measured on ${availableParallelism()} cores of an ${cpus()[0].model.trim()}${vectors}.`;
   const figures = [...runs.map(table), machine].join('\n\n');
   console.log(`${figures}\n`);
   if (options.write) publish(name, figures);
