@@ -9,10 +9,18 @@ import {
   scheduleRegion,
   type Target,
 } from '@tensorweave/compiler';
-import { formatDims, invalidArgument, sameDims, type Tensor, TensorweaveError } from '@tensorweave/tensor';
+import {
+  formatDims,
+  invalidArgument,
+  sameDims,
+  sizeOf,
+  type Tensor,
+  TensorweaveError,
+} from '@tensorweave/tensor';
 import type { InstructionSet } from './assembler/instruction-set.js';
 import { launchOf } from './kernels/launch.js';
 import { type Binding, bindToHeap, type KernelSequence } from './memory/binding.js';
+import { keepFreedMemoryMapped } from './memory/glibc.js';
 import { alignedBytes, CACHE_LINE_BYTES, type Heap, MAX_HEAP_BYTES, outOfMemory } from './memory/heap.js';
 import { RepeatedInputs } from './memory/repeated-inputs.js';
 import { readTensor, writeTensor } from './memory/transfer.js';
@@ -44,6 +52,7 @@ export class WasmRegion implements CompiledRegion {
   readonly #stepNodes: readonly (readonly RegionNode[])[];
   readonly #wantsThreads: boolean;
   readonly #repeated: RepeatedInputs;
+  readonly #largestTransfer: number;
   /** Weak, so that a region that no longer runs does not keep alive a heap that its engine has dropped. */
   #bindings = new WeakMap<Heap, Binding>();
 
@@ -63,6 +72,10 @@ export class WasmRegion implements CompiledRegion {
     this.#wantsThreads =
       launches.reduce((sum, { tasks, cycles }) => sum + (tasks > 1 ? cycles : 0), 0) >= MIN_PARALLEL_CYCLES;
     this.#repeated = new RepeatedInputs(this.sequence);
+    this.#largestTransfer = [...region.inputs, ...region.outputs].reduce(
+      (largest, { dims }) => Math.max(largest, sizeOf(dims)),
+      0,
+    );
   }
 
   run(inputs: readonly Tensor[], onStep?: StepListener, checkDeadline = this.#host.checkDeadline): Tensor[] {
@@ -87,6 +100,7 @@ export class WasmRegion implements CompiledRegion {
     }
     if (fault !== undefined && heap.ints[fault / ELEMENT_BYTES] !== 0)
       throw new TensorweaveError('OUT_OF_RANGE', 'an index is out of range, or an integer divisor is 0');
+    keepFreedMemoryMapped(this.#largestTransfer);
     const outputs = results.map((address, i) => readTensor(heap, address, this.#region.outputs[i]));
     // Not sooner: the listener may run regions of its own.
     if (onStep && times) this.#report(times, onStep);

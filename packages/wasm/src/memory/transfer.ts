@@ -34,23 +34,9 @@ export function writeTensor(
   else for (let i = 0; i < elements.length; i++) ints[start + i] = elements[i] ? -1 : 0;
 }
 
-const LARGE_SIZE = 2 ** 16;
-const LARGE_RESULTS_IN_A_STREAM = 8;
-let largeResults = 0;
-
-/**
- * glibc hands freed memory back to the system once it adds up to twice the largest block that it has seen freed. A
- * loop with results of 4 MB then spends half of its time on page faults. Letting it free one block of nearly its
- * 32 MiB limit, which is never touched, ends that. Other allocators take no notice.
- */
-function keepFreedMemoryMapped(): void {
-  void new ArrayBuffer(31 * 2 ** 20);
-}
-
 export function readTensor({ floats, ints }: Heap, address: number, { dtype, dims }: RegionValue): Tensor {
   const start = address / ELEMENT_BYTES;
   const size = sizeOf(dims);
-  if (size >= LARGE_SIZE && ++largeResults === LARGE_RESULTS_IN_A_STREAM) keepFreedMemoryMapped();
   if (dtype === 'float32') return new Tensor(dtype, dims, copyOut(floats, start, size));
   if (dtype === 'int32') return new Tensor(dtype, dims, ints.slice(start, start + size));
   if (dtype === 'int64') {
