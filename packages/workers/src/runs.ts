@@ -119,7 +119,9 @@ export class Runs {
     const key = JSON.stringify([route.version, names]);
     let writes = this.#writes.get(key);
     if (writes !== undefined) return writes;
-    writes = resultOf(await this.#send(request('changesState', names), ticket, route, false));
+    // The question takes a reader's turn: an earlier write, as it ends, would drop the replica that is being asked.
+    const ask = () => this.#send(request('changesState', names), ticket, route, false);
+    writes = resultOf(await this.scheduler.order.run([this.resident], 'reads', ask));
     if (this.#writes.size >= MAX_REMEMBERED_RUNS) this.#writes.clear();
     this.#writes.set(key, writes);
     return writes;

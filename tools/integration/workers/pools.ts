@@ -8,8 +8,14 @@ import { afterAll, beforeAll, onTestFinished } from 'vitest';
 import { WorkerPool, type WorkerPoolOptions } from '../../../packages/workers/src/index.js';
 import { root } from '../../build/workspace.js';
 
-/** For the calling file. The result opens a pool, which is closed when its test ends unless it is `shared`. */
-export function usePools(): (options?: WorkerPoolOptions & { shared?: true }) => Promise<WorkerPool> {
+interface Options extends WorkerPoolOptions {
+  /** Otherwise the pool is closed when its test ends. */
+  readonly shared?: true;
+  readonly wrap?: (worker: Worker) => Worker;
+}
+
+/** For the calling file. The result opens a pool. */
+export function usePools(): (options?: Options) => Promise<WorkerPool> {
   const folder = mkdtempSync(join(tmpdir(), 'tensorweave-'));
   const script = join(folder, 'script.cjs');
   beforeAll(() => {
@@ -24,8 +30,8 @@ export function usePools(): (options?: WorkerPoolOptions & { shared?: true }) =>
   });
   afterAll(() => rmSync(folder, { recursive: true }));
 
-  return async ({ shared, ...options } = {}) => {
-    const pool = await WorkerPool.open({ worker: () => new Worker(script), ...options });
+  return async ({ shared, wrap = (worker) => worker, ...options } = {}) => {
+    const pool = await WorkerPool.open({ worker: () => wrap(new Worker(script)), ...options });
     if (!shared) onTestFinished(() => pool.close());
     return pool;
   };

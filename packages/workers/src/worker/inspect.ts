@@ -75,18 +75,26 @@ export function summaryOf(model: Model): ModelSummary {
   };
 }
 
-/** Pairs each stateful op, in the graph or its functions, with its namesake in the next version, if that is alike. */
-export function heirsOf(earlier: Graph, later: Graph): Map<Operation, Operation> {
+/** Pairs each op of a graph with itself in the next version, and those in its functions with their like. */
+export function heirsOf(
+  earlier: ReadonlyMap<number, Operation>,
+  later: ReadonlyMap<number, Operation>,
+): Map<Operation, Operation> {
   const heirs = new Map<Operation, Operation>();
-  const bodies = new Map([[earlier, later]]);
-  for (const [from, to] of bodies) {
-    for (const op of from.operations) {
-      const heir = to.findOperation(op.name);
-      if (heir?.type !== op.type) continue;
-      if (op.def?.isStateful && sameAttrs(op.attrs, heir.attrs)) heirs.set(op, heir);
-      const callees = functionsCalledBy(heir);
-      for (const [i, { fn }] of functionsCalledBy(op).entries())
-        if (callees[i]) bodies.set(fn.graph, callees[i].fn.graph);
+  for (const [serial, op] of earlier) {
+    const heir = later.get(serial);
+    if (heir) heirs.set(op, heir);
+  }
+  const visited = new Set<Graph>();
+  for (const [caller, heirOfCaller] of heirs) {
+    const callees = functionsCalledBy(heirOfCaller);
+    for (const [i, { fn }] of functionsCalledBy(caller).entries()) {
+      if (visited.has(fn.graph)) continue;
+      visited.add(fn.graph);
+      for (const op of fn.graph.operations) {
+        const heir = callees[i]?.fn.graph.findOperation(op.name);
+        if (heir?.type === op.type && sameAttrs(op.attrs, heir.attrs)) heirs.set(op, heir);
+      }
     }
   }
   return heirs;

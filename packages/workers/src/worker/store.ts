@@ -1,5 +1,5 @@
 // What a worker holds, by the ids that its pool gave, and the requests that it answers.
-import { type Graph, importGraphDef } from '@tensorweave/graph-core';
+import { type Graph, importGraphDef, type Operation } from '@tensorweave/graph-core';
 import { handleTo, LookupTable, type LookupTableOptions, VariableResource } from '@tensorweave/kernels';
 import {
   type LoadOptions,
@@ -36,6 +36,13 @@ export interface ModelSummary
   readonly fingerprint: number;
 }
 
+export interface GraphArgs {
+  readonly id: number;
+  readonly graphDef: Uint8Array;
+  /** An op has the same serial in every version of its graph. Its name may change, or pass to another. */
+  readonly serials: readonly (readonly [serial: number, name: string])[];
+}
+
 export interface RunNames {
   readonly id: number;
   readonly feeds: readonly string[];
@@ -52,6 +59,7 @@ export type PortableState = {
 export class Store {
   readonly #models = new Map<number, Model>();
   readonly #sessions = new Map<number, Session>();
+  readonly #opsBySerial = new WeakMap<Session, Map<number, Operation>>();
   readonly #functions = new Map<number, FunctionRunner>();
   readonly #states = new Map<number, { readonly state: State; readonly handle: Tensor }>();
 
@@ -94,13 +102,15 @@ export class Store {
   }
 
   /** A session that has an earlier version of the graph keeps its state. */
-  setGraph({ id, graphDef }: { id: number; graphDef: Uint8Array }): void {
+  setGraph({ id, graphDef, serials }: GraphArgs): void {
     const graph = this.#import(graphDef);
     const earlier = this.#sessions.get(id);
-    this.#sessions.set(
-      id,
-      earlier?.over(graph, heirsOf(earlier.graph, graph)) ?? new Session(graph, this.options),
-    );
+    const ops = new Map(serials.map(([serial, name]) => [serial, graph.getOperation(name)]));
+    const session =
+      earlier?.over(graph, heirsOf(found(this.#opsBySerial.get(earlier)), ops)) ??
+      new Session(graph, this.options);
+    this.#sessions.set(id, session);
+    this.#opsBySerial.set(session, ops);
   }
 
   changesState(names: RunNames): boolean {
