@@ -26,6 +26,8 @@ beforeAll(async () => {
   pool = await open({ size: 2, shared: true });
 });
 afterAll(() => pool.close());
+/** In the shared pool, a worker may still be stopping a call of an earlier test. */
+const twoIdleWorkers = () => open({ size: 2 });
 
 const rint = (x) => tw.executeOp('Rint', [x])[0];
 const traced = tw.traced(rint);
@@ -285,7 +287,7 @@ describe('a session', () => {
   test('is spread over the workers while it only reads', async () => {
     const graph = new tw.Graph();
     const y = tw.withGraph(graph, () => rint(tw.placeholder('float32', [], 'x')));
-    const session = pool.session(graph);
+    const session = (await twoIdleWorkers()).session(graph);
     const runs = [0, 1, 2, 3].map(async () => (await session.run([y], { feeds: { x: ORDERS.identify } }))[0]);
     expect(new Set(await items(runs)).size).toBe(2);
   });
@@ -301,7 +303,7 @@ describe('a session', () => {
 describe('a function', () => {
   test('is spread over the workers, and each call sees the assignments made before it', async () => {
     const v = new tw.Variable(0);
-    const read = pool.function((x) => ({ thread: rint(x), value: v.read() }));
+    const read = (await twoIdleWorkers()).function((x) => ({ thread: rint(x), value: v.read() }));
     const results = await Promise.all(
       [1, 1, 2, 3, 3].map((value, i, all) => {
         if (value !== all[i - 1]) v.assign(value);
@@ -326,6 +328,7 @@ describe('a function', () => {
   });
 
   test('finds its variables when different workers have changed them', async () => {
+    const pool = await twoIdleWorkers();
     const [a, b] = [new tw.Variable(1), new tw.Variable(10)];
     const bump = pool.function((v, x) => [rint(x), v.assignAdd(1)]);
     const bumps = await Promise.all([a, b].map((v) => bump(v, tw.tensor(ORDERS.identify))));

@@ -30,7 +30,7 @@ export function usePools(): (options?: Options) => Promise<WorkerPool> {
   });
   afterAll(() => rmSync(folder, { recursive: true }));
 
-  return async ({ shared, wrap = (worker) => worker, ...options } = {}) => {
+  return async ({ shared, wrap = (worker: Worker) => worker, ...options } = {}) => {
     const pool = await WorkerPool.open({ worker: () => wrap(new Worker(script)), ...options });
     if (!shared) onTestFinished(() => pool.close());
     return pool;
