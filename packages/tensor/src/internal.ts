@@ -4,5 +4,6 @@ export { isVariable } from './create.js';
 export { type Deferred, deferredOf, deferredTensor, renewed } from './deferred.js';
 export { describe } from './describe.js';
 export { redactUrls } from './redact.js';
+export { serialOf } from './serial.js';
 export { MAX_RANK } from './shape.js';
 export { decodeText } from './text.js';

@@ -1,20 +1,11 @@
 // A session on a pool. Its graph goes to a worker as a GraphDef, and again after each change.
-import { exportGraphDef, type Graph, type Operation } from '@tensorweave/graph-core';
+import { exportGraphDef, type Graph } from '@tensorweave/graph-core';
 import type { AsyncSession } from '@tensorweave/model-io';
-import { invalidArgument } from '@tensorweave/tensor';
+import { invalidArgument, serialOf } from '@tensorweave/tensor';
 import { request, resultOf } from './protocol.js';
 import { Resident } from './resident.js';
 import { type Route, Runs } from './runs.js';
 import type { Scheduler } from './scheduler.js';
-
-const serialByOp = new WeakMap<Operation, number>();
-let lastSerial = 0;
-
-function serialOf(op: Operation): number {
-  const serial = serialByOp.get(op) ?? ++lastSerial;
-  serialByOp.set(op, serial);
-  return serial;
-}
 
 function checkHasNoLocalState(graph: Graph): void {
   const local = graph.operations.find((op) => op.is('Const') && op.attrs.dtype === 'resource');

@@ -1,23 +1,14 @@
 // Notices a large input that is the same tensor run after run, such as the weights of a loop body.
 // Tensors are immutable, so that one can stay in the heap like a constant, and need not be copied again.
-import type { Storage, Tensor } from '@tensorweave/tensor';
+import { serialOf, type Tensor } from '@tensorweave/tensor';
 import type { KernelSequence } from './binding.js';
 
 /** Smaller inputs are copied faster than they are recognized, and larger ones are not worth their room twice. */
 const SIZES = { min: 2 ** 12, max: 2 ** 24 };
 const MIN_REPEATS = 2;
 
-/** Tensors are known by number, so that remembering one does not keep it alive. */
-const serials = new WeakMap<Storage, number>();
-let nextSerial = 1;
-
-function serialOf({ values }: Tensor): number {
-  const serial = serials.get(values) ?? nextSerial++;
-  serials.set(values, serial);
-  return serial;
-}
-
 export class RepeatedInputs {
+  /** Tensors are known by number, so that remembering one does not keep it alive. */
   readonly #watches: { readonly input: number; serial: number; repeats: number }[];
 
   constructor({ inputs, placement }: KernelSequence) {
@@ -32,7 +23,7 @@ export class RepeatedInputs {
   observe(inputs: readonly Tensor[]): boolean {
     let hasChanged = false;
     for (const watch of this.#watches) {
-      const serial = serialOf(inputs[watch.input]);
+      const serial = serialOf(inputs[watch.input].values);
       const isSame = serial === watch.serial;
       hasChanged ||= isSame ? watch.repeats + 1 === MIN_REPEATS : watch.repeats >= MIN_REPEATS;
       watch.repeats = isSame ? watch.repeats + 1 : 0;
